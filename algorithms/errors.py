@@ -1,0 +1,17 @@
+"""The errors that Footwall raises on purpose."""
+
+
+class FootwallError(Exception):
+    """The root of every expected failure. Its message is written for the user."""
+
+
+class InputError(FootwallError):
+    """Input that cannot be used. The message names the file, column, row or value, and the remedy."""
+
+
+class LimitError(InputError):
+    """Input past a stated limit."""
+
+
+class Cancelled(BaseException):
+    """Raised by a progress callback to stop the work; like KeyboardInterrupt, it passes `except Exception`."""

@@ -1,0 +1,15 @@
+"""Progress reports, which are also the points where work can be cancelled."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float, str], None]
+"""Takes the fraction done and a phrase. It may raise `Cancelled`, so long loops call it every 100 ms or so."""
+
+
+def silent(fraction: float, phrase: str) -> None:
+    """The default: report to nobody."""
+
+
+def part(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for a piece of work that fills `start` to `end` of the whole."""
+    return lambda fraction, phrase: progress(start + fraction * (end - start), phrase)

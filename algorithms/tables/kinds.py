@@ -1,0 +1,111 @@
+"""What a column is for, judged from its name and its values."""
+
+import re
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+import pandas as pd
+
+from algorithms.cache import stage
+from algorithms.progress import Progress, silent
+from algorithms.tables.loading import load_table
+from algorithms.tables.source import TableSource
+from algorithms.tables.table import Table, folded
+
+MOSTLY = 0.5
+FEW_VALUES = 12
+
+
+class Kind(Enum):
+    """The value is the reason shown when such a column starts switched off."""
+
+    MEASUREMENT = "a measurement"
+    CATEGORY = "a category"
+    IDENTIFIER = "an identifier"
+    GROUP = "a well, hole or site"
+    DEPTH = "a depth"
+    COORDINATE = "a coordinate"
+    DATE = "a date"
+    FREE_TEXT = "free text"
+    CONSTANT = "constant"
+    MOSTLY_EMPTY = "mostly empty"
+
+
+@dataclass(frozen=True)
+class Profile:
+    name: str
+    kind: Kind
+    numeric: bool
+    distinct: int
+    missing: int
+    whole: bool
+    """Every value is a whole number. With FEW_VALUES or fewer, such a column may be a set of codes."""
+
+
+_SUFFIX = r"( ?(id|no|nr|num|number|name|code))?"
+_UNIT = r"( (m|ft|km|deg|dd|mrt|mkb|rkb))?"
+_NAMED = {
+    Kind.GROUP: rf"(well|wellbore|hole|drill ?hole|bore ?hole|bh|dh|site|station|uwi){_SUFFIX}"
+    "|井|井号|井名|钻孔|孔号|钻孔号|站点",
+    Kind.DEPTH: rf"(.* )?(depth|dept)( .*)?|(md|tvd|tvdss|from|to|top|base|bottom){_UNIT}|.*(深度|井深|顶深|底深).*",
+    Kind.COORDINATE: rf"(x|y|z|[xyz] ?(loc|coord)|(utm|mga|coord) ?[xyen]|lat|lon|long|lng|rl|east|north){_UNIT}"
+    r"|(.* )?(latitude|longitude|easting|northing)( .*)?|经度|纬度|.*坐标.*",
+    Kind.IDENTIFIER: r"(.* )?(id|uuid)|(case|sample|row|record|object)id|fid|index|no|nr|#|row|serial|code|reference"
+    rf"|(sample|specimen|record|case|lab|reference|accident|row){_SUFFIX}|.*(编号|序号|样号|样品号)",
+}
+
+
+@stage
+def profile_columns(source: TableSource, progress: Progress = silent) -> dict[str, Profile]:
+    table = load_table(source, progress)
+    profiles = {}
+    for done, name in enumerate(table.columns):
+        progress(done / len(table.columns), "Looking at the columns")
+        profiles[name] = profile_column(table, name)
+    return profiles
+
+
+def profile_column(table: Table, name: str) -> Profile:
+    present = table.frame[name].dropna()
+    if present.dtype == np.float64:
+        values = np.unique(present.to_numpy())
+        distinct, whole = len(values), bool(np.all(values == np.round(values)))
+    else:
+        distinct, whole = present.nunique(), False
+    kind = _kind(table, name, present, distinct, whole)
+    return Profile(name, kind, table.is_numeric(name), distinct, len(table) - len(present), whole)
+
+
+def kind_by_name(name: str) -> Kind | None:
+    words = " ".join(re.sub(r"[_\W]+", " ", folded(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name))).split()) or name
+    return next((kind for kind, pattern in _NAMED.items() if re.fullmatch(pattern, words)), None)
+
+
+def _kind(table: Table, name: str, present: pd.Series, distinct: int, whole: bool) -> Kind:
+    if len(present) < MOSTLY * len(table):
+        return Kind.MOSTLY_EMPTY
+    if distinct <= 1:
+        return Kind.CONSTANT
+    if table.is_date(name):
+        return Kind.DATE
+    numeric, named = table.is_numeric(name), kind_by_name(name)
+    varied = distinct > FEW_VALUES or distinct == len(present)
+    if named is Kind.GROUP and (whole or not numeric or distinct < len(present) / 2):
+        return Kind.IDENTIFIER if distinct == len(present) else Kind.GROUP
+    if named is Kind.IDENTIFIER and varied:
+        return named
+    if named in (Kind.DEPTH, Kind.COORDINATE) and numeric and varied and not _is_element(table, name):
+        return named
+    if numeric:
+        counts_rows = whole and distinct > FEW_VALUES and bool(np.all(np.diff(present.to_numpy()) == 1))
+        return Kind.IDENTIFIER if counts_rows else Kind.MEASUREMENT
+    if distinct > FEW_VALUES and distinct > MOSTLY * len(present):
+        wordy = np.mean([str(text).count(" ") for text in present.iloc[:200]]) >= 2
+        return Kind.FREE_TEXT if wordy else Kind.IDENTIFIER
+    return Kind.CATEGORY
+
+
+def _is_element(table: Table, name: str) -> bool:
+    """Y with no X beside it is yttrium."""
+    return folded(name) == "y" and table.find("x") is None

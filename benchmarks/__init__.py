@@ -1,0 +1,1 @@
+"""Footwall timed beside its peers. Run `python -m benchmarks`."""

@@ -1,0 +1,1 @@
+"""The program: entry point, command line, main window, project file and reports."""

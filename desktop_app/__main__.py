@@ -1,0 +1,3 @@
+from desktop_app.main import main
+
+main()

@@ -1,0 +1,65 @@
+"""Starting Qt, with the precautions that background threads need."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from algorithms.errors import FootwallError
+
+try:
+    from PySide6.QtCore import QTimer
+    from PySide6.QtWidgets import QApplication
+except ImportError as error:
+    raise FootwallError(f"Qt cannot start ({error}). The README lists the system libraries that it needs.") from None
+
+from ui.theme import apply_theme, icon
+
+COLLECT_EVERY_MS = 500
+
+
+def application(off_screen: bool = False) -> QApplication:
+    """The one QApplication, made on the first call."""
+    if isinstance(app := QApplication.instance(), QApplication):
+        return app
+    # Elsewhere the native platform needs no screen, and the off-screen one finds no fonts.
+    app = QApplication(["footwall", *(["-platform", "offscreen"] if off_screen and sys.platform == "linux" else [])])
+    app.setApplicationName("Footwall")
+    app.setStyle("Fusion")
+    app.setWindowIcon(icon("footwall"))
+    font = app.font()
+    font.setFamilies(["Segoe UI", ".AppleSystemUIFont", "Inter", "Noto Sans", "Cantarell", font.family()])
+    app.setFont(font)
+    apply_theme(app, dark=False)
+    # Garbage collected in a worker thread would destroy widgets there, so only this thread collects.
+    gc.disable()
+    collector = QTimer(app, interval=COLLECT_EVERY_MS)
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+    # Painting takes the interpreter lock back many times a frame, and each time waits this long for a worker.
+    sys.setswitchinterval(0.0002)
+    return app
+
+
+def run_window(paths: Sequence[Path]) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise FootwallError(
+            "there is no display to open the window on. Reports need none: try `footwall demo --out reports`, "
+            "or `python run.py demo --out reports` in a checkout."
+        )
+    from desktop_app.last_resort import install_last_resort
+    from desktop_app.window import MainWindow
+
+    app = application()
+    window = MainWindow()
+    install_last_resort(window)
+    window.show()
+    QTimer.singleShot(0, window, lambda: window.begin(paths))
+    return app.exec()
+
+
+def _collect_garbage() -> None:
+    young, middle, old = gc.get_count()
+    if young > 2000:
+        gc.collect(2 if old > 10 else 1 if middle > 5 else 0)

@@ -1,0 +1,134 @@
+"""What the analysis commands share: flags that follow from settings, and running and printing a study."""
+
+import functools
+import inspect
+import json
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from algorithms.errors import InputError
+from algorithms.progress import Progress, part, silent
+from algorithms.settings import Settings
+from algorithms.study import Result, method
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the report and the result files here.")]
+Pdf = Annotated[bool, typer.Option("--pdf", help="With --out, write the report as PDF too.")]
+
+
+def flag(model: type[Settings], name: str, *spellings: str, **options: Any) -> Any:
+    """A typer option, to stand as a parameter's default, with the default and help of a declared setting."""
+    field = model.model_fields[name]
+    return typer.Option(field.default, *spellings, help=field.description, **options)
+
+
+def assignment(text: str, flag_name: str) -> tuple[str, str]:
+    """The two sides of a flag's NAME=VALUE."""
+    name, sign, value = text.partition("=")
+    if not sign or not name.strip():
+        raise InputError(f"{flag_name} needs NAME=VALUE, not '{text}'.")
+    return name.strip(), value.strip()
+
+
+def add_flags(command: Callable[..., Any], taker: Callable[..., Any], without: str = "") -> Callable[..., Any]:
+    """Give `taker`, which takes its own keyword flags and **flags, the signature of both functions for typer."""
+    own = [p for p in inspect.signature(taker).parameters.values() if p.kind is p.KEYWORD_ONLY]
+    given = [p for p in inspect.signature(command).parameters.values() if p.name != without]
+    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*given, *own)]
+    functools.update_wrapper(taker, command, assigned=("__name__", "__doc__"), updated=())
+    taker.__dict__["__signature__"] = inspect.Signature(parameters)
+    taker.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return taker
+
+
+def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]:
+    """Turn a function from flags to a study, named after its method, into the whole command."""
+
+    def command(
+        *,
+        settings: Annotated[
+            list[str] | None,
+            typer.Option("--setting", metavar="PATH=VALUE", help="Any other setting, by the path that a report lists."),
+        ] = None,
+        as_json: AsJson = False,
+        out: Out = None,
+        pdf: Pdf = False,
+        save: Annotated[Path | None, typer.Option(metavar="PROJECT", help="Save the study as a project.")] = None,
+        **flags: Any,
+    ) -> None:
+        name, study = make_study.__name__, make_study(**flags)
+        for path, text in (assignment(given, "--setting") for given in settings or ()):
+            study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+        result = carry_out(name, study, out, pdf)
+        if save:
+            from desktop_app.project import save_project
+
+            save_project({name: study}, save)
+        print_json(described(result)) if as_json else print_answer(result)
+
+    return add_flags(make_study, command)
+
+
+def carry_out(name: str, study: Settings, out: Path | None, pdf: bool = False) -> Result:
+    with terminal_progress() as progress:
+        result = method(name).analyse(study, part(progress, 0, 0.7) if out else progress)
+        if out:
+            from desktop_app.results_folder import write_folder
+
+            write_folder(name, result, out, pdf, part(progress, 0.7, 1))
+    return result
+
+
+def described(result: Result) -> dict[str, Any]:
+    return {
+        **result.summary(),
+        "answer": result.answer,
+        "notices": [notice.text for notice in result.notices],
+    }
+
+
+def print_json(content: dict[str, Any]) -> None:
+    print(json.dumps(_plain(content), allow_nan=False))
+
+
+def print_answer(result: Result) -> None:
+    print(result.answer.replace("\u00a0", " "))
+    for notice in result.notices:
+        print(f"{notice.level.capitalize()}: {notice}".replace("\u00a0", " "))
+
+
+@contextmanager
+def terminal_progress() -> Iterator[Progress]:
+    if not sys.stderr.isatty():
+        yield silent
+        return
+    from rich import console, progress
+
+    columns = progress.BarColumn(), progress.TextColumn("{task.description}", markup=False)
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("", total=1)
+        yield lambda fraction, phrase: bar.update(task, completed=fraction, description=phrase)
+
+
+def _json_or_text(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text
+
+
+def _plain(value: Any) -> Any:
+    """JSON has no NaN or infinity, so an undefined figure is null."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, dict):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -1,0 +1,51 @@
+"""The `footwall` program: the window, or a command."""
+
+import io
+import sys
+from pathlib import Path
+
+from algorithms.errors import FootwallError
+
+COMMANDS = ("discriminant", "prospectivity", "causal", "query", "demo", "run")
+"""Each is the function of that name in the module of that name under desktop_app.commands."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        # A console's code page may lack the characters of a user's names.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        if _asks_for_window(arguments):
+            from desktop_app.application import run_window
+
+            sys.exit(run_window([Path(argument) for argument in arguments]))
+        _run_command(arguments)
+    except FootwallError as error:
+        print(f"footwall: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+def _asks_for_window(arguments: list[str]) -> bool:
+    if not arguments:
+        return True
+    first = arguments[0]
+    return first not in COMMANDS and not first.startswith("-") and bool(Path(first).suffix)
+
+
+def _run_command(arguments: list[str]) -> None:
+    import importlib
+
+    import typer
+
+    from algorithms import __version__
+
+    if arguments == ["--version"]:
+        print(f"Footwall {__version__}")
+        return
+    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app.callback(help="Footwall. With no command, or with a project file, it opens the window.")(lambda: None)
+    for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
+        app.command(name)(getattr(importlib.import_module(f"desktop_app.commands.{name}"), name))
+    app(arguments, prog_name="footwall")

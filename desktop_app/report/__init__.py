@@ -1,0 +1,1 @@
+"""Reports: one list of sections, written as HTML or PDF."""

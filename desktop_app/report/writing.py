@@ -1,0 +1,102 @@
+"""Turning a result into an HTML or PDF report. Needs the GUI thread, because the figures are widgets."""
+
+import base64
+import importlib
+from collections.abc import Sequence
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from PySide6.QtCore import QBuffer, QEvent, QMarginsF, Qt
+from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtWidgets import QApplication
+
+import resources
+from algorithms import __version__
+from algorithms.io.atomic import replacing
+from algorithms.progress import Progress, silent
+from algorithms.study import Result
+from desktop_app.application import application
+from desktop_app.report.provenance import data_section, settings_section
+from ui.frame_model import PLAIN, cell_text
+from ui.page import introduction_of
+from ui.pictures import picture_of
+from ui.report_content import Figure, Section, Tabular
+
+MOST_ROWS = 250
+MOST_COLUMNS = 30
+PAPER_WIDTH = 640
+"""The printable width of A4, in the pixels of Qt's text layout."""
+
+
+def write_report(method: str, result: Result, paths: Sequence[Path], progress: Progress = silent) -> None:
+    """Write the report to each path, as PDF or HTML according to its ending."""
+    application(off_screen=True)
+    sections: list[Section] = list(importlib.import_module(f"ui.{method}.report").sections(result))
+    sections += [data_section(result.study), settings_section(result.study)]
+    rendered = []
+    for done, section in enumerate(sections):
+        progress(done / len(sections), "Drawing the report")
+        rendered.append({"title": section.title, "blocks": [_rendered(block) for block in section.blocks]})
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    templates = jinja2.Environment(loader=jinja2.FileSystemLoader(resources.TEMPLATES), autoescape=True)
+    for path in paths:
+        paper = path.suffix.lower() == ".pdf"
+        page = templates.get_template("report.html").render(
+            introduction=introduction_of(method),
+            result=result,
+            sections=rendered,
+            version=__version__,
+            today=date.today(),
+            paper_width=PAPER_WIDTH if paper else None,
+        )
+        with replacing(path) as scratch:
+            _print(page, scratch) if paper else scratch.write_text(page, encoding="utf-8")
+
+
+def _rendered(block: str | Figure | Tabular) -> dict[str, Any]:
+    if isinstance(block, str):
+        return {"text": block}
+    if isinstance(block, Figure):
+        return {"caption": block.caption, "png": _drawn(block), "width": block.width, "height": block.height}
+    whole = block.frame
+    if block.row_names:
+        whole = whole.reset_index(names=whole.index.name or " ", allow_duplicates=True)
+    frame = whole.iloc[:MOST_ROWS, :MOST_COLUMNS]
+    styles = [block.styles.get(str(name), PLAIN) for name in frame.columns]
+    cut = f"The first {len(frame):,} of {len(whole):,} rows and {frame.shape[1]} of {whole.shape[1]} columns are shown."
+    return {
+        "caption": block.caption,
+        "header": list(frame.columns),
+        "sides": ["right" if dtype.kind in "iuf" else "left" for dtype in frame.dtypes],
+        "rows": [list(map(cell_text, cells, styles)) for cells in frame.itertuples(index=False)],
+        "cut": cut if frame.shape != whole.shape else "",
+    }
+
+
+def _drawn(figure: Figure) -> str:
+    widget = figure.widget
+    widget.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+    widget.setFixedSize(figure.width, figure.height)
+    widget.show()
+    # A plot learns how wide its axes are by painting them, and lays itself out again afterwards.
+    for _ in range(2):
+        QApplication.processEvents()
+        widget.grab()
+    QApplication.processEvents()
+    buffer = QBuffer()
+    picture_of(widget, 1.5).save(buffer, "PNG", 70)  # type: ignore[call-overload]
+    widget.hide()
+    widget.deleteLater()
+    return base64.b64encode(buffer.data().data()).decode()
+
+
+def _print(page: str, path: Path) -> None:
+    pdf = QPdfWriter(str(path))
+    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
+    pdf.setPageMargins(QMarginsF(0, 0, 0, 0), QPageLayout.Unit.Millimeter)
+    pdf.setCreator(f"Footwall {__version__}")
+    document = QTextDocument()
+    document.setHtml(page)
+    document.print_(pdf)

@@ -1,0 +1,196 @@
+"""Working the real window with clicks and keys."""
+
+import time
+
+from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from algorithms.study import METHODS
+from desktop_app.window import MainWindow
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+def plain(text):
+    return text.replace("&&", "\0").replace("&", "").replace("\0", "&").removesuffix("…").strip()
+
+
+class User:
+    def __init__(self):
+        self.window = MainWindow()
+        self.window.resize(1366, 740)
+        self.window.show()
+        self.focus(self.window)
+
+    @property
+    def bench(self):
+        return self.window.page.workbench
+
+    @property
+    def refusal(self):
+        return self.window.refusal_bar.message.text()
+
+    @property
+    def dialog(self):
+        """The dialog on top, or None."""
+        shown = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+        return QApplication.activeModalWidget() or (shown[-1] if shown else None)
+
+    def wait_until(self, condition, seconds=180):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "gave up waiting"
+            QApplication.processEvents()
+            # QTest.qWait keeps the interpreter lock, which would starve the workers.
+            time.sleep(0.002)
+
+    def settle(self):
+        """Wait until no job is running."""
+        for _ in range(3):
+            QApplication.processEvents()
+            self.wait_until(lambda: not self.window.workspace.runner.jobs())
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def focus(self, widget):
+        widget.activateWindow()
+        QTest.qWaitForWindowActive(widget.window(), 500)
+        widget.setFocus()
+
+    def find(self, name, kind=QWidget, within=None):
+        """The visible widget with this accessible name or caption, in the top dialog or else the window."""
+        shown = [widget for widget in (within or self.dialog or self.window).findChildren(kind) if widget.isVisible()]
+        for widget in shown:
+            caption = widget.text() if isinstance(widget, QAbstractButton) else ""
+            if plain(name) in (plain(widget.accessibleName()), plain(caption)):
+                self._scroll_to(widget)
+                return widget
+        raise AssertionError(f"nothing visible is called {name!r}")
+
+    def click(self, name, within=None, wait=True):
+        button = self.find(name, QAbstractButton, within) if isinstance(name, str) else name
+        assert button.isEnabled(), f"{name} is disabled"
+        QTest.mouseClick(button, LEFT, pos=QPoint(min(8, button.width() // 2), button.height() // 2))
+        if wait:
+            self.settle()
+
+    def keys(self, widget, text):
+        """QTest.keyClicks aborts on anything but ASCII."""
+        for character in text:
+            QApplication.sendEvent(
+                widget, QKeyEvent(QEvent.Type.KeyPress, 0, Qt.KeyboardModifier.NoModifier, character)
+            )
+
+    def type(self, name, text, finish=Qt.Key.Key_Tab):
+        line = self.find(name, QLineEdit) if isinstance(name, str) else name
+        self.focus(line)
+        QTest.keySequence(line, QKeySequence.StandardKey.SelectAll)
+        QTest.keyClick(line, Qt.Key.Key_Delete)
+        self.keys(line, str(text))
+        QTest.keyClick(line, finish)
+        self.settle()
+
+    def choose(self, name, option):
+        box = self.find(name, QComboBox) if isinstance(name, str) else name
+        wanted = box.findText(option)
+        assert wanted >= 0, f"{option!r} is not among {[box.itemText(at) for at in range(box.count())]}"
+        QTest.keyClick(box, Qt.Key.Key_F4)
+        QTest.keyClick(box.view(), Qt.Key.Key_Home)
+        for _ in range(wanted):
+            QTest.keyClick(box.view(), Qt.Key.Key_Down)
+        QTest.keyClick(box.view(), Qt.Key.Key_Return)
+        self.settle()
+
+    def press(self, keys, widget=None):
+        target = widget or self.dialog or self.window
+        self.focus(target)
+        QTest.keySequence(target, QKeySequence(keys))
+        self.settle()
+
+    def click_cell(self, table, row, column, double=False):
+        """`row` and `column` as shown. A check box is at the left of its cell."""
+        index = table.model().index(row, column)
+        table.scrollTo(index)
+        cell = table.visualRect(index)
+        place = QPoint(cell.left() + 10, cell.center().y())
+        QTest.mouseClick(table.viewport(), LEFT, pos=place)
+        if double:
+            QTest.mouseDClick(table.viewport(), LEFT, pos=place)
+        self.settle()
+
+    def pick(self, *captions):
+        """Choose from the open menu, or else through the menu bar: pick("File", "Save")."""
+        for caption in captions:
+            menu = QApplication.activePopupWidget() or self.window.menuBar()
+            chosen = next(entry for entry in menu.actions() if plain(entry.text()) == plain(caption))
+            assert chosen.isEnabled(), f"{caption} is disabled"
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(chosen).center())
+            if chosen.menu():
+                self.wait_until(chosen.menu().isVisible, 5)
+        self.settle()
+
+    def give_files(self, *paths):
+        """Answer the open file dialog. Several files must share a folder."""
+        dialog = self.dialog
+        assert isinstance(dialog, QFileDialog)
+        line = dialog.findChild(QLineEdit, "fileNameEdit")
+        if len(paths) > 1:
+            dialog.setDirectory(str(paths[0].parent))
+        line.setText(" ".join(f'"{path.name}"' for path in paths) if len(paths) > 1 else str(paths[0]))
+        QTest.keyClick(line, Qt.Key.Key_Return)
+        self.settle()
+
+    def switch_to(self, method):
+        self._click_tab(self.window.switcher, METHODS.index(method))
+
+    def view(self, title):
+        bar = self.bench.tabs.tabBar()
+        self._click_tab(bar, [plain(bar.tabText(at)) for at in range(bar.count())].index(title))
+
+    def open_example(self, method, key):
+        self.switch_to(method)
+        self.click(next(example.title for example in self.window.page.introduction.examples if example.key == key))
+        return self.bench
+
+    def open_data(self, method, *paths):
+        """Open files from an empty workbench, accepting the import preview as it stands."""
+        self.switch_to(method)
+        self.click("Open data")
+        self.give_files(*paths)
+        self.accept_import()
+        return self.bench
+
+    def accept_import(self):
+        if self.dialog and self.dialog.objectName() == "import":
+            self.click("Import")
+
+    def screenshot(self, path):
+        self.settle()
+        (self.dialog or self.window).grab().save(str(path))
+
+    def leave(self):
+        while self.dialog:
+            self.dialog.reject()
+        self.window.workspace.undo_stack.setClean()
+        self.window.close()
+        self.window.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def _click_tab(self, bar, position):
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(position).center())
+        self.settle()
+
+    def _scroll_to(self, widget):
+        for area in self.window.findChildren(QScrollArea):
+            if area.isAncestorOf(widget):
+                area.ensureWidgetVisible(widget)

@@ -1,0 +1,1 @@
+"""Qt widgets. They show results and compute nothing."""

@@ -1,0 +1,1 @@
+"""Importing, viewing and preparing tables."""

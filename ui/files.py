@@ -1,0 +1,90 @@
+"""Asking for files to open and to write."""
+
+import re
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from algorithms.errors import InputError
+from algorithms.folders import own_folder
+from algorithms.progress import Progress
+from ui.workspace import workspace_of
+
+TABLE_FILES = "Tables (*.csv *.tsv *.txt *.dat *.gz *.xlsx *.xlsm *.xls *.ods *.las *.sav);;All files (*)"
+
+
+def preferences() -> QSettings:
+    return QSettings(str(own_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
+
+
+def ask_to_open(parent: QWidget, title: str, filters: str, chosen: Callable[[list[Path]], object]) -> None:
+    dialog = _dialog(parent, title, filters)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+    dialog.accepted.connect(lambda: chosen(_selection(dialog)))
+    dialog.open()
+
+
+def ask_for_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
+    dialog = _dialog(parent, title, "")
+    dialog.setFileMode(QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: chosen(_selection(dialog)[0]))
+    dialog.open()
+
+
+def ask_to_save(
+    parent: QWidget, title: str, name: str, formats: Mapping[str, str], chosen: Callable[[Path], object]
+) -> None:
+    """`formats` maps endings to names, as in {".csv": "CSV"}. A study's input file is never accepted."""
+    from algorithms.sources import refuse_overwriting
+
+    endings = {f"{kind} (*{ending})": ending for ending, kind in formats.items()}
+    dialog = _dialog(parent, title, ";;".join(endings))
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(next(iter(formats)))
+    dialog.filterSelected.connect(lambda selected: dialog.setDefaultSuffix(endings[selected]))
+    dialog.selectFile(re.sub(r'[<>:"/\\|?*.\x00-\x1f]+', " ", name).strip())
+    workspace = workspace_of(parent)
+
+    def accept() -> None:
+        path = _selection(dialog)[0]
+        try:
+            if path.suffix.lower() not in formats:
+                # The dialog has not asked about replacing a file of this longer name.
+                path = path.with_name(path.name + endings[dialog.selectedNameFilter()])
+                if path.exists():
+                    raise InputError(f"'{path}' exists already. Type its whole name to replace it.")
+            refuse_overwriting(path, workspace.studies.values())
+            chosen(path)
+        except InputError as error:
+            workspace.report_failure(error)
+
+    dialog.accepted.connect(accept)
+    dialog.open()
+
+
+def export(parent: QWidget, name: str, formats: Mapping[str, str], write: Callable[[Path, Progress], object]) -> None:
+    """Ask where, then run `write` in the background. It should write through `algorithms.io.atomic.replacing`."""
+    workspace = workspace_of(parent)
+
+    def start(path: Path) -> None:
+        workspace.run(
+            f"Writing {path.name}",
+            lambda progress: write(path, progress),
+            lambda _: workspace.said.emit(f"Wrote {path}"),
+        )
+
+    ask_to_save(parent, f"Export {name}", name, formats, start)
+
+
+def _dialog(parent: QWidget, title: str, filters: str) -> QFileDialog:
+    dialog = QFileDialog(parent.window(), title, str(preferences().value("folder", str(Path.home()))), filters)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return dialog
+
+
+def _selection(dialog: QFileDialog) -> list[Path]:
+    paths = [Path(name) for name in dialog.selectedFiles()]
+    preferences().setValue("folder", str(paths[0].parent))
+    return paths

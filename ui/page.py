@@ -1,0 +1,96 @@
+"""A workbench's place in the window: the welcome until there is a study, then the workbench itself."""
+
+from __future__ import annotations
+
+import importlib
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtWidgets import QStackedWidget
+
+from ui.files import ask_to_open
+from ui.introduction import Introduction
+from ui.welcome import Welcome
+from ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from ui.workbench import Workbench
+
+# Large packages with circular imports can fail when two threads import them at once.
+_importing = threading.Lock()
+
+
+def introduction_of(method: str) -> Introduction:
+    introduction: Introduction = importlib.import_module(f"ui.{method}").INTRODUCTION
+    return introduction
+
+
+def import_workbench(method: str) -> type[Workbench[Any, Any, Any]]:
+    """Takes about a second the first time, so call it in the background."""
+    with _importing:
+        module = importlib.import_module(f"ui.{method}.workbench")
+    found: type[Workbench[Any, Any, Any]] = getattr(module, f"{method.capitalize()}Workbench")
+    return found
+
+
+class Page(QStackedWidget):
+    def __init__(self, method: str, workspace: Workspace) -> None:
+        super().__init__()
+        self.method, self.workspace = method, workspace
+        self.introduction = introduction_of(method)
+        self.workbench: Workbench[Any, Any, Any] | None = None
+        self.welcome = Welcome(method, self.introduction)
+        self.welcome.open_requested.connect(self.ask_for_data)
+        self.welcome.example_chosen.connect(self.open_example)
+        self.welcome.blank_requested.connect(self._start_blank)
+        self.addWidget(self.welcome)
+        workspace.changed.connect(self._follow)
+
+    def ask_for_data(self) -> None:
+        ask_to_open(self, "Open data", self.introduction.file_filter, self.open_files)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        self.with_workbench(lambda workbench: workbench.open_files(paths))
+
+    def open_example(self, key: str) -> None:
+        self._load("Open example", lambda package: package.EXAMPLES[key]())
+
+    def with_workbench(self, use: Callable[[Workbench[Any, Any, Any]], object]) -> None:
+        """Call `use` with the workbench, building it first if need be."""
+
+        def build(kind: type[Workbench[Any, Any, Any]]) -> None:
+            if self.workbench is None:
+                self.workbench = kind(self.workspace)
+                self.addWidget(self.workbench)
+            use(self.workbench)
+
+        if self.workbench is None:
+            runner, failed = self.workspace.runner, self.workspace.report_failure
+            runner.submit(
+                object(),
+                lambda _: import_workbench(self.method),
+                build,
+                failed,
+                "Starting",
+                cancellable=False,
+            )
+        else:
+            use(self.workbench)
+
+    def _start_blank(self) -> None:
+        self._load("Start afresh", lambda package: package.Study())
+
+    def _load(self, text: str, make: Callable[[Any], Any]) -> None:
+        from algorithms.study import method
+
+        self.with_workbench(lambda workbench: workbench.load(text, lambda _: make(method(self.method))))
+
+    def _follow(self, method: str) -> None:
+        def show(workbench: Workbench[Any, Any, Any]) -> None:
+            workbench.refresh()
+            self.setCurrentWidget(workbench if method in self.workspace.studies else self.welcome)
+
+        if method == self.method and (self.workbench or method in self.workspace.studies):
+            self.with_workbench(show)

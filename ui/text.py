@@ -1,0 +1,50 @@
+"""Showing users' text as text. Qt would otherwise read `<b>` as markup and `&` as a shortcut."""
+
+import html
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QLabel
+
+
+def markup(text: str) -> str:
+    """For tooltips and pyqtgraph's labels, titles and legends, which take HTML."""
+    return f"<span>{html.escape(text).replace(chr(10), '<br>')}</span>" if text else ""
+
+
+def no_mnemonic(text: str) -> str:
+    """For buttons, check boxes, tabs and menus."""
+    return text.replace("&", "&&")
+
+
+class Label(QLabel):
+    """Plain text. `role` is title, lead, answer, heading, muted, warning or error."""
+
+    def __init__(self, text: str = "", role: str = "", *, wrap: bool = False, tip: str = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setWordWrap(wrap)
+        self.setToolTip(markup(tip))
+        self.setText(text)
+        if wrap:
+            # A long unbroken name must not widen the window.
+            self.setMinimumWidth(40)
+            self.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+
+    def say(self, text: str) -> None:
+        """Set the text, and take no room when there is none."""
+        self.setText(text)
+        self.setVisible(bool(text))
+
+
+class Line(Label):
+    """One line that ends in an ellipsis when it has too little room."""
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(20, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), int(self.alignment()) | Qt.TextFlag.TextSingleLine, text)

@@ -23,6 +23,10 @@ def setting(
     return Field(default, title=title, description=explanation, json_schema_extra=shown, **bounds)
 
 
+class _InvalidSetting(InputError, ValueError):
+    """Also a ValueError, so that pydantic goes on to try a union's other members."""
+
+
 class Settings(BaseModel):
     """A hashable value: hold collections as tuples. Invalid values raise `InputError`."""
 
@@ -32,7 +36,7 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise InputError(_explain(type(self), error)) from None
+            raise _InvalidSetting(_explain(type(self), error)) from None
 
     def edit(self, **changes: Any) -> Self:
         """A validated copy with some settings changed."""
@@ -73,6 +77,8 @@ def _replaced(parent: Any, names: list[str], value: Any) -> Any:
 
 def _explain(model: type[Settings], error: ValidationError) -> str:
     problem = error.errors()[0]
+    if isinstance(inner := problem.get("ctx", {}).get("error"), _InvalidSetting):
+        return str(inner)
     message = problem["msg"].removeprefix("Value error, ").rstrip(".")
     if not problem["loc"]:
         return f"{message}."

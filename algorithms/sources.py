@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-from pydantic import Field
+from pydantic import Field, field_serializer
 
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
@@ -16,8 +16,9 @@ from algorithms.settings import Settings
 
 S = TypeVar("S", bound=Settings)
 
-LARGEST_KEPT_BYTES = 500_000_000
-"""Larger sources are read where they lie, and a project links to them instead of holding them."""
+LARGEST_KEPT_BYTES = 200_000_000
+"""Larger sources, tables aside, are read where they lie, and a project links to them instead of holding them."""
+TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".gz", ".xlsx", ".xlsm", ".xls", ".ods", ".las", ".sav")
 
 
 class Source(Settings):
@@ -29,6 +30,10 @@ class Source(Settings):
     """Every file that belongs to it (a Shapefile has several), relative to the folder that holds `path`."""
     origin: Path | None = None
     """The user's own file, when `path` is Footwall's copy."""
+
+    @field_serializer("path", "origin", when_used="json-unless-none")
+    def _with_forward_slashes(self, path: Path) -> str:
+        return path.as_posix()
 
     @classmethod
     def of(cls, path: Path | str, companions: Iterable[Path] = ()) -> Self:
@@ -72,10 +77,13 @@ class Source(Settings):
             raise InputError(f"'{self.path}' is missing or has changed. Use Reload data, or open it again.")
         return self.path
 
+    def can_be_kept(self) -> bool:
+        return self.is_intact() and (self.size <= LARGEST_KEPT_BYTES or self.path.suffix.lower() in TABLE_ENDINGS)
+
     def kept(self) -> Self:
         """A private copy, so that editing or deleting the original cannot change an open study."""
         folder = kept_folder(self.checksum)
-        if self.path.parent == folder or not self.is_intact() or self.size > LARGEST_KEPT_BYTES:
+        if self.path.parent == folder or not self.can_be_kept():
             return self
         copy = self.edit(path=folder / self.name, origin=self.origin or self.path)
         if not copy.is_intact():

@@ -1,13 +1,17 @@
 """The shape that the three methods share."""
 
+from __future__ import annotations
+
 import importlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import TYPE_CHECKING, Any, Protocol, cast
 
 from algorithms.notices import Notice
 from algorithms.progress import Progress
-from algorithms.settings import Settings
+
+if TYPE_CHECKING:
+    from algorithms.settings import Settings
 
 METHODS = ("discriminant", "prospectivity", "causal")
 

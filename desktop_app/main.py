@@ -6,7 +6,7 @@ from pathlib import Path
 
 from algorithms.errors import FootwallError
 
-COMMANDS = ("discriminant", "prospectivity", "causal", "query", "demo", "run")
+COMMANDS = ("discriminant", "prospectivity", "causal", "query", "demo", "run", "report")
 """Each is the function of that name in the module of that name under desktop_app.commands."""
 
 
@@ -47,5 +47,7 @@ def _run_command(arguments: list[str]) -> None:
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     app.callback(help="Footwall. With no command, or with a project file, it opens the window.")(lambda: None)
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        app.command(name)(getattr(importlib.import_module(f"desktop_app.commands.{name}"), name))
+        app.command(name, hidden=name == "report")(
+            getattr(importlib.import_module(f"desktop_app.commands.{name}"), name)
+        )
     app(arguments, prog_name="footwall")

@@ -2,7 +2,7 @@
 
 import time
 
-from PySide6.QtCore import QEvent, QPoint, Qt
+from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -63,6 +63,7 @@ class User:
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def focus(self, widget):
+        self.wait_until(lambda: not QApplication.activePopupWidget(), 5)
         widget.activateWindow()
         QTest.qWaitForWindowActive(widget.window(), 500)
         widget.setFocus()
@@ -137,6 +138,21 @@ class User:
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(chosen).center())
             if chosen.menu():
                 self.wait_until(chosen.menu().isVisible, 5)
+        self.settle()
+
+    def drop_down(self, name, caption):
+        """Choose from a button's menu, whose own event loop runs until the choice is made."""
+
+        def choose():
+            menu = QApplication.activePopupWidget()
+            chosen = next(entry for entry in menu.actions() if plain(entry.text()) == plain(caption))
+            QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(chosen).center())
+
+        timer = QTimer(interval=10)
+        timer.timeout.connect(lambda: QApplication.activePopupWidget() and (timer.stop(), choose()))
+        timer.start()
+        self.click(name, wait=False)
+        self.wait_until(lambda: not timer.isActive(), 5)
         self.settle()
 
     def give_files(self, *paths):

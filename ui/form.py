@@ -29,6 +29,8 @@ class SettingsForm(QWidget):
         super().__init__()
         self._fields = {name: model.model_fields[name] for name in names}
         self._shown: Settings | None = None
+        # What each line stands for. Rewriting one under the user's hands would move the cursor.
+        self._typed: dict[str, Any] = dict.fromkeys(self._fields, ...)
         self._rows = QFormLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(5)
@@ -39,7 +41,7 @@ class SettingsForm(QWidget):
         self.problem.hide()
 
     def show_settings(self, settings: Settings) -> None:
-        previous, self._shown = self._shown, settings
+        self._shown = settings
         self.problem.say("")
         for name, editor in self.editors.items():
             value = getattr(settings, name)
@@ -47,10 +49,9 @@ class SettingsForm(QWidget):
                 editor.setChecked(bool(value))
             elif isinstance(editor, Choice):
                 editor.show_value(value)
-            elif isinstance(editor, QLineEdit):
-                being_typed = editor.hasFocus() and editor.isModified()
-                if not (being_typed and previous and getattr(previous, name) == value):
-                    editor.setText(_as_typed(value))
+            elif isinstance(editor, QLineEdit) and not (editor.hasFocus() and self._typed.get(name) == value):
+                editor.setText(_as_typed(value))
+            self._typed[name] = value
 
     def offer(self, name: str, options: Mapping[Any, str] | Iterable[str]) -> None:
         """Fill a drop-down whose options depend on the data. The declaration's own labels come first."""
@@ -63,6 +64,18 @@ class SettingsForm(QWidget):
     def hint(self, name: str, text: str) -> None:
         """Grey text for a blank line, such as the value that Footwall chose."""
         cast(QLineEdit, self.editors[name]).setPlaceholderText(text)
+
+    def show_automatic(self, name: str, chosen: Any) -> None:
+        """Say what Footwall chose for a setting that was left to it."""
+        labels, editor = _labels(self._fields[name]), self.editors[name]
+        text = f"{labels[None]}: {labels.get(chosen, chosen)}"
+        editor.setItemText(0, text) if isinstance(editor, Choice) else self.hint(name, text)
+
+    def commit(self) -> None:
+        """Take what has been typed so far, without waiting for Enter or Tab."""
+        for name, editor in self.editors.items():
+            if isinstance(editor, QLineEdit):
+                self._propose_text(name, editor)
 
     def show_row(self, name: str, visible: bool) -> None:
         self._rows.setRowVisible(self.editors[name], visible)
@@ -118,6 +131,7 @@ class SettingsForm(QWidget):
             self.problem.say(str(error))
             return
         self.problem.say("")
+        self._typed[name] = getattr(changed, name)
         self.edited.emit(name, getattr(changed, name), self._fields[name].title or name)
 
 

@@ -37,6 +37,7 @@ class Column:
     """The background for a row's position in the frame."""
     editable: bool = False
     """An editable column of booleans shows check boxes."""
+    subtitle: str = ""
 
 
 PLAIN = Column()
@@ -122,7 +123,7 @@ class FrameModel(QAbstractTableModel):
         if section >= len(self._names):
             return None
         if role == _DISPLAY:
-            return self._names[section]
+            return f"{self._names[section]}\n{self._styles[section].subtitle}".strip()
         if role == _TIP:
             return markup(self._styles[section].tip or self._names[section])
         return self._alignment(section) if role == _ALIGN else None

@@ -106,6 +106,11 @@ class FrameTable(QTableView):
         if edges:
             self.scrollTo(model.index(edges[0], max(0, self.columnAt(0))))
 
+    def go_to(self, position: int, column: str) -> None:
+        row = int(np.flatnonzero(self._order == position)[0])
+        self.setCurrentIndex(self.frame_model.index(row, list(self.frame.columns).index(column)))
+        self.setFocus()
+
     def _announce_selection(self) -> None:
         if not self._quiet:
             self.rows_selected.emit(self.selected_rows())
@@ -114,10 +119,11 @@ class FrameTable(QTableView):
         """Measured on a few rows; Qt's own fitting asks the model for every role of a thousand."""
         model, metrics = self.frame_model, self.fontMetrics()
         rows = range(min(model.rowCount(), max(2, min(ROWS_MEASURED, 600 // max(1, model.columnCount())))))
-        for column, name in enumerate(self.frame.columns):
+        for column in range(model.columnCount()):
+            name = max(model.headerData(column, Qt.Orientation.Horizontal).split("\n"), key=len)
             longest = max((model.text_at(row, column) for row in rows), key=len, default="")
             swatch = 24 if rows and model.index(0, column).data(Qt.ItemDataRole.DecorationRole) else 0
-            width = max(metrics.horizontalAdvance(longest) + swatch + 18, metrics.horizontalAdvance(str(name)) + 22)
+            width = max(metrics.horizontalAdvance(longest) + swatch + 18, metrics.horizontalAdvance(name) + 22)
             self.setColumnWidth(column, max(min(width, WIDEST_COLUMN), self.columnWidth(column) if widen_only else 0))
         ends_in_text = len(self.frame.columns) > 0 and self.frame.dtypes.iloc[-1].kind == "O"
         self.horizontalHeader().setStretchLastSection(ends_in_text)

@@ -8,8 +8,10 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QStackedWidget
 
+from algorithms.progress import Progress
 from ui.files import ask_to_open
 from ui.introduction import Introduction
 from ui.welcome import Welcome
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from ui.workbench import Workbench
 
 # Large packages with circular imports can fail when two threads import them at once.
-_importing = threading.Lock()
+importing = threading.Lock()
 
 
 def introduction_of(method: str) -> Introduction:
@@ -29,7 +31,7 @@ def introduction_of(method: str) -> Introduction:
 
 def import_workbench(method: str) -> type[Workbench[Any, Any, Any]]:
     """Takes about a second the first time, so call it in the background."""
-    with _importing:
+    with importing:
         module = importlib.import_module(f"ui.{method}.workbench")
     found: type[Workbench[Any, Any, Any]] = getattr(module, f"{method.capitalize()}Workbench")
     return found
@@ -53,6 +55,23 @@ class Page(QStackedWidget):
 
     def open_files(self, paths: Sequence[Path]) -> None:
         self.with_workbench(lambda workbench: workbench.open_files(paths))
+
+    def paste(self) -> None:
+        text = QGuiApplication.clipboard().text()
+
+        def keep(_: Progress) -> Path:
+            import_workbench(self.method)
+            from algorithms.tables import TableSource
+
+            return TableSource.of_text(text).files[0].path
+
+        self.workspace.run("Reading", keep, lambda path: self.open_files([path]))
+
+    def turn_view(self, by: int) -> None:
+        if self.workbench:
+            tabs = self.workbench.tabs
+            shown = [at for at in range(tabs.count()) if tabs.isTabVisible(at)]
+            tabs.setCurrentIndex(shown[(shown.index(tabs.currentIndex()) + by) % len(shown)])
 
     def open_example(self, key: str) -> None:
         self._load("Open example", lambda package: package.EXAMPLES[key]())

@@ -26,6 +26,8 @@ GESTURE_SECONDS = 1.0
 class Workspace(QObject):
     changed = Signal(str)
     """The name of the method whose study has changed."""
+    stepped = Signal(str)
+    """The same, when the change was an undo or a redo."""
     said = Signal(str)
     """A passing message for the status bar."""
     refused = Signal(str)
@@ -37,6 +39,8 @@ class Workspace(QObject):
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(UNDO_DEPTH)
         self.runner = JobRunner(self)
+        self.generation = 0
+        """Counts the projects that the window has held."""
 
     def edit(self, method: str, text: str, study: Settings | None, gesture: str = "") -> None:
         """Record an edit. Quick successive edits with the same `gesture`, such as a drag, are undone as one."""
@@ -46,6 +50,7 @@ class Workspace(QObject):
 
     def reset(self, studies: Mapping[str, Settings]) -> None:
         self.runner.cancel()
+        self.generation += 1
         self.undo_stack.clear()
         for method in {*self.studies, *studies}:
             self.put(method, None)
@@ -92,6 +97,7 @@ class _Edit(QUndoCommand):
         super().__init__(text.replace("&", "&&").replace("\n", " ")[:70])
         self.workspace, self.method, self.gesture = workspace, method, gesture
         self.before, self.after, self.when = before, after, time.monotonic()
+        self.undone = False
 
     def id(self) -> int:
         return 1 if self.gesture else -1
@@ -106,6 +112,10 @@ class _Edit(QUndoCommand):
 
     def redo(self) -> None:
         self.workspace.put(self.method, self.after)
+        if self.undone:
+            self.workspace.stepped.emit(self.method)
 
     def undo(self) -> None:
+        self.undone = True
         self.workspace.put(self.method, self.before)
+        self.workspace.stepped.emit(self.method)

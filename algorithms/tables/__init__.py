@@ -1,7 +1,8 @@
 """Tables: where they come from, how they are prepared, and what their columns hold."""
 
 from algorithms.tables.loading import load_table
-from algorithms.tables.source import ReadOptions, TableSource
+from algorithms.tables.options import ReadOptions
+from algorithms.tables.source import Correct, DeclareMissing, Derive, Join, Keep, TableSource
 from algorithms.tables.table import Table
 
-__all__ = ["ReadOptions", "Table", "TableSource", "load_table"]
+__all__ = ["Correct", "DeclareMissing", "Derive", "Join", "Keep", "ReadOptions", "Table", "TableSource", "load_table"]

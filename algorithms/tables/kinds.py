@@ -1,35 +1,22 @@
 """What a column is for, judged from its name and its values."""
 
-import re
 from dataclasses import dataclass
-from enum import Enum
 
 import numpy as np
 import pandas as pd
 
 from algorithms.cache import stage
 from algorithms.progress import Progress, silent
+from algorithms.tables.dates import look_like_dates
 from algorithms.tables.loading import load_table
+from algorithms.tables.naming import Kind, kind_by_name
 from algorithms.tables.source import TableSource
 from algorithms.tables.table import Table, folded
 
+__all__ = ["FEW_VALUES", "Kind", "Profile", "kind_by_name", "profile_column", "profile_columns"]
+
 MOSTLY = 0.5
 FEW_VALUES = 12
-
-
-class Kind(Enum):
-    """The value is the reason shown when such a column starts switched off."""
-
-    MEASUREMENT = "a measurement"
-    CATEGORY = "a category"
-    IDENTIFIER = "an identifier"
-    GROUP = "a well, hole or site"
-    DEPTH = "a depth"
-    COORDINATE = "a coordinate"
-    DATE = "a date"
-    FREE_TEXT = "free text"
-    CONSTANT = "constant"
-    MOSTLY_EMPTY = "mostly empty"
 
 
 @dataclass(frozen=True)
@@ -41,19 +28,6 @@ class Profile:
     missing: int
     whole: bool
     """Every value is a whole number. With FEW_VALUES or fewer, such a column may be a set of codes."""
-
-
-_SUFFIX = r"( ?(id|no|nr|num|number|name|code))?"
-_UNIT = r"( (m|ft|km|deg|dd|mrt|mkb|rkb))?"
-_NAMED = {
-    Kind.GROUP: rf"(well|wellbore|hole|drill ?hole|bore ?hole|bh|dh|site|station|uwi){_SUFFIX}"
-    "|井|井号|井名|钻孔|孔号|钻孔号|站点",
-    Kind.DEPTH: rf"(.* )?(depth|dept)( .*)?|(md|tvd|tvdss|from|to|top|base|bottom){_UNIT}|.*(深度|井深|顶深|底深).*",
-    Kind.COORDINATE: rf"(x|y|z|[xyz] ?(loc|coord)|(utm|mga|coord) ?[xyen]|lat|lon|long|lng|rl|east|north){_UNIT}"
-    r"|(.* )?(latitude|longitude|easting|northing)( .*)?|经度|纬度|.*坐标.*",
-    Kind.IDENTIFIER: r"(.* )?(id|uuid)|(case|sample|row|record|object)id|fid|index|no|nr|#|row|serial|code|reference"
-    rf"|(sample|specimen|record|case|lab|reference|accident|row){_SUFFIX}|.*(编号|序号|样号|样品号)",
-}
 
 
 @stage
@@ -77,17 +51,12 @@ def profile_column(table: Table, name: str) -> Profile:
     return Profile(name, kind, table.is_numeric(name), distinct, len(table) - len(present), whole)
 
 
-def kind_by_name(name: str) -> Kind | None:
-    words = " ".join(re.sub(r"[_\W]+", " ", folded(re.sub(r"(?<=[a-z]{2})(?=[A-Z])", " ", name))).split()) or name
-    return next((kind for kind, pattern in _NAMED.items() if re.fullmatch(pattern, words)), None)
-
-
 def _kind(table: Table, name: str, present: pd.Series, distinct: int, whole: bool) -> Kind:
     if len(present) < MOSTLY * len(table):
         return Kind.MOSTLY_EMPTY
     if distinct <= 1:
         return Kind.CONSTANT
-    if table.is_date(name):
+    if table.is_date(name) or (not table.is_numeric(name) and look_like_dates(map(str, present.iloc[:50]))):
         return Kind.DATE
     numeric, named = table.is_numeric(name), kind_by_name(name)
     varied = distinct > FEW_VALUES or distinct == len(present)

@@ -1,21 +1,90 @@
 """A table as a study holds it: its files, how to read them, and the steps that prepare it."""
 
+from __future__ import annotations
+
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 
-import pandas as pd
+from pydantic import Field
 
-from algorithms.settings import Settings
+from algorithms.errors import InputError
+from algorithms.settings import Settings, setting
 from algorithms.sources import Source
+from algorithms.tables.options import AUTOMATIC, ReadOptions
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
-class ReadOptions(Settings):
-    """Choices that override what Footwall finds in a file."""
+class Correct(Settings):
+    step: Literal["correct"] = "correct"
+    row: int
+    column: str
+    value: str
+    was: str | None = None
+    """The cell as it stood. If an updated file has something else there, the correction is not made."""
+
+    def describe(self) -> str:
+        return f"Set {self.column} in row {self.row} to {self.value or 'missing'}"
+
+
+class DeclareMissing(Settings):
+    step: Literal["missing"] = "missing"
+    column: str | None = setting(None, "Column", "The column that uses the codes.", labels={None: "Every column"})
+    codes: tuple[str, ...] = setting((), "Codes", "Values that mean 'no value', with semicolons between: ?; 9999")
+
+    def describe(self) -> str:
+        return f"{', '.join(self.codes)} is missing in {self.column or 'every column'}"
+
+
+class Keep(Settings):
+    step: Literal["keep"] = "keep"
+    rule: str = setting("", "Rule", 'The rows to keep, such as Depth > 3000 and Well = "A-1".')
+
+    def describe(self) -> str:
+        return f"Keep rows where {self.rule}"
+
+
+class Derive(Settings):
+    step: Literal["derive"] = "derive"
+    name: str = setting("", "Name", "The new column's name. An existing name replaces that column.")
+    formula: str = setting("", "Formula", "Such as C2 / C3, or hour(Time).")
+
+    def describe(self) -> str:
+        return f"{self.name} = {self.formula}"
+
+
+class Join(Settings):
+    """Add another table's columns. Names left as None are found by Footwall, and a notice gives them."""
+
+    step: Literal["join"] = "join"
+    table: TableSource
+    by: Literal["key", "nearest", "tops", "intervals"] | None = setting(
+        None,
+        "Match by",
+        "How a row finds its partner in the other table.",
+        labels={**AUTOMATIC, "nearest": "Nearest depth", "intervals": "From-to intervals"},
+    )
+    key: str | None = setting(None, "Key here", "The sample, or for depths the well, in this table.", labels=AUTOMATIC)
+    other_key: str | None = setting(None, "Key there", "The same in the other table.", labels=AUTOMATIC)
+    depth: str | None = setting(None, "Depth here", "The depth in this table.", labels=AUTOMATIC)
+    top: str | None = setting(None, "Depth or top there", "The other table's depth, top or from.", labels=AUTOMATIC)
+    base: str | None = setting(None, "Base there", "Where the other table's intervals end.", labels=AUTOMATIC)
+    tolerance: float | None = setting(
+        None, "Within", "The farthest that a nearest depth may be.", labels={None: "The finer spacing"}, ge=0
+    )
+
+    def describe(self) -> str:
+        return f"Join {self.table.name}"
+
+
+Step = Correct | DeclareMissing | Keep | Derive | Join
 
 
 class TableSource(Settings):
-    files: tuple[Source, ...]
+    files: tuple[Source, ...] = Field(min_length=1)
     options: ReadOptions = ReadOptions()
+    steps: tuple[Annotated[Step, Field(discriminator="step")], ...] = ()
 
     @classmethod
     def of(cls, *paths: Path | str, **options: Any) -> Self:
@@ -24,13 +93,20 @@ class TableSource(Settings):
 
     @classmethod
     def of_text(cls, text: str, name: str = "Pasted table") -> Self:
-        return cls(files=(Source.of_bytes(f"{name}.txt", text.encode()),))
+        if not text.strip():
+            raise InputError("There is no table to paste. Copy the cells, with their header, first.")
+        content = text.encode("utf-8-sig", errors="replace")
+        return cls(files=(Source.of_bytes(f"{name}.txt", content),))
 
     @classmethod
     def of_frame(cls, frame: pd.DataFrame, name: str = "Table") -> Self:
-        return cls(files=(Source.of_bytes(f"{name}.csv", frame.to_csv(index=False).encode()),))
+        options = ReadOptions(encoding="utf-8", separator=",", header_row=1, units_row="no", decimal=".")
+        return cls(files=(Source.of_bytes(f"{name}.csv", frame.to_csv(index=False).encode()),), options=options)
 
     @property
     def name(self) -> str:
         others = len(self.files) - 1
         return self.files[0].name + (f" and {others} more" if others else "")
+
+    def then(self, *steps: Step) -> Self:
+        return self.edit(steps=(*self.steps, *steps))

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,8 @@ class Table:
     notices: tuple[Notice, ...] = ()
     stray_text: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     """Columns that are numbers but for a few cells, with those cells by row. Such a column is held as text."""
+    found: Mapping[str, Any] = field(default_factory=dict)
+    """What the reader settled on, by the names of ReadOptions; also a workbook's "sheets"."""
 
     def __len__(self) -> int:
         return len(self.frame)
@@ -62,6 +65,18 @@ class Table:
         if found is None:
             raise InputError(f"'{self.name}' has no column '{name}'. {suggestion(name, self.columns)}")
         return found
+
+    def noting(self, *notices: Notice) -> Self:
+        return replace(self, notices=(*self.notices, *notices))
+
+    def with_column(
+        self, name: str, values: "pd.Series[Any]", unit: str = "", stray: Mapping[int, str] | None = None
+    ) -> Self:
+        frame = self.frame.copy(deep=False)
+        frame[name] = values
+        units = {column: text for column, text in {**self.units, name: unit}.items() if text}
+        strays = {column: cells for column, cells in {**self.stray_text, name: stray}.items() if cells}
+        return replace(self, frame=frame, units=units, stray_text=strays)
 
     def is_numeric(self, name: str) -> bool:
         """True also for a column with stray text: `numbers` then names the cells, so it is never dropped unseen."""

@@ -2,18 +2,85 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from algorithms.tables import TableSource
-from desktop_app.commands.analysis import add_flags
+import typer
+
+from algorithms.errors import InputError
+from algorithms.tables import Correct, DeclareMissing, Derive, Join, Keep, ReadOptions, TableSource
+from desktop_app.commands.analysis import add_flags, assignment, flag
 
 TableReader = Callable[[Path], TableSource]
+
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "bar": "|", "space": " "}
+Texts = list[str] | None
 
 
 def with_table_flags(command: Callable[..., Any]) -> Callable[..., Any]:
     """Add the flags. The command's `read_table` parameter gets a function that applies them to a path."""
 
-    def taker(**flags: Any) -> Any:
-        return command(read_table=TableSource.of, **flags)
+    def taker(
+        *,
+        stack: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Add this file's rows.")] = None,
+        sheet: str | None = flag(ReadOptions, "sheet"),
+        encoding: str | None = flag(ReadOptions, "encoding"),
+        separator: str | None = flag(ReadOptions, "separator", metavar="comma|semicolon|tab|bar|space"),
+        header_row: int | None = flag(ReadOptions, "header_row"),
+        units_row: str | None = flag(ReadOptions, "units_row", metavar="yes|no"),
+        decimal: str | None = flag(ReadOptions, "decimal", metavar=".|,"),
+        date_order: str | None = flag(ReadOptions, "date_order", metavar="day-first|month-first"),
+        below_detection: str = flag(ReadOptions, "below_detection", metavar="half|limit|zero|missing"),
+        as_text: Annotated[Texts, typer.Option(metavar="COL", help="Keep a column of digits as text.")] = None,
+        as_numbers: Annotated[Texts, typer.Option(metavar="COL", help="Read codes such as 045 as numbers.")] = None,
+        correct: Annotated[Texts, typer.Option(metavar="ROW:COL=VALUE", help="Correct a cell.")] = None,
+        missing_code: Annotated[Texts, typer.Option(metavar="[COL=]CODE", help="A code for 'no value'.")] = None,
+        join: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Add this table's columns.")] = None,
+        join_by: str | None = flag(Join, "by", metavar="key|nearest|tops|intervals"),
+        join_key: str | None = flag(Join, "key", metavar="COL"),
+        column: Annotated[Texts, typer.Option(metavar="NAME=FORMULA", help="Add a column by formula.")] = None,
+        keep: Annotated[Texts, typer.Option(metavar="RULE", help="Keep only the rows that meet a rule.")] = None,
+        **flags: Any,
+    ) -> Any:
+        def read_table(path: Path) -> TableSource:
+            return TableSource.of(
+                path,
+                *stack or (),
+                sheet=sheet,
+                encoding=encoding,
+                separator=_SEPARATORS.get(separator or "", separator),
+                header_row=header_row,
+                units_row=units_row,
+                decimal=decimal,
+                date_order=date_order,
+                below_detection=below_detection,
+                text_columns=as_text or (),
+                number_columns=as_numbers or (),
+            ).then(
+                *map(_correction, correct or ()),
+                *map(_missing_code, missing_code or ()),
+                *(Join(table=TableSource.of(other), by=join_by, key=join_key) for other in join or ()),
+                *map(_derivation, column or ()),
+                *(Keep(rule=rule) for rule in keep or ()),
+            )
+
+        return command(read_table=read_table, **flags)
 
     return add_flags(command, taker, without="read_table")
+
+
+def _correction(text: str) -> Correct:
+    place, value = assignment(text, "--correct")
+    row, _, column = place.partition(":")
+    if not row.isdecimal() or not column:
+        raise InputError(f"--correct needs ROW:COL=VALUE, not '{text}'.")
+    return Correct(row=int(row), column=column, value=value)
+
+
+def _missing_code(text: str) -> DeclareMissing:
+    column, _, code = text.rpartition("=")
+    return DeclareMissing(column=column or None, codes=(code,))
+
+
+def _derivation(text: str) -> Derive:
+    name, formula = assignment(text, "--column")
+    return Derive(name=name, formula=formula)

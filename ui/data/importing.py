@@ -1,22 +1,72 @@
-"""Bringing a table into the window."""
+"""Bringing a table into the window, through a preview of what was understood."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from algorithms.sources import map_sources
-from algorithms.tables import TableSource
+from algorithms.tables import ReadOptions, Table, TableSource
+from algorithms.tables.reading import WORKBOOKS
+from ui.data.preview_dialog import PreviewDialog
+from ui.form import SettingsForm
 from ui.workspace import workspace_of
 
+Accepted = Callable[[TableSource], object]
 
-def import_table(parent: QWidget, paths: Sequence[Path], accepted: Callable[[TableSource], object]) -> None:
-    """Read files as one table and hand on its source, safely copied."""
-    workspace_of(parent).run("Reading", lambda _: map_sources(TableSource.of(*paths), lambda s: s.kept()), accepted)
+ENCODINGS = {
+    "utf-8": "UTF-8", "utf-16": "UTF-16", "gb18030": "Chinese (GBK)", "big5": "Chinese (Big5)",
+    "cp1252": "Western (Windows-1252)", "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek",
+    "cp1254": "Turkish", "cp1256": "Arabic", "cp932": "Japanese", "cp949": "Korean", "mac-roman": "Mac Roman",
+}  # fmt: skip
 
 
-def paste_table(parent: QWidget, accepted: Callable[[TableSource], object]) -> None:
+def import_table(parent: QWidget, paths: Sequence[Path], accepted: Accepted) -> None:
+    """Preview files as one table and hand on its source, safely copied."""
+    workspace_of(parent).run(
+        "Reading",
+        lambda _: map_sources(TableSource.of(*paths), lambda source: source.kept()),
+        lambda source: ImportDialog(parent, source, accepted).open(),
+    )
+
+
+def paste_table(parent: QWidget, accepted: Accepted) -> None:
     """The same for the table on the clipboard."""
-    from PySide6.QtGui import QGuiApplication
+    text = QGuiApplication.clipboard().text()
+    workspace_of(parent).run(
+        "Reading", lambda _: TableSource.of_text(text), lambda source: ImportDialog(parent, source, accepted).open()
+    )
 
-    accepted(TableSource.of_text(QGuiApplication.clipboard().text()))
+
+class ImportDialog(PreviewDialog):
+    def __init__(self, parent: QWidget, source: TableSource, accepted: Accepted) -> None:
+        form = SettingsForm(ReadOptions, ReadOptions.model_fields, choices=("sheet", "encoding"))
+        unprepared = source.edit(steps=())
+        super().__init__(
+            parent,
+            f"Import {source.name}",
+            "Import",
+            source.options,
+            form,
+            lambda options: unprepared.edit(options=options),
+            lambda chosen: accepted(chosen.edit(steps=source.steps)),
+        )
+        self.setObjectName("import")
+        ending = source.files[0].path.suffix.lower()
+        form.offer("sheet", filter(None, [source.options.sheet]))
+        form.offer("encoding", ENCODINGS)
+        form.show_row("sheet", ending in WORKBOOKS)
+        form.show_row("encoding", ending not in (*WORKBOOKS, ".sav"))
+        form.show_row("separator", ending not in (*WORKBOOKS, ".sav", ".las"))
+        for name in ("header_row", "units_row"):
+            form.show_row(name, ending not in (".sav", ".las"))
+        for name in ("text_columns", "number_columns"):
+            form.hint(name, "Column; another")
+        self.preview()
+
+    def show_found(self, table: Table) -> None:
+        self.form.offer("sheet", table.found.get("sheets", ()))
+        for name in ("sheet", "encoding", "separator", "header_row", "decimal"):
+            if name in table.found and getattr(self.settings, name) is None:
+                self.form.show_automatic(name, table.found[name])

@@ -1,12 +1,21 @@
-"""A table's place in the sidebar."""
+"""A table's place in the sidebar: its name and size, and the steps that prepare it."""
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
 
 from algorithms.phrases import counted
-from algorithms.tables import Table, TableSource
-from ui.controls import column
-from ui.text import Label, Line
+from algorithms.tables import Correct, DeclareMissing, Derive, Join, Keep, Table, TableSource
+from ui.controls import action, button, column, icon_button, named, row
+from ui.data.importing import ImportDialog, import_table
+from ui.data.step_dialog import Editable, edit_step
+from ui.files import TABLE_FILES, ask_to_open
+from ui.questions import nothing
+from ui.text import Line, markup
+
+STEPS_SHOWN = 4
 
 
 class TablePanel(QWidget):
@@ -15,11 +24,82 @@ class TablePanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._name, self._size = Line(), Label(role="muted")
-        column(self._name, self._size, into=self)
+        self._source: TableSource | None = None
+        self._name, self._size = Line(), Line(role="muted")
+        self.steps = named(QListWidget(), "Preparation steps")
+        self.steps.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.steps.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.steps.itemActivated.connect(self._change_step)
+        action(self.steps, "Change step…", self._change_step, local=True)
+        action(self.steps, "Remove step", self._remove_step, keys="Del", local=True)
+        self._step_rows = row(
+            (self.steps, 1), column(icon_button("remove", "Remove step", self._remove_step), None), spacing=2
+        )
+        self._step_rows.hide()
+        prepare = button(
+            "Prepare", nothing, tip="Filter rows, derive columns, join tables, or change how the file is read"
+        )
+        prepare.setMenu(self._menu())
+        prepare.setStyleSheet("padding-right: 20px")
+        column(row((column(self._name, self._size, spacing=0), 1), prepare), self._step_rows, into=self)
+
+    @property
+    def source(self) -> TableSource:
+        assert self._source
+        return self._source
 
     def show_source(self, source: TableSource) -> None:
+        if source == self._source:
+            return
+        self._source = source
         self._name.setText(source.name)
+        self._name.setToolTip(markup("\n".join(str(file.origin or file.name) for file in source.files)))
+        self._size.clear()
+        self.steps.clear()
+        for number, step in enumerate(source.steps, start=1):
+            QListWidgetItem(f"{number}. {step.describe()}", self.steps).setToolTip(markup(step.describe()))
+        self.steps.setCurrentRow(len(source.steps) - 1)
+        self.steps.setFixedHeight(min(STEPS_SHOWN, len(source.steps)) * max(0, self.steps.sizeHintForRow(0)) + 6)
+        self._step_rows.setVisible(bool(source.steps))
 
     def show_table(self, table: Table) -> None:
         self._size.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
+
+    def _menu(self) -> QMenu:
+        menu = QMenu(self)
+        for words, kind in (("Keep rows…", Keep), ("Derive a column…", Derive), ("Missing codes…", DeclareMissing)):
+            menu.addAction(action(menu, words, partial(self._add_step, kind())))
+        menu.addAction(
+            action(menu, "Join a table…", lambda: ask_to_open(self, "Join a table", TABLE_FILES, self._join))
+        )
+        menu.addSeparator()
+        menu.addAction(action(menu, "Import options…", self._change_options))
+        menu.addAction(
+            action(menu, "Use another file…", lambda: ask_to_open(self, "Use another file", TABLE_FILES, self._swap))
+        )
+        return menu
+
+    def _add_step(self, step: Editable) -> None:
+        edit_step(self, self.source, step, lambda made: self.edited.emit(made.describe(), self.source.then(made)))
+
+    def _join(self, paths: list[Path]) -> None:
+        import_table(self, paths, lambda other: self._add_step(Join(table=other)))
+
+    def _swap(self, paths: list[Path]) -> None:
+        import_table(self, paths, lambda new: self.edited.emit(f"Use {new.name}", new.edit(steps=self.source.steps)))
+
+    def _change_options(self) -> None:
+        ImportDialog(self, self.source, partial(self.edited.emit, "Change import options")).open()
+
+    def _change_step(self) -> None:
+        at, source = self.steps.currentRow(), self.source
+        if at >= 0 and not isinstance(step := source.steps[at], Correct):
+            before = source.edit(steps=source.steps[:at])
+            edit_step(
+                self, before, step, lambda made: self.edited.emit(made.describe(), source.edit_at(f"steps.{at}", made))
+            )
+
+    def _remove_step(self) -> None:
+        at, steps = self.steps.currentRow(), self.source.steps
+        if at >= 0:
+            self.edited.emit("Remove step", self.source.edit(steps=steps[:at] + steps[at + 1 :]))

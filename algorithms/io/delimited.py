@@ -1,0 +1,123 @@
+"""The cells of CSV and other delimited text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+import clevercsv
+import numpy as np
+import pyarrow as pa
+from pyarrow import csv as arrow_csv
+
+from algorithms.errors import InputError
+from algorithms.io.sheet import Cells, Sheet, check_shape, text_cells
+from algorithms.progress import Progress, silent
+
+SEPARATORS = (",", ";", "\t", "|", " ")
+SAMPLE_CHARACTERS = 200_000
+DIALECT_LINES = 24
+DIALECT_CHARACTERS = 6_000
+BLOCK_BYTES = 4_000_000
+
+
+def read_delimited(name: str, text: str, separator: str | None = None, progress: Progress = silent) -> Sheet:
+    """Lines may differ in length. The separator " " stands for any run of spaces and tabs."""
+    separator = separator or _separator(text)
+    if separator == " ":
+        text = "\n".join(map(_single_spaced, text.splitlines()))
+    try:
+        head = islice(csv.reader(io.StringIO(text[:SAMPLE_CHARACTERS], newline=""), delimiter=separator), 200)
+        widths = Counter(len(cells) for cells in head if cells)
+        if not widths:
+            raise InputError(f"'{name}' is empty.")
+        usual = max(widths, key=lambda width: (widths[width], width))
+        check_shape(name, 1, max(widths))
+        columns, uneven = _parse(name, text, separator, usual, progress)
+    except (csv.Error, pa.ArrowInvalid) as error:
+        raise InputError(
+            f"Cannot split '{name}' into cells ({str(error)[:80]}). Look for a quotation mark that is never closed."
+        ) from None
+    lengths = np.full(len(columns[0]) + len(uneven), usual, dtype=np.intp)
+    lengths[list(uneven)] = [len(cells) for cells in uneven.values()]
+    check_shape(name, len(lengths), int(lengths.max(initial=0)))
+    if uneven:
+        columns = _with_uneven_lines(columns, uneven, int(lengths.max()))
+    for position, cells in enumerate(columns):
+        progress(0.7 + 0.3 * position / len(columns), f"Reading {name}")
+        columns[position] = text_cells(cells)
+    return Sheet(columns, lengths=lengths, found={"separator": separator})
+
+
+def _separator(text: str) -> str:
+    # Titles and headers are prose, so the lines further down tell the separator best.
+    lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].splitlines()[:80] if line.strip()]
+    lines = lines[-max(4, min(DIALECT_LINES, len(lines) * 2 // 3)) :]
+    sample = "\n".join(re.sub(" +", " ", line[: DIALECT_CHARACTERS // 4]) for line in lines)[:DIALECT_CHARACTERS]
+    # A space separates only where nothing else could, since names hold spaces too.
+    candidates = [mark for mark in SEPARATORS[:-1] if 2 * sum(mark in line for line in lines) > len(lines)] or [" "]
+    dialect = clevercsv.Detector().detect(sample, delimiters=candidates) if len(candidates) > 1 else None
+    return (dialect and dialect.delimiter) or candidates[0]
+
+
+def _single_spaced(line: str) -> str:
+    return " ".join(re.findall(r'"[^"]*"|\S+', line) if '"' in line else line.split())
+
+
+def _parse(
+    name: str, text: str, separator: str, width: int, progress: Progress
+) -> tuple[list[Cells], dict[int, list[str]]]:
+    """The columns of the lines that have `width` cells, and the other lines by position."""
+    others: dict[int, str] = {}
+
+    def set_aside(line: Any) -> str:
+        others[line.number - 1] = line.text
+        return "skip"
+
+    content = _encoded(text)
+    names = list(map(str, range(width)))
+    reader = arrow_csv.open_csv(
+        pa.BufferReader(content),
+        # Arrow numbers the lines that it sets aside only when it reads with one thread.
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK_BYTES),
+        arrow_csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
+        ),
+    )
+    batches, rows = [], 0
+    for batch in reader:
+        batches.append(batch)
+        rows += batch.num_rows
+        check_shape(name, rows + len(others), width)
+        progress(0.7 * min(1, len(batches) * BLOCK_BYTES / content.size), f"Reading {name}")
+    uneven = {
+        at: next(csv.reader(io.StringIO(line, newline=""), delimiter=separator), []) for at, line in others.items()
+    }
+    return pa.Table.from_batches(batches, reader.schema).columns, uneven
+
+
+def _encoded(text: str) -> Any:
+    """In pieces, so that other threads get their turn; with a final line end, which Arrow needs."""
+    stream = pa.BufferOutputStream()
+    for start in range(0, len(text), BLOCK_BYTES):
+        stream.write(text[start : start + BLOCK_BYTES].encode(errors="replace"))
+    stream.write(b"\n")
+    return stream.getvalue()
+
+
+def _with_uneven_lines(columns: list[Cells], uneven: dict[int, list[str]], width: int) -> list[Cells]:
+    even = len(columns[0])
+    is_uneven = np.zeros(even + len(uneven), dtype=bool)
+    is_uneven[list(uneven)] = True
+    order = pa.array(np.where(is_uneven, even + np.cumsum(is_uneven), np.cumsum(~is_uneven)) - 1)
+    merged = []
+    for at in range(width):
+        above = columns[at].chunks if at < len(columns) else [pa.nulls(even, pa.string())]
+        below = pa.array([cells[at] if at < len(cells) else None for cells in uneven.values()], pa.string())
+        merged.append(pa.concat_arrays([*above, below]).take(order))
+    return merged

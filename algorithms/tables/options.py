@@ -1,0 +1,53 @@
+"""The user's say in how a file is read."""
+
+from typing import Literal
+
+from algorithms.settings import Settings, setting
+
+AUTOMATIC = {None: "Automatic"}
+
+
+class ReadOptions(Settings):
+    """None leaves a choice to Footwall."""
+
+    sheet: str | None = setting(None, "Sheet", "The workbook's sheet that holds the table.", labels=AUTOMATIC)
+    encoding: str | None = setting(
+        None, "Encoding", "How the file stores its letters, such as utf-8, gb18030 or cp1251.", labels=AUTOMATIC
+    )
+    separator: Literal[",", ";", "\t", "|", " "] | None = setting(
+        None,
+        "Separator",
+        "What stands between two cells.",
+        labels={**AUTOMATIC, ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
+    )
+    header_row: int | None = setting(
+        None, "Header row", "The file's row that names the columns, from 1; 0 if none does.", labels=AUTOMATIC, ge=0
+    )
+    units_row: Literal["yes", "no"] | None = setting(
+        None, "Units row", "Whether the row below the header holds units.", labels=AUTOMATIC
+    )
+    decimal: Literal[".", ","] | None = setting(
+        None, "Decimal mark", "The other mark then groups thousands.", labels={**AUTOMATIC, ".": "Point", ",": "Comma"}
+    )
+    date_order: Literal["day-first", "month-first"] | None = setting(
+        None,
+        "Date order",
+        "Whether 01/02/2024 is 1 February or January 2.",
+        labels={**AUTOMATIC, "day-first": "Day first", "month-first": "Month first"},
+    )
+    below_detection: Literal["half", "limit", "zero", "missing"] = setting(
+        "half",
+        "Below detection",
+        "What a value such as <0.01 becomes.",
+        labels={"half": "Half the limit", "limit": "The limit"},
+    )
+    null_values: tuple[float, ...] = setting(
+        (-999.25, -999.0, -9999.0, -99999.0), "Null values", "Numbers that mean 'no value' in every column."
+    )
+    text_columns: tuple[str, ...] = setting((), "Keep as text", "Columns to keep as text although they hold digits.")
+    number_columns: tuple[str, ...] = setting(
+        (), "Read as numbers", "Columns to read as numbers although they look like codes, such as 045."
+    )
+    merge_spellings: bool = setting(
+        True, "Merge names that differ only in case", "Treat 'Oil' and 'oil' in one column as the same name."
+    )

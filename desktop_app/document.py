@@ -1,0 +1,151 @@
+"""The window's project: opening, saving, recovering, and asking before anything is lost."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from algorithms.progress import Progress
+from algorithms.study import METHODS
+from desktop_app.autosave import Autosave, Leftover
+from ui.files import ask_to_open, ask_to_save, preferences
+from ui.page import importing
+from ui.questions import ask, nothing
+from ui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from algorithms.settings import Settings
+
+ENDING = ".footwall"
+MOST_RECENT = 8
+
+
+class Document(QObject):
+    renamed = Signal()
+    opened = Signal(str)
+    """The first method that has a study."""
+
+    def __init__(self, window: QWidget, workspace: Workspace) -> None:
+        super().__init__(window)
+        self._window, self._workspace = window, workspace
+        self.path: Path | None = None
+        self.autosave = Autosave(workspace, lambda: self.path)
+
+    @property
+    def name(self) -> str:
+        return self.path.stem if self.path else "Untitled"
+
+    @property
+    def is_modified(self) -> bool:
+        return not self._workspace.undo_stack.isClean()
+
+    def recent(self) -> list[Path]:
+        return [Path(path) for path in cast(list[str], preferences().value("recent", [], list))]
+
+    def confirm(self, go_on: Callable[[], object]) -> None:
+        """Go on once the work is saved or the user gives it up."""
+        if not self.is_modified:
+            go_on()
+            return
+        answers = {"Save": lambda: self.save(lambda: self.confirm(go_on)), "Don't save": go_on, "Cancel": nothing}
+        ask(self._window, "Unsaved changes", f"Save the changes to {self.name}?", answers)
+
+    def new(self) -> None:
+        self.confirm(lambda: self._show({}, None))
+
+    def ask_to_open(self) -> None:
+        ask_to_open(self._window, "Open project", f"Footwall projects (*{ENDING})", lambda paths: self.open(paths[0]))
+
+    def open(self, path: Path) -> None:
+        def read(progress: Progress) -> dict[str, Settings]:
+            with importing:
+                from desktop_app.project import open_project
+
+                return open_project(path, progress)
+
+        def done(studies: dict[str, Settings]) -> None:
+            # Asked only now, so that an edit made while the file was being read is not lost. If the answer
+            # is to save over this very file, what was read is out of date.
+            before = path.stat().st_mtime_ns
+            self.confirm(lambda: self._show(studies, path) if path.stat().st_mtime_ns == before else self.open(path))
+
+        path = path.absolute()
+        self._workspace.runner.submit("open", read, done, self._workspace.report_failure, f"Opening {path.name}")
+
+    def save(self, then: Callable[[], object] = nothing) -> None:
+        self._write(self.path, then) if self.path else self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = nothing) -> None:
+        ask_to_save(
+            self._window, "Save project", self.name, {ENDING: "Footwall project"}, lambda to: self._write(to, then)
+        )
+
+    def offer_recovery(self) -> None:
+        leftovers = self.autosave.leftovers()
+        if leftovers:
+            self._offer(leftovers)
+        else:
+            runner, failed = self._workspace.runner, self._workspace.report_failure
+            runner.submit("tidy", lambda _: self.autosave.clear_old_copies(), lambda _: None, failed, "")
+
+    def _offer(self, leftovers: list[Leftover]) -> None:
+        leftover, *others = leftovers
+
+        def read(_: Progress) -> tuple[dict[str, Settings], Path | None]:
+            with importing:
+                from desktop_app.snapshots import read_snapshot
+
+                return read_snapshot(leftover.snapshot)
+
+        def show(found: tuple[dict[str, Settings], Path | None]) -> None:
+            self._show(*found)
+            self._workspace.undo_stack.resetClean()
+            self.autosave.inherit(leftover)
+
+        def recover() -> None:
+            self._workspace.run("Recovering", read, lambda found: self.confirm(lambda: show(found)))
+
+        def discard() -> None:
+            leftover.discard()
+            if others:
+                self._offer(others)
+
+        when = datetime.fromtimestamp(leftover.snapshot.stat().st_mtime)
+        text = f"Footwall stopped before your work of {when:%d %B, %H:%M} was saved. Bring it back?"
+        text += "\nMore is waiting, and will be offered in the next window." * bool(others)
+        ask(self._window, "Recover work", text, {"Recover": recover, "Discard": discard, "Later": nothing})
+
+    def _write(self, path: Path, then: Callable[[], object]) -> None:
+        workspace = self._workspace
+        studies, generation = dict(workspace.studies), workspace.generation
+
+        def write(progress: Progress) -> None:
+            from desktop_app.project import save_project
+
+            save_project(studies, path, progress)
+
+        def done(_: None) -> None:
+            workspace.said.emit(f"Saved {path}")
+            if workspace.generation == generation:
+                workspace.undo_stack.setClean() if workspace.studies == studies else workspace.undo_stack.resetClean()
+                self._rename(path)
+                then()
+
+        workspace.runner.submit(("save", path), write, done, workspace.report_failure, f"Saving {path.name}", False)
+
+    def _show(self, studies: dict[str, Settings], path: Path | None) -> None:
+        self._workspace.reset(studies)
+        self._rename(path)
+        if studies:
+            self.opened.emit(min(studies, key=METHODS.index))
+
+    def _rename(self, path: Path | None) -> None:
+        self.path = path
+        if path:
+            preferences().setValue("recent", list(map(str, dict.fromkeys([path, *self.recent()])))[:MOST_RECENT])
+        self.renamed.emit()

@@ -1,0 +1,177 @@
+"""The project file: a zip of versioned JSON and the data. docs/files.md describes it."""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path, PurePosixPath, PureWindowsPath
+from typing import IO, Any
+
+from algorithms import __version__
+from algorithms.errors import InputError, LimitError
+from algorithms.io.atomic import replacing
+from algorithms.progress import Progress, silent
+from algorithms.settings import Settings
+from algorithms.sources import Source, kept_folder, map_sources, refuse_overwriting, sources_of
+from algorithms.study import METHODS, method
+
+FORMAT = 1
+MANIFEST = "project.json"
+MOST_MANIFEST_BYTES = 100_000_000
+MOST_BYTES = 8_000_000_000
+MOST_FILES = 10_000
+MOST_EXPANSION = 300
+"""Deflate at level 1, which Footwall writes, shrinks nothing by more than this."""
+CHUNK_BYTES = 1 << 20
+
+Studies = Mapping[str, Settings]
+
+
+def manifest_of(studies: Studies) -> dict[str, Any]:
+    content = {name: study.model_dump(mode="json") for name, study in studies.items()}
+    return {"format": FORMAT, "application": f"Footwall {__version__}", "studies": content}
+
+
+def studies_in(manifest: Any, name: str) -> dict[str, Settings]:
+    version = manifest.get("format") if isinstance(manifest, dict) else None
+    if isinstance(version, int) and version > FORMAT:
+        raise InputError(
+            f"'{name}' was saved by a newer Footwall (format {version}; this one reads up to {FORMAT}). "
+            "Update Footwall to open it. The file has not been changed."
+        )
+    content = manifest.get("studies") if version == FORMAT else None
+    if not isinstance(content, dict) or not all(key in METHODS and isinstance(content[key], dict) for key in content):
+        raise _damaged(name, "it lists no studies that Footwall knows")
+    try:
+        return {key: method(key).Study(**values) for key, values in content.items()}
+    except (InputError, RecursionError) as error:
+        raise _damaged(name, str(error).rstrip(".")) from None
+
+
+def save_project(studies: Studies, path: Path | str, progress: Progress = silent) -> None:
+    """Write the studies and their data. The file at `path` is replaced only by a whole new one."""
+    path = Path(path).absolute()
+    refuse_overwriting(path, studies.values())
+    files: dict[str, Path] = {}
+
+    def placed(source: Source) -> Source:
+        origin = _relative(source.origin or source.path, path.parent)
+        if not source.can_be_kept():
+            return source.edit(path=origin, origin=None)
+        folder = _data_folder(source)
+        files.update({f"{folder}/{member}": file for member, file in zip(source.members, source.files(), strict=True)})
+        return source.edit(path=Path(folder, source.name), origin=origin)
+
+    manifest = manifest_of({name: map_sources(study, placed) for name, study in studies.items()})
+    text = json.dumps(manifest, indent=1).encode()
+    total = sum(file.stat().st_size for file in files.values())
+    _check_limits(path.name, len(text), total, len(files))
+    written = 0
+
+    def advance(count: int) -> None:
+        nonlocal written
+        written += count
+        progress(written / max(1, total), f"Saving {path.name}")
+
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        archive.writestr(MANIFEST, text)
+        for member, file in files.items():
+            with file.open("rb") as original, archive.open(member, "w", force_zip64=True) as packed:
+                _copy(original, packed, advance)
+
+
+def open_project(
+    path: Path | str, progress: Progress = silent, *, unpack_in: Path | None = None
+) -> dict[str, Settings]:
+    """The studies by method. Data are unpacked in Footwall's own folder, or in `unpack_in`.
+
+    A linked file that is missing or has changed does not stop this; see `Source.is_intact`.
+    """
+    path = Path(path).absolute()
+    if not path.is_file():
+        raise InputError(f"There is no project '{path}'. Check the name and the folder.")
+    try:
+        with zipfile.ZipFile(path) as archive:
+            total = sum(member.file_size for member in archive.infolist())
+            _check_limits(path.name, archive.getinfo(MANIFEST).file_size, total, len(archive.infolist()))
+            if total > MOST_EXPANSION * path.stat().st_size + MOST_MANIFEST_BYTES:
+                raise LimitError(f"'{path.name}' would unpack to {total / 1e6:,.0f} MB, far more than a project can.")
+            studies = studies_in(json.loads(archive.read(MANIFEST)), path.name)
+            count, done = sum(len(sources_of(study)) for study in studies.values()), set()
+
+            def located(source: Source) -> Source:
+                done.add(source)
+                fraction = (len(done) - 1) / count
+                return _locate(source, archive, path, unpack_in, lambda _: progress(fraction, f"Opening {path.name}"))
+
+            return {name: map_sources(study, located) for name, study in studies.items()}
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError) as error:
+        raise _damaged(path.name, str(error).strip('"')[:120]) from None
+
+
+def _locate(
+    source: Source, archive: zipfile.ZipFile, path: Path, unpack_in: Path | None, advance: Callable[[int], None]
+) -> Source:
+    if not source.members or not all(map(_stays_inside, (source.name, *source.members))):
+        raise _damaged(path.name, "a file's name leads out of its folder")
+    packed = _data_folder(source)
+    if source.path.parent.as_posix() != packed:
+        return source.edit(path=_beside(path, source.path), origin=None)
+    origin = _beside(path, source.origin) if source.origin and source.origin.name == source.name else None
+    folder = unpack_in / source.checksum[:32] if unpack_in else kept_folder(source.checksum)
+    unpacked = source.edit(path=folder / source.name, origin=origin)
+    if not unpacked.is_intact():
+        for member, file in zip(source.members, unpacked.files(), strict=True):
+            file.parent.mkdir(parents=True, exist_ok=True)
+            with archive.open(f"{packed}/{member}") as stream, replacing(file) as scratch, scratch.open("wb") as target:
+                _copy(stream, target, advance)
+        if not unpacked.is_intact():
+            raise _damaged(path.name, f"'{source.name}' does not match its checksum")
+    folder.touch()
+    return unpacked
+
+
+def _data_folder(source: Source) -> str:
+    return f"data/{source.checksum[:32]}"
+
+
+def _stays_inside(member: str) -> bool:
+    """Judged as Windows would, which reads both kinds of slash and drive letters."""
+    parts = PureWindowsPath(member)
+    return bool(parts.parts) and not parts.root and ".." not in parts.parts and not (os.name == "nt" and ":" in member)
+
+
+def _relative(file: Path, folder: Path) -> Path:
+    try:
+        return Path(os.path.relpath(file, folder))
+    except ValueError:  # On another drive.
+        return file
+
+
+def _beside(project: Path, stored: Path) -> Path:
+    """A stored path made absolute. Merely looking at a network share would contact its server, so none is followed."""
+    text = str(stored).replace("\\", "/")
+    if text.startswith("/"):
+        text = PurePosixPath(text).name
+    return Path(os.path.normpath(project.parent / text))
+
+
+def _copy(source: IO[bytes], target: IO[bytes], advance: Callable[[int], None]) -> None:
+    while chunk := source.read(CHUNK_BYTES):
+        advance(len(chunk))
+        target.write(chunk)
+
+
+def _check_limits(name: str, manifest_bytes: int, data_bytes: int, files: int) -> None:
+    if manifest_bytes > MOST_MANIFEST_BYTES or data_bytes > MOST_BYTES or files > MOST_FILES:
+        raise LimitError(
+            f"'{name}' is past a project's limits: {MOST_BYTES / 1e9:.0f} GB of data in {MOST_FILES:,} files, "
+            f"and {MOST_MANIFEST_BYTES / 1e6:.0f} MB of settings. Split the work between projects."
+        )
+
+
+def _damaged(name: str, reason: str) -> InputError:
+    return InputError(
+        f"'{name}' is damaged or is not a Footwall project ({reason}). It has not been changed. Try another copy."
+    )

@@ -1,0 +1,23 @@
+"""A project's settings without its data, for this machine only: quick to write, since the data are already kept."""
+
+import json
+from pathlib import Path
+
+from algorithms.errors import InputError
+from algorithms.io.atomic import replacing
+from algorithms.settings import Settings
+from desktop_app.project import Studies, manifest_of, studies_in
+
+
+def write_snapshot(path: Path, studies: Studies, project: Path | None = None) -> None:
+    with replacing(path) as scratch:
+        scratch.write_text(json.dumps({**manifest_of(studies), "project": project and str(project)}), encoding="utf-8")
+
+
+def read_snapshot(path: Path) -> tuple[dict[str, Settings], Path | None]:
+    """The studies, and the project file that they belong to."""
+    try:
+        manifest = json.loads(path.read_bytes())
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read '{path}': {error}.") from None
+    return studies_in(manifest, path.name), Path(manifest["project"]) if manifest.get("project") else None

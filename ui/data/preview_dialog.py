@@ -1,0 +1,127 @@
+"""A form beside the table that its settings would give."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from algorithms.errors import FootwallError
+from algorithms.phrases import counted
+from algorithms.progress import Progress
+from algorithms.settings import Settings
+from algorithms.tables import Table, TableSource, load_table
+from ui.controls import button, column, row
+from ui.data.table_view import show_table, stray_notices
+from ui.form import SettingsForm
+from ui.frame_table import FrameTable
+from ui.panels import Panel
+from ui.text import Label
+from ui.workspace import workspace_of
+
+FORM_WIDTH = 330
+NOTICES_SHOWN = 4
+
+
+class PreviewDialog(QDialog):
+    """Calls `accepted` only with a source whose table could be made."""
+
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        verb: str,
+        settings: Settings,
+        form: SettingsForm,
+        build: Callable[[Any], TableSource],
+        accepted: Callable[[TableSource], object],
+        aids: Iterable[QWidget] = (),
+    ) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.settings, self.form, self._build, self._accepted = settings, form, build, accepted
+        self._runner = workspace_of(parent).runner
+        self._channel = object()
+        self._ready = self._leaving = False
+        self.grid = FrameTable("Preview", row_names=True)
+        self._panel = Panel("Reading…", self.grid)
+        self.problem, self.remarks = Label(role="error", wrap=True), Label(role="muted", wrap=True)
+        confirm = button(verb, self._confirm, role="primary")
+        confirm.setDefault(True)
+        aids = list(aids)
+        side = column(form, *aids, *([] if aids else [None]))
+        side.setFixedWidth(FORM_WIDTH)
+        body = row(side, (column((self._panel, 1), self.problem, self.remarks), 1), spacing=14)
+        column((body, 1), row(None, button("Cancel", self.reject), confirm), spacing=10, into=self)
+        self.setContentsMargins(14, 14, 14, 12)
+        self.resize(min(1120, parent.window().width() - 60), min(600, parent.window().height() - 60))
+        self.problem.hide()
+        form.show_settings(settings)
+        form.edited.connect(self._edit)
+        self.finished.connect(self._withdraw)
+
+    def show_found(self, table: Table) -> None:
+        """A chance to show in the form what Footwall chose."""
+
+    def remarks_on(self, table: Table) -> list[str]:
+        return [notice.text for notice in (*stray_notices(table), *table.notices)]
+
+    def preview(self, source: TableSource | None = None) -> None:
+        """Show the table of the present settings, or meanwhile that of another source."""
+        self._ready = False
+        wanted = source or self._build(self.settings)
+
+        def read(progress: Progress) -> Table:
+            return load_table(wanted, progress)
+
+        self._runner.submit(self._channel, read, lambda table: self._show(table, source is None), self._fail, "Reading")
+
+    def _edit(self, name: str, value: Any) -> None:
+        self.settings, self._leaving = self.settings.edit(**{name: value}), False
+        self.form.show_settings(self.settings)
+        self.preview()
+
+    def _show(self, table: Table, ready: bool) -> None:
+        self._ready = ready
+        if ready and self._leaving:
+            self._leave()
+            return
+        self.grid.setEnabled(True)
+        self._panel.title.setText(
+            f"{table.name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"
+        )
+        show_table(self.grid, table, kinds=True)
+        self.problem.say("")
+        remarks = self.remarks_on(table)
+        more = [f"… and {len(remarks) - NOTICES_SHOWN} more."] if len(remarks) > NOTICES_SHOWN else []
+        self.remarks.say("\n".join([*remarks[:NOTICES_SHOWN], *more]))
+        self.show_found(table)
+
+    def _fail(self, error: BaseException) -> None:
+        self._leaving = False
+        self.grid.setEnabled(False)
+        self._panel.title.setText("No table yet")
+        self.remarks.say("")
+        self.problem.say(str(error))
+        if isinstance(error, Exception) and not isinstance(error, FootwallError):
+            raise error
+
+    def _confirm(self) -> None:
+        self.form.commit()
+        if self.form.problem.text():
+            return
+        if self._ready:
+            self._leave()
+        else:
+            self._leaving = True
+            self.preview()
+
+    def _leave(self) -> None:
+        self.accept()
+        self._accepted(self._build(self.settings))
+
+    def _withdraw(self) -> None:
+        self.form.blockSignals(True)
+        self._runner.withdraw(self._channel)
+        self._runner.withdraw(self.grid)

@@ -1,0 +1,24 @@
+"""Asking the user a question without blocking the event loop."""
+
+from collections.abc import Callable, Mapping
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMessageBox, QWidget
+
+
+def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
+    """The first answer is the default, and Escape gives the last."""
+    box = QMessageBox(QMessageBox.Icon.Question, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    roles = [QMessageBox.ButtonRole.ActionRole] * (len(answers) - 1) + [QMessageBox.ButtonRole.RejectRole]
+    roles[0] = QMessageBox.ButtonRole.AcceptRole
+    buttons = {box.addButton(words, role): act for (words, act), role in zip(answers.items(), roles, strict=True)}
+    box.setDefaultButton(next(iter(buttons)))
+    box.setEscapeButton(list(buttons)[-1])
+    box.finished.connect(lambda: next((act for made, act in buttons.items() if made is box.clickedButton()), nothing)())
+    box.open()
+
+
+def nothing() -> None:
+    """The answer that changes nothing."""

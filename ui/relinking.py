@@ -1,0 +1,69 @@
+"""Bringing a study in line with its files: reloading them, and asking for those that have gone."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from algorithms.phrases import quoted
+from algorithms.progress import Progress
+from algorithms.sources import Source, map_sources, sources_of
+from ui.files import ask_for_folder, ask_to_open
+from ui.questions import ask, nothing
+from ui.workspace import Workspace
+
+
+def reload_data(workspace: Workspace, method: str) -> None:
+    """Read the originals again; the steps and the analysis then repeat themselves."""
+    sources = sources_of(workspace.studies[method])
+
+    def read(_: Progress) -> tuple[dict[Source, Source], list[str]]:
+        gone = [source.name for source in sources if source.origin and not source.origin.exists()]
+        return {source: source.reloaded().kept() for source in sources}, gone
+
+    def done(found: tuple[dict[Source, Source], list[str]]) -> None:
+        fresh, gone = found
+        if method in workspace.studies:
+            workspace.edit(
+                method, "Reload data", map_sources(workspace.studies[method], lambda old: fresh.get(old, old))
+            )
+        changed = [new.name for old, new in fresh.items() if new != old]
+        workspace.said.emit(f"Reloaded {quoted(changed)}" if changed else "The data have not changed")
+        if gone:
+            workspace.refused.emit(f"The original of {quoted(gone)} has gone, so the project's own copy stays in use.")
+
+    workspace.run("Reloading", read, done)
+
+
+def ask_for_missing(window: QWidget, workspace: Workspace) -> None:
+    """Ask, one at a time, for the linked files that are missing or have changed."""
+    sources = list(dict.fromkeys(source for study in workspace.studies.values() for source in sources_of(study)))
+
+    def ask_for(broken: list[Source]) -> None:
+        if not broken:
+            return
+        source, *others = broken
+
+        def use(path: Path) -> None:
+            workspace.run(f"Reading {path.name}", lambda _: source.reloaded(path).kept(), replace)
+
+        def replace(found: Source) -> None:
+            # Not an undoable edit: a moved file is the same source, and undoing would only lose it again.
+            for method, study in dict(workspace.studies).items():
+                workspace.put(method, map_sources(study, lambda old: found if old == source else old))
+            workspace.undo_stack.clear()
+            workspace.undo_stack.resetClean()
+            ask_for(others)
+
+        def locate() -> None:
+            if any(member.startswith(f"{source.name}/") for member in source.members):
+                ask_for_folder(window, f"Find {source.name}", use)
+            else:
+                ask_to_open(window, f"Find {source.name}", "All files (*)", lambda paths: use(paths[0]))
+
+        exists = source.path.exists()
+        answers = {"Find it…": locate, **({"Use it as it is now": lambda: use(source.path)} if exists else {})}
+        state = "has changed since the project was saved" if exists else "is missing"
+        text = f"The linked file '{source.path}' {state}. The rest of the project is open."
+        ask(window, "Linked file", text, {**answers, "Later": nothing})
+
+    workspace.run("Checking the files", lambda _: [source for source in sources if not source.is_intact()], ask_for)

@@ -75,7 +75,7 @@ def provide_environment(requirements: Path) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info[:2] < (3, 11):
+    if sys.version_info[:2] < (3, 11):  # noqa: UP036 - any Python may be asked to run this
         sys.exit("Footwall needs Python 3.11 or later.")
     testing = arguments[:1] == ["test"]
     try:

@@ -10,13 +10,14 @@ from typing import Any
 import clevercsv
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from algorithms.errors import InputError
 from algorithms.io.sheet import Cells, Sheet, check_shape, text_cells
 from algorithms.progress import Progress, silent
 
-SEPARATORS = (",", ";", "\t", "|", " ")
+SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_CHARACTERS = 200_000
 DIALECT_LINES = 24
 DIALECT_CHARACTERS = 6_000
@@ -25,10 +26,14 @@ BLOCK_BYTES = 4_000_000
 
 def read_delimited(name: str, text: str, separator: str | None = None, progress: Progress = silent) -> Sheet:
     """Lines may differ in length. The separator " " stands for any run of spaces and tabs."""
-    separator = separator or _separator(text)
-    if separator == " ":
-        text = "\n".join(map(_single_spaced, text.splitlines()))
+    if "\0" in text:
+        raise InputError(
+            f"'{name}' is not text, or is damaged: it holds NUL characters. Check its encoding (--encoding)."
+        )
     try:
+        separator = separator or _separator(text)
+        if separator == " ":
+            text = "\n".join(map(_single_spaced, text.splitlines()))
         head = islice(csv.reader(io.StringIO(text[:SAMPLE_CHARACTERS], newline=""), delimiter=separator), 200)
         widths = Counter(len(cells) for cells in head if cells)
         if not widths:
@@ -36,7 +41,7 @@ def read_delimited(name: str, text: str, separator: str | None = None, progress:
         usual = max(widths, key=lambda width: (widths[width], width))
         check_shape(name, 1, max(widths))
         columns, uneven = _parse(name, text, separator, usual, progress)
-    except (csv.Error, pa.ArrowInvalid) as error:
+    except (csv.Error, clevercsv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             f"Cannot split '{name}' into cells ({str(error)[:80]}). Look for a quotation mark that is never closed."
         ) from None
@@ -45,6 +50,8 @@ def read_delimited(name: str, text: str, separator: str | None = None, progress:
     check_shape(name, len(lengths), int(lengths.max(initial=0)))
     if uneven:
         columns = _with_uneven_lines(columns, uneven, int(lengths.max()))
+    if '"' in text:
+        _refuse_open_quotes(name, columns, separator, usual)
     for position, cells in enumerate(columns):
         progress(0.7 + 0.3 * position / len(columns), f"Reading {name}")
         columns[position] = text_cells(cells)
@@ -56,8 +63,10 @@ def _separator(text: str) -> str:
     lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].splitlines()[:80] if line.strip()]
     lines = lines[-max(4, min(DIALECT_LINES, len(lines) * 2 // 3)) :]
     sample = "\n".join(re.sub(" +", " ", line[: DIALECT_CHARACTERS // 4]) for line in lines)[:DIALECT_CHARACTERS]
-    # A space separates only where nothing else could, since names hold spaces too.
-    candidates = [mark for mark in SEPARATORS[:-1] if 2 * sum(mark in line for line in lines) > len(lines)] or [" "]
+    candidates = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in lines) > len(lines)]
+    if not candidates:
+        # Names hold spaces too, so spaces separate only where numbers stand between them.
+        return " " if 2 * sum(bool(re.search(r"\d\S* +\S|\S +[-+.]?\d", line)) for line in lines) > len(lines) else "\t"
     dialect = clevercsv.Detector().detect(sample, delimiters=candidates) if len(candidates) > 1 else None
     return (dialect and dialect.delimiter) or candidates[0]
 
@@ -99,6 +108,17 @@ def _parse(
         at: next(csv.reader(io.StringIO(line, newline=""), delimiter=separator), []) for at, line in others.items()
     }
     return pa.Table.from_batches(batches, reader.schema).columns, uneven
+
+
+def _refuse_open_quotes(name: str, columns: list[Cells], separator: str, width: int) -> None:
+    """A quotation mark that is never closed takes the following lines into its cell."""
+    whole_line = rf"\n([^\n{separator}]*[{separator}]){{{min(width - 1, 1000)}}}"
+    for cells in columns if width > 1 else ():
+        swallowing = pc.match_substring_regex(cells, whole_line).fill_null(False)
+        for at in pc.indices_nonzero(swallowing).to_pylist()[:1000]:
+            inner = cells[at].as_py().splitlines()[1:]
+            if sum(line.count(separator) == width - 1 for line in inner) >= (2 if at < len(cells) - 1 else 1):
+                raise InputError(f"Line {at + 1} of '{name}' opens a quotation mark and does not close it. Remove it.")
 
 
 def _encoded(text: str) -> Any:

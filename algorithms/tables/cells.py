@@ -121,9 +121,10 @@ def _null_values(values: NDArray[np.float64], codes: tuple[float, ...]) -> NDArr
 
 def _read_text(cells: Cells, options: ReadOptions) -> ReadColumn:
     distinct = cells.unique().drop_null()
-    # Among EU and SA, or K and CA, NA is a name too.
+    # Among EU and SA, or beside Na, NA is a name too.
     short_codes = len(distinct) > 1 and pc.all(pc.match_substring_regex(distinct, "^[A-Z]{1,2}$")).as_py()
-    kept = _without(cells, NO_TEXT if short_codes else NO_TEXT | {"NA"})
+    sodium = pc.any(pc.equal(distinct, "Na")).as_py()
+    kept = _without(cells, NO_TEXT if short_codes or sodium else NO_TEXT | {"NA"})
     values, merged = _categories(kept, options.merge_spellings)
     return ReadColumn(values, counts=+Counter(missing=kept.null_count - cells.null_count), merged=merged)
 
@@ -138,7 +139,7 @@ def _categories(cells: Cells, merge: bool) -> "tuple[pd.Series[Any], dict[str, s
     codes = encoded.indices.fill_null(-1).to_numpy()
     written = encoded.dictionary
     tidy = pc.replace_substring_regex(pc.utf8_normalize(written, "NFC"), r"[\s\p{Zs}]+", " ")
-    keys = (pc.utf8_lower(pc.utf8_normalize(tidy, "NFKC")) if merge else tidy).dictionary_encode()
+    keys = (pc.utf8_rtrim(pc.utf8_lower(pc.utf8_normalize(tidy, "NFKC")), ".") if merge else tidy).dictionary_encode()
     group = keys.indices.to_numpy()
     by_use = np.argsort(-np.bincount(codes[codes >= 0], minlength=len(written)), kind="stable")
     leaders = by_use[np.unique(group[by_use], return_index=True)[1]]

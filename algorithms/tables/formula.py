@@ -224,6 +224,9 @@ class _Evaluation:
                 return value
         elif isinstance(value, pd.Series) and value.dtype.kind == "M":
             return value
+        elif isinstance(value, np.ndarray) and not np.any((value < 10_000) | (value > 80_000)):
+            # A spreadsheet's serial numbers for the years 1927 to 2119.
+            return pd.Series(pd.to_datetime(value, unit="D", origin="1899-12-30").round("s"), self.table.frame.index)
         raise self._refusal('a date is needed: a column of dates, or one written like "2024-03-31".')
 
     def _call(self, name: str, arguments: list[Any]) -> Any:
@@ -257,7 +260,9 @@ class _Evaluation:
                 f"'{value.name}' was not read as dates. If its days and months could be swapped, "
                 "choose the date order in the import options (--date-order)."
             )
-        part: Numbers = getattr(self._dates(value).dt, name).to_numpy(dtype=float, na_value=np.nan)
+        part: Numbers = getattr(self._dates(value).dt, name.replace("weekday", "day_of_week")).to_numpy(
+            dtype=float, na_value=np.nan
+        )
         return part + 1 if name == "weekday" else part
 
     def _part_of_time(self, name: str, texts: "pd.Series[Any]") -> Numbers:

@@ -86,9 +86,9 @@ def _header_position(rows: list[Row], width: int, numeric: frozenset[int]) -> in
             lone
             or 2 * row.filled < width
             or (first.endswith((":", "：")) and not all(cell.endswith((":", "：")) for cell in row.cells[:2]))
-            or (row.is_comment and (row.filled < width or heads_the_next or below.is_comment))
+            or (row.is_comment and (row.filled < width or heads_the_next or below.is_comment or not numeric))
             or (heads_the_next and len(set(row.cells) - {""}) < max(len(set(below.cells) - {""}), row.filled))
-            or (heads_the_next and below.filled >= width > row.filled)
+            or (heads_the_next and below.filled > row.filled)
         )
         if not is_title:
             return at
@@ -116,12 +116,12 @@ def _is_data(row: Row, below: list[Row], numeric: frozenset[int]) -> bool:
 
 
 def _are_known_units(row: Row) -> bool:
-    return 2 * sum(bool(_UNIT_CELL.fullmatch(simplified(cell))) for cell in row.cells) >= row.filled
+    return 2 * sum(bool(_UNIT_CELL.fullmatch(simplified(cell))) for cell in row.cells) > row.filled
 
 
 def _is_units(row: Row, numeric: frozenset[int]) -> bool:
     if not row.has_words_in(numeric):
-        return False
+        return set(row.cells) <= {"", "-"}
     return (
         _are_known_units(row) or sum(bool(row.cells[at]) and not means_no_number(row.cells[at]) for at in numeric) > 1
     )

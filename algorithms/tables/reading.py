@@ -145,10 +145,9 @@ def _decimal_marks(name: str, cells: dict[str, Cells], options: ReadOptions, sep
     overall = {mark for votes, _ in evidence.values() for mark in votes}
     marks = {}
     for column, (votes, doubtful) in evidence.items():
-        point_is_natural = separator is None or (separator != ";" and not overall)
         if votes:
             marks[column] = votes.most_common(1)[0][0]
-        elif doubtful and "." in doubtful and point_is_natural:
+        elif doubtful and "." in doubtful and separator != ";" and not overall:
             marks[column] = "."
         elif len(overall) == 1:
             marks[column] = next(iter(overall))

@@ -1,0 +1,71 @@
+"""Writing GeoTIFFs and GeoPackages."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyogrio
+import rasterio
+import shapely
+from numpy.typing import NDArray
+from pyogrio.errors import DataLayerError, DataSourceError
+from rasterio._err import CPLE_BaseError
+
+from algorithms.io.atomic import replacing
+from algorithms.progress import Progress, silent
+
+NODATA = -9999.0
+TILE = 256
+
+
+def write_geotiff(
+    path: Path,
+    rows_of: Callable[[slice], NDArray[Any]],
+    shape: tuple[int, int],
+    transform: Any,
+    crs: str,
+    description: str,
+    progress: Progress = silent,
+) -> None:
+    """A tiled, compressed float32 raster. `rows_of` gives some rows of it, with NaN for NoData."""
+    height, width = shape
+    layout = {"tiled": True, "blockxsize": TILE, "blockysize": TILE, "bigtiff": "if_safer"}
+    packing = {"compress": "deflate", "zlevel": 1, "predictor": 3, "num_threads": "all_cpus"}
+    with replacing(path) as scratch, rasterio.Env(GDAL_CACHEMAX=128 * 2**20):
+        try:
+            with rasterio.open(
+                scratch, "w", "GTiff", width, height, 1, crs or None, transform, "float32", NODATA, **layout, **packing
+            ) as dataset:
+                dataset.set_band_description(1, description)
+                for top in range(0, height, TILE):
+                    progress(top / height, f"Writing {path.name}")
+                    values = rows_of(slice(top, min(top + TILE, height)))
+                    values = np.where(np.isnan(values), NODATA, values).astype(np.float32, copy=False)
+                    dataset.write(values, 1, window=((top, top + len(values)), (0, width)))
+            # GDAL does not raise when the disk fills as the file closes.
+            with rasterio.open(scratch) as written:
+                written.read(1, window=((height - 1, height), (0, width)))
+        except CPLE_BaseError as error:
+            raise OSError(str(error)) from error
+
+
+def write_polygons(path: Path, layer: str, shapes: NDArray[Any], attributes: pd.DataFrame, crs: str) -> None:
+    columns = [values.to_numpy() for _, values in attributes.items()]
+    with replacing(path) as scratch:
+        try:
+            pyogrio.raw.write(
+                str(scratch),
+                shapely.to_wkb(shapes),
+                columns,
+                list(attributes.columns),
+                layer=layer,
+                driver="GPKG",
+                geometry_type="MultiPolygon",
+                crs=crs or None,
+                promote_to_multi=True,
+                dataset_options={"VERSION": "1.2"},
+            )
+        except (DataSourceError, DataLayerError) as error:
+            raise OSError(str(error)) from error

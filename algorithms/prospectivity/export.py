@@ -1,0 +1,58 @@
+"""Writing a result's maps and tables."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from algorithms.io.gis.writing import write_geotiff, write_polygons
+from algorithms.io.table_writing import write_table
+from algorithms.progress import Progress, part, silent
+from algorithms.prospectivity.maps import maps_of
+from algorithms.prospectivity.result import Result
+
+WRITTEN_MAPS = ("posterior", "percentile", "uncertainty", "unfamiliar", "wofe_posterior", "wofe_deviation")
+_FIELD_NAMES = ("rank", "best_score", "mean_score", "area_km2", "deposits", "nearest_km", "uncertainty", "x", "y")
+
+
+def write_map(result: Result, key: str, path: Path | str, progress: Progress = silent) -> None:
+    """One of `maps_of(result)` as a GeoTIFF. Classes are numbered from 0, and named in the band's description."""
+    grid, chosen = result.grid, maps_of(result)[key]
+    legend = "; ".join(f"{value} = {name}" for value, name in enumerate(chosen.classes))
+    description = ". ".join(filter(None, (chosen.title, legend or chosen.meaning)))
+    columns = slice(0, grid.width)
+    write_geotiff(
+        Path(path), lambda rows: chosen.read(rows, columns), grid.shape, grid.transform, grid.crs, description, progress
+    )
+
+
+def write_targets(result: Result, path: Path | str, progress: Progress = silent) -> None:
+    """As polygons in a .gpkg, or as a table in a .csv or .xlsx."""
+    path, targets = Path(path), result.targets
+    if path.suffix.lower() == ".gpkg":
+        attributes = targets.table.set_axis(list(_FIELD_NAMES), axis=1)
+        write_polygons(path, "targets", targets.outlines(result.grid, progress), attributes, result.grid.crs)
+    else:
+        write_table(targets.table, path, progress)
+
+
+def write_results(result: Result, folder: Path, progress: Progress = silent) -> None:
+    steps = len(WRITTEN_MAPS) + 1
+    for done, key in enumerate(WRITTEN_MAPS):
+        write_map(result, key, folder / f"{key}.tif", part(progress, done / steps, (done + 1) / steps))
+    write_targets(result, folder / "targets.gpkg", part(progress, 1 - 1 / steps, 1))
+    weights = [
+        result.weights_table(at)
+        .rename(columns={"Up to": "Class", "From": "Class"})
+        .assign(Layer=layer.name, Pattern=each.direction)
+        for at, (layer, each) in enumerate(zip(result.stack.layers, result.weights.layers, strict=True))
+    ]
+    tables = {
+        "targets": result.targets.table,
+        "deposits": result.deposits.table,
+        "test": result.test_table(),
+        "layers": result.layer_table(),
+        "weights": pd.concat(weights).set_index(["Layer", "Pattern"]).reset_index(),
+        **({"polygons": result.parcels.table} if result.parcels else {}),
+    }
+    for name, table in tables.items():
+        write_table(table, folder / f"{name}.csv")

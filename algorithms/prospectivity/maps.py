@@ -1,0 +1,107 @@
+"""Every map of a result, in the one form that drawing and exporting need."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.prospectivity.fields import Field
+from algorithms.prospectivity.ranking import Array, RankedMap, probability
+from algorithms.prospectivity.result import Result
+from algorithms.prospectivity.stack import Evidence
+
+Reader = Callable[[slice, slice], Array]
+"""Rows and columns to values, NaN for none. With a step, which is a power of two, one value stands for a square."""
+RELATIVE = "A relative score: it ranks ground, and is not the chance of a deposit in the cell."
+
+
+@dataclass(frozen=True, eq=False)
+class Map:
+    key: str
+    title: str
+    meaning: str
+    read: Reader
+    limits: tuple[float, float] = (0, 1)
+    """The range worth colouring."""
+    classes: tuple[str, ...] = ()
+    """If there are any, the values are their positions."""
+    ranked: RankedMap | None = None
+    """The scores whose best ground is outlined on this map; the LS-SVM's if None."""
+
+
+def peaks(pyramid: tuple[Field, ...], rows: slice, columns: slice) -> Array:
+    """A window from the overview that fits its step. The window starts on multiples of the step."""
+    step = rows.step or 1
+    depth = min(step.bit_length(), len(pyramid)) - 1
+    reduced = (slice(side.start >> depth, -(-side.stop >> depth), step >> depth) for side in (rows, columns))
+    return pyramid[depth][tuple(reduced)]
+
+
+def maps_of(result: Result) -> dict[str, Map]:
+    stack, posterior, weights = result.stack, result.posterior, result.weights
+    ours, theirs, sample = posterior.scores, weights.scores, stack.sample.cells
+
+    def inside(read: Reader) -> Reader:
+        return lambda rows, columns: np.where(stack.inside[rows, columns], read(rows, columns), np.float32(np.nan))
+
+    def unfamiliar(rows: slice, columns: slice) -> Array:
+        kinds = (posterior.uncertainty[rows, columns] > posterior.familiar).astype(np.float32)
+        for layer in stack.layers:
+            if layer.levels.cells[-1]:
+                kinds[layer.levels.codes[rows, columns] == len(layer.levels)] = 2
+        return kinds
+
+    def folds(rows: slice, columns: slice) -> Array:
+        blocks = result.folds.repeats[0]
+        row, column = (
+            ((np.arange(*side.indices(size)) + 0.5 + shift) // blocks.side).astype(int)
+            for side, size, shift in zip((rows, columns), stack.grid.shape, blocks.shift[::-1], strict=True)
+        )
+        return blocks.fold[row][:, column].astype(np.float32)
+
+    def of_layer(layer: Evidence) -> Map:
+        key, values, codes = f"layer:{layer.name}", layer.aligned.values, layer.levels.codes
+        if not layer.categorical:
+            return Map(key, layer.title, "", inside(lambda *window: values[window]), _limits(values.at(sample)))
+        positions = np.append(np.arange(len(layer.levels)), np.nan).astype(np.float32)
+        return Map(key, layer.title, "", lambda *window: positions[codes[window]], classes=tuple(layer.class_labels))
+
+    unit = f"{weights.unit_area:g} km²"
+    every = [
+        Map("posterior", "Posterior (relative score)", RELATIVE, lambda *window: probability(peaks(ours.pyramid, *window))),
+        Map(
+            "percentile", "Percentile of area", "The percentage of the study area that scores no higher.",
+            lambda *window: ours.percentile(peaks(ours.pyramid, *window)), (0, 100),
+        ),
+        Map(
+            "uncertainty", "Uncertainty",
+            "The standard deviation of the model's output, which is −1 for barren ground and +1 for a deposit.",
+            lambda *window: posterior.uncertainty[window], _limits(posterior.uncertainty.at(sample)),
+        ),
+        Map(
+            "unfamiliar", "Unlike the training data",
+            "Where the model is less sure than at 99 % of its training sites, or a layer has a gap.",
+            inside(unfamiliar), classes=("Familiar", "Unlike the training data", "Gap in a layer"),
+        ),
+        Map(
+            "wofe_posterior", "Weights of evidence", f"The chance of a deposit in {unit}, if the layers are independent.",
+            lambda *window: probability(peaks(theirs.pyramid, *window)),
+            (0, _limits(probability(theirs.logit.at(sample)))[1]), ranked=theirs,
+        ),
+        Map(
+            "wofe_deviation", "Weights of evidence: s.d.", "The standard deviation of that chance, gaps included.",
+            lambda *window: weights.deviation[window], (0, _limits(weights.deviation.at(sample))[1]), ranked=theirs,
+        ),
+        Map(
+            "folds", "Folds", "The blocks that are held out together, in the test's first repeat.", inside(folds),
+            classes=tuple(f"Fold {fold + 1}" for fold in range(int(result.folds.repeats[0].fold.max()) + 1)),
+        ),
+        *map(of_layer, stack.layers),
+    ]  # fmt: skip
+    return {each.key: each for each in every}
+
+
+def _limits(values: Array) -> tuple[float, float]:
+    known = values[:4000][~np.isnan(values[:4000])]
+    low, high = np.quantile(known, [0.005, 0.995]).tolist() if len(known) else (0, 1)
+    return (low, high) if high > low else (low, low + max(abs(low), 1e-6))

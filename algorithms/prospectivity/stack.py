@@ -1,0 +1,184 @@
+"""All the evidence on one grid, within the study area."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from algorithms.cache import stage
+from algorithms.errors import InputError
+from algorithms.notices import Notice, warning
+from algorithms.phrases import figure, percent, quoted
+from algorithms.progress import Progress, part, silent
+from algorithms.prospectivity.features import polygons_on, read_features
+from algorithms.prospectivity.fields import LARGEST_IN_MEMORY, Field, filled, require_disk
+from algorithms.prospectivity.grid import Grid
+from algorithms.prospectivity.layers import Aligned, align, elsewhere
+from algorithms.prospectivity.levels import Levels, level
+from algorithms.prospectivity.shapes import Cover
+from algorithms.prospectivity.study import Features, Raster, Recipe
+from algorithms.prospectivity.tiles import strips
+
+SAMPLE_CELLS = 24_000
+NOTABLE_GAP = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    name: str
+    recipe: Recipe
+    aligned: Aligned
+    levels: Levels
+
+    @property
+    def categorical(self) -> bool:
+        return self.aligned.categorical
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({self.aligned.unit})" if self.aligned.unit else self.name
+
+    def label(self, value: float) -> str:
+        if math.isnan(value):
+            return "no data"
+        return self.aligned.names.get(value, f"{value:.12g}") if self.categorical else figure(value)
+
+    @property
+    def class_labels(self) -> list[str]:
+        return [self.label(value) for value in self.levels.highest.tolist()]
+
+
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Some cells with their evidence: `codes` (levels) and `values` have a column for each layer."""
+
+    cells: NDArray[np.int64]
+    codes: NDArray[np.uint16]
+    values: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def __getitem__(self, chosen: Any) -> "Places":
+        return Places(self.cells[chosen], self.codes[chosen], self.values[chosen])
+
+    def __add__(self, other: "Places") -> "Places":
+        cells = np.concatenate([self.cells, other.cells])
+        return Places(cells, np.vstack([self.codes, other.codes]), np.vstack([self.values, other.values]))
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    grid: Grid
+    layers: tuple[Evidence, ...]
+    area: Field
+    """True within the study area as it was drawn."""
+    inside: Field
+    """True where there is evidence too: the cells that are scored."""
+    cells: int
+    sample: Places
+    """Cells drawn evenly from those inside, in random order; all of them on a small grid."""
+    notices: tuple[Notice, ...]
+
+    @property
+    def km2(self) -> float:
+        return self.cells * self.grid.cell_km2
+
+    def places(self, cells: NDArray[np.int64]) -> Places:
+        return _places(self.layers, cells)
+
+
+@stage
+def build_stack(
+    recipes: tuple[tuple[str, Recipe], ...], grid: Grid, area: Features | Raster | None, progress: Progress = silent
+) -> Stack:
+    if grid.size > LARGEST_IN_MEMORY:
+        require_disk(grid.size * (6 * len(recipes) + 26))
+    steps = np.linspace(0, 0.7, len(recipes) + 1)
+    aligned = [align(recipe, grid, part(progress, *steps[at : at + 2])) for at, (_, recipe) in enumerate(recipes)]
+    drawn = _drawn_area(grid, area, part(progress, 0.7, 0.72))
+    inside = _with_evidence(drawn, aligned if area else _bounding(recipes, aligned), part(progress, 0.72, 0.75))
+    cells, sample = _sample(inside)
+    if not cells:
+        raise elsewhere(area.name if area else recipes[0][1].origin.name)
+    layers, constant, notices = [], [], []
+    for at, ((name, recipe), layer) in enumerate(zip(recipes, aligned, strict=True)):
+        levels = level(name, layer, inside, sample, part(progress, *(0.75 + steps[at : at + 2] / 2.8)))
+        if not len(levels):
+            raise elsewhere(recipe.origin.name)
+        notices += [*(read_features(recipe.features).table.notices if recipe.features else ()), *layer.notices]
+        if np.count_nonzero(levels.cells[:-1]) < 2:
+            constant.append(name)
+            continue
+        layers.append(Evidence(name, recipe, layer, levels))
+        if gap := levels.cells[-1] / cells:
+            share = percent(gap, 0 if gap > 0.02 else 1) if gap >= 0.001 else "under 0.1\u00a0%"
+            text = f"'{name}' has no value in {share} of the study area; there it counts neither for nor against."
+            notices.append(warning(text) if gap > NOTABLE_GAP else Notice(text))
+    if not layers:
+        raise InputError(
+            f"There is one value throughout the study area in {quoted(constant)}. Add a layer that varies."
+        )
+    if constant:
+        notices.append(warning(f"Left out {quoted(constant)}, with one value throughout the study area."))
+    if area and (bare := 1 - cells / sum(np.count_nonzero(drawn[rows]) for rows in strips(grid.shape))) > 0.005:
+        notices.append(warning(f"{percent(bare)} of the study area has no evidence at all and is left blank."))
+    return Stack(grid, tuple(layers), drawn, inside, cells, _places(tuple(layers), sample), tuple(notices))
+
+
+def _places(layers: tuple[Evidence, ...], cells: NDArray[np.int64]) -> Places:
+    codes = np.column_stack([layer.levels.codes.at(cells) for layer in layers])
+    return Places(cells, codes, np.column_stack([layer.aligned.values.at(cells) for layer in layers]).astype(float))
+
+
+def _drawn_area(grid: Grid, area: Features | Raster | None, progress: Progress) -> Field:
+    phrase, columns = "Outlining the study area", slice(0, grid.width)
+    if isinstance(area, Features):
+        cover = Cover(polygons_on(grid, area, "the study area"))
+        return filled(grid.shape, bool, lambda rows: cover.owners(rows, columns) >= 0, progress, phrase)
+    if area is None:
+        return filled(
+            grid.shape, bool, lambda rows: np.ones((rows.stop - rows.start, grid.width), bool), progress, phrase
+        )
+    values = align(Recipe(raster=area, kind="categorical"), grid, progress).values
+    seen = _glance(values)
+    # In a mask of ones and zeros, zero is outside.
+    outside = 0 if set(np.unique(seen[~np.isnan(seen)]).tolist()) in ({0, 1}, {0, 255}) else np.inf
+    return filled(grid.shape, bool, lambda rows: np.nan_to_num(values[rows], nan=outside) != outside, progress, phrase)
+
+
+def _glance(values: Field) -> NDArray[Any]:
+    return values[:: max(1, values.shape[0] // 200), :: max(1, values.shape[1] // 200)]
+
+
+def _bounding(recipes: tuple[tuple[str, Recipe], ...], aligned: list[Aligned]) -> list[Aligned]:
+    """The layers whose cover makes the study area when none is drawn. A distance has a value even out at sea."""
+    pairs = [(recipe, layer) for (_, recipe), layer in zip(recipes, aligned, strict=True)]
+    maps = [layer for recipe, layer in pairs if recipe.attribute and recipe.make in ("polygons", "surface")]
+    maps = [layer for layer in maps if np.isnan(_glance(layer.values)).mean() < 0.5]
+    return [layer for recipe, layer in pairs if recipe.raster] + maps or aligned
+
+
+def _with_evidence(area: Field, layers: list[Aligned], progress: Progress) -> Field:
+    def rows_of(rows: slice) -> NDArray[np.bool_]:
+        bare = area[rows].copy()
+        for layer in layers:
+            if bare.any():
+                bare &= np.isnan(layer.values[rows])
+        return np.asarray(area[rows] & ~bare)
+
+    return filled(area.shape, bool, rows_of, progress, "Outlining the study area")
+
+
+def _sample(inside: Field) -> tuple[int, NDArray[np.int64]]:
+    pieces, random = strips(inside.shape), np.random.default_rng(0)
+    before = np.cumsum([0, *(np.count_nonzero(inside[rows]) for rows in pieces)])
+    picks = np.sort(random.choice(before[-1], min(before[-1], SAMPLE_CELLS), replace=False))
+    shares = np.split(picks, np.searchsorted(picks, before[1:-1]))
+    cells = [
+        np.flatnonzero(inside[rows])[share - start] + rows.start * inside.shape[1]
+        for rows, share, start in zip(pieces, shares, before, strict=False)
+    ]
+    return int(before[-1]), random.permutation(np.concatenate(cells))

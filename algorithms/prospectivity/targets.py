@@ -1,0 +1,201 @@
+"""Connected ground above the threshold, ranked; and the user's own polygons, ranked by their scores."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import shapely
+from numpy.typing import NDArray
+
+from algorithms.cache import stage
+from algorithms.progress import Progress, part, silent
+from algorithms.prospectivity.features import points_of, polygons_on, read_features
+from algorithms.prospectivity.fields import Field, filled, overviews
+from algorithms.prospectivity.grid import Grid
+from algorithms.prospectivity.layers import elsewhere
+from algorithms.prospectivity.posterior import Posterior
+from algorithms.prospectivity.ranking import Array, probability
+from algorithms.prospectivity.shapes import Cover
+from algorithms.prospectivity.sites import Sites
+from algorithms.prospectivity.study import Features, Targeting
+from algorithms.prospectivity.tiles import in_parallel, strips
+
+_JOINING = {
+    "cells": "sum", "score": "sum", "uncertainty": "sum", "logit": "first", "peak": "first", "apart": "min",
+    "left": "min", "right": "max", "top": "min", "bottom": "max",
+}  # fmt: skip
+
+
+@dataclass(frozen=True, eq=False)
+class Targets:
+    table: pd.DataFrame
+    """Best first. X and Y are the best cell's centre."""
+    boxes: NDArray[np.float64]
+    """Each target's west, south, east and north."""
+    pyramid: tuple[Field, ...]
+    """Each cell's rank, 0 outside any target; then overviews that only tell target from not."""
+
+    def outlines(self, grid: Grid, progress: Progress = silent) -> NDArray[Any]:
+        """A polygon for each target."""
+        pieces: list[list[Any]] = [[] for _ in range(len(self.table))]
+        for traced in in_parallel(self._trace, strips(grid.shape), progress, "Outlining the targets"):
+            for rank, polygon in traced:
+                pieces[rank - 1].append(polygon)
+        whole = np.array([shapely.union_all(parts) if len(parts) > 1 else parts[0] for parts in pieces], dtype=object)
+        return np.asarray(shapely.transform(whole, grid.to_map))
+
+    def _trace(self, rows: slice) -> list[tuple[int, Any]]:
+        from rasterio import Affine, features
+
+        ranks = self.pyramid[0][rows]
+        traced = features.shapes(ranks, ranks > 0, transform=Affine.translation(1, rows.start))
+        return [
+            (int(rank), shapely.transform(shapely.geometry.shape(shape), lambda xy: xy - (1, 0)))
+            for shape, rank in traced
+        ]
+
+
+@stage
+def find_targets(
+    grid: Grid, posterior: Posterior, deposits: Sites, targeting: Targeting, progress: Progress = silent
+) -> Targets:
+    """Cells that touch, also at a corner, are one target. Strips are labelled apart and joined at their seams."""
+    from scipy import ndimage
+    from scipy.spatial import KDTree
+
+    known = grid.to_cells(deposits.table[["X", "Y"]].to_numpy())
+    tree, cut = KDTree(known[np.isfinite(known).all(axis=1)]), np.float64(posterior.scores.cut(targeting.top / 100)[0])
+    held = Cover(_overlapping(grid, targeting.tenements, "tenements")) if targeting.tenements else None
+    pieces, labels, cell = strips(grid.shape), Field(grid.shape, np.int32), grid.cell
+
+    def label(rows: slice) -> pd.DataFrame:
+        logit = posterior.scores.logit[rows]
+        chosen = logit >= cut
+        if held:
+            chosen &= held.owners(rows, slice(0, grid.width)) >= 0
+        row, column = np.nonzero(chosen)
+        apart = tree.query(np.column_stack([column + 0.5, row + rows.start + 0.5]))[0] * cell
+        chosen[row, column] = far = apart >= targeting.away
+        row, column = row[far], column[far]
+        labels[rows] = numbered = ndimage.label(chosen, np.ones((3, 3)))[0]
+        figures = {
+            "cells": 1, "score": probability(logit[chosen].astype(float)), "logit": logit[chosen], "apart": apart[far],
+            "uncertainty": posterior.uncertainty[rows][chosen].astype(float), "peak": (row + rows.start) * grid.width + column,
+            "left": column, "right": column + 1, "top": row + rows.start, "bottom": row + rows.start + 1,
+        }  # fmt: skip
+        return _joined(pd.DataFrame(figures), numbered[chosen])
+
+    parts = list(in_parallel(label, pieces, part(progress, 0, 0.7), "Finding the targets"))
+    offsets = dict(zip((rows.start for rows in pieces), np.cumsum([0, *map(len, parts)]).tolist(), strict=False))
+    component = _across_seams(labels, offsets, sum(map(len, parts)))
+    found = _joined(pd.concat(parts, ignore_index=True), component)
+    found = found[found["cells"] * grid.cell_km2 >= targeting.smallest]
+    found = found.sort_values(["logit", "cells"], ascending=False, kind="stable")
+    rank_of = np.zeros(len(component) + 1, np.int32)
+    rank_of[found.index] = np.arange(1, len(found) + 1)
+    by_label = np.append(0, rank_of[component]).astype(np.int32)
+
+    def ranks_in(rows: slice) -> Array:
+        numbered = labels[rows]
+        return np.where(numbered > 0, by_label[numbered + offsets[rows.start]], 0)
+
+    ranks = filled(grid.shape, np.int32, ranks_in, part(progress, 0.7, 0.9), "Ranking the targets")
+    corners = [grid.to_map(found[sides].to_numpy(float)) for sides in (["left", "bottom"], ["right", "top"])]
+    table = _table(grid, found, np.bincount(ranks.at(deposits.used.cells), minlength=len(found) + 1)[1:])
+    return Targets(table, np.hstack(corners), overviews(ranks, part(progress, 0.9, 1)))
+
+
+def _joined(pieces: pd.DataFrame, target: Array) -> pd.DataFrame:
+    order = np.argsort(-pieces["logit"].to_numpy(), kind="stable")
+    return pieces.iloc[order].groupby(target[order]).agg(_JOINING)
+
+
+def _across_seams(labels: Field, offsets: dict[int, int], count: int) -> Array:
+    """The target of each strip's each piece."""
+    from scipy.sparse import coo_array, csgraph
+
+    pairs, tops = [np.empty((2, 0), int)], list(offsets)
+    for previous, top in zip(tops, tops[1:], strict=False):
+        upper, lower = labels[top - 1 : top + 1]
+        for first, second in ((upper, lower), (upper[1:], lower[:-1]), (upper[:-1], lower[1:])):
+            touch = (first > 0) & (second > 0)
+            pairs.append(np.array([first[touch] + offsets[previous], second[touch] + offsets[top]]) - 1)
+    links = np.hstack(pairs)
+    graph = coo_array((np.ones(links.shape[1]), tuple(links)), shape=(count + 1, count + 1))
+    return np.asarray(csgraph.connected_components(graph, directed=False)[1][:count])
+
+
+def _table(grid: Grid, found: pd.DataFrame, deposits: Array) -> pd.DataFrame:
+    cells, peaks = found["cells"].to_numpy(), grid.to_map(grid.centres(found["peak"].to_numpy()))
+    return pd.DataFrame(
+        {
+            "Rank": np.arange(1, len(found) + 1),
+            "Best score": probability(found["logit"].to_numpy(float)),
+            "Mean score": found["score"].to_numpy() / cells,
+            "Area (km²)": cells * grid.cell_km2,
+            "Deposits": deposits,
+            "Nearest deposit (km)": np.where(deposits > 0, 0, found["apart"].to_numpy() / 1000),
+            "Uncertainty": found["uncertainty"].to_numpy() / cells,
+            "X": peaks[:, 0],
+            "Y": peaks[:, 1],
+        }
+    )
+
+
+def _overlapping(grid: Grid, features: Features, purpose: str) -> NDArray[Any]:
+    shapes = polygons_on(grid, features, purpose)
+    west, north, east, south = shapely.bounds(shapes).T
+    if not np.any((east > 0) & (west < grid.width) & (south > 0) & (north < grid.height)):
+        raise elsewhere(features.name)
+    return shapes
+
+
+@dataclass(frozen=True, eq=False)
+class Parcels:
+    table: pd.DataFrame
+    """By falling mean score, with the polygons' own attributes at the right."""
+    boxes: NDArray[np.float64]
+
+
+@stage
+def rank_parcels(
+    grid: Grid, posterior: Posterior, parcels: Features, top: float, progress: Progress = silent
+) -> Parcels:
+    """A polygon counts the cells whose centres it holds, or the one cell under it if it is smaller than that."""
+    shapes, cut = _overlapping(grid, parcels, "ranked"), np.float64(posterior.scores.cut(top / 100)[0])
+    cover, count = Cover(shapes), len(shapes)
+
+    def tally(logit: Array, owners: Array) -> Array:
+        scored = ~np.isnan(logit)
+        owners, logit = owners[scored], logit[scored]
+        score, best = probability(logit.astype(float)), np.zeros(count)
+        np.maximum.at(best, owners, score)
+        return np.array([*(np.bincount(owners, each, count) for each in (None, score, logit >= cut)), best])
+
+    def in_strip(rows: slice) -> Array:
+        cells, owners = cover.spans(rows, slice(0, grid.width))
+        return tally(posterior.scores.logit[rows].ravel()[cells], owners)
+
+    totals = np.zeros((4, count))
+    for more in in_parallel(in_strip, strips(grid.shape), progress, f"Scoring {parcels.name}"):
+        totals = np.vstack([totals[:3] + more[:3], np.maximum(totals[3], more[3])])
+    points, owners = points_of(shapes)
+    under = grid.cells_at(points)
+    tiny = (totals[0, owners] == 0) & (under >= 0)
+    cells, total, above, best = totals + tally(posterior.scores.logit.at(under[tiny]), owners[tiny])
+    cells, attributes = np.where(cells > 0, cells, np.nan), read_features(parcels).table.frame
+    figures = {
+        "Row": attributes.index,
+        "Mean score": total / cells,
+        "Best score": best * cells / cells,
+        "Above threshold": above / cells,
+        "Area (km²)": shapely.area(shapes) * grid.cell_km2,
+    }
+    own = attributes.reset_index(drop=True).rename(
+        columns=lambda name: f"{name} (file)" if name in (*figures, "Rank") else name
+    )
+    table = pd.concat([pd.DataFrame(figures), own], axis=1).sort_values("Mean score", ascending=False, kind="stable")
+    boxes = shapely.bounds(shapely.transform(shapes, grid.to_map))[table.index]
+    table.insert(0, "Rank", np.arange(1, count + 1))
+    return Parcels(table.reset_index(drop=True), boxes)

@@ -1,0 +1,111 @@
+"""The posterior by weights of evidence, its standard deviation, and the test of conditional independence."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from algorithms.cache import stage
+from algorithms.errors import InputError
+from algorithms.progress import Progress, part, silent
+from algorithms.prospectivity.fields import Field
+from algorithms.prospectivity.lesson import Splitting
+from algorithms.prospectivity.ranking import Array, RankedMap, probability, rank
+from algorithms.prospectivity.sites import Sites
+from algorithms.prospectivity.stack import Stack
+from algorithms.prospectivity.tiles import in_parallel, strips
+from algorithms.prospectivity.validation import whole_lesson
+from algorithms.prospectivity.weights import LayerWeights
+
+ONE_SIDED_95 = 1.645
+
+
+@dataclass(frozen=True)
+class Independence:
+    """Agterberg and Cheng 2002, Natural Resources Research 11, 249-255."""
+
+    deposits: int
+    predicted: float
+    deviation: float
+
+    @property
+    def z(self) -> float:
+        return (self.predicted - self.deposits) / self.deviation
+
+    @property
+    def holds(self) -> bool:
+        return self.z <= ONE_SIDED_95 and self.deposits / self.predicted >= 0.85
+
+    @property
+    def verdict(self) -> str:
+        figures = f"predict {self.predicted:,.1f} ± {self.deviation:,.1f} deposits where there are {self.deposits:,}"
+        finding = (
+            "the layers may be taken as independent"
+            if self.holds
+            else "the layers overlap in what they say, so these probabilities are too high; the ranking is still usable"
+        )
+        return f"Weights of evidence {figures} (Agterberg-Cheng z = {self.z:.2f}): {finding}."
+
+
+@dataclass(frozen=True, eq=False)
+class WeightsMap:
+    layers: tuple[LayerWeights, ...]
+    unit_area: float
+    scores: RankedMap
+    """Of the chance that a unit area holds a deposit."""
+    deviation: Field
+    independence: Independence
+
+
+@stage
+def map_weights(stack: Stack, deposits: Sites, splitting: Splitting, progress: Progress = silent) -> WeightsMap:
+    count, units = len(deposits.used), stack.km2 / splitting.unit_area
+    if units <= count:
+        raise InputError(
+            f"A unit area of {splitting.unit_area:g} km² gives fewer units than deposits. Choose a smaller one."
+        )
+    layers, shape = whole_lesson(stack, deposits).weights(splitting), stack.grid.shape
+    logit, deviation = Field(shape, np.float32), Field(shape, np.float32)
+    # A combination of classes is known by the sum of their random keys.
+    random = np.random.default_rng(0)
+    keys = [
+        random.integers(2**63, size=len(each.group) + 3, dtype=np.uint64)[np.append(each.group, -1)] for each in layers
+    ]
+
+    def respond(rows: slice) -> Array:
+        inside = stack.inside[rows].ravel()
+        codes = [layer.levels.codes[rows].ravel() for layer in stack.layers]
+        key = inside.astype(np.uint64)
+        for table, column in zip(keys, codes, strict=True):
+            key += np.take(table, column, mode="clip")
+        combination, distinct = pd.factorize(key)
+        example = np.empty(len(distinct), np.intp)
+        example[combination] = np.arange(len(key))
+        found = _response(stack, layers, [column[example] for column in codes], count, units)
+        logit[rows], deviation[rows] = (
+            np.where(inside[example], each, np.nan).astype(np.float32)[combination] for each in found
+        )
+        cells = np.bincount(combination) * inside[example]
+        return np.rec.fromarrays([distinct, cells * probability(found[0]), cells * found[1]], names="key,sum,spread")
+
+    seen = np.concatenate(list(in_parallel(respond, strips(shape), part(progress, 0, 0.7), "Adding up the weights")))
+    spreads = np.bincount(pd.factorize(seen["key"])[0], seen["spread"]) * units / stack.cells
+    independence = Independence(count, float(seen["sum"].sum() * units / stack.cells), math.sqrt(spreads @ spreads))
+    return WeightsMap(tuple(layers), splitting.unit_area, rank(logit, part(progress, 0.7, 1)), deviation, independence)
+
+
+def _response(
+    stack: Stack, layers: list[LayerWeights], codes: list[Array], count: int, units: float
+) -> tuple[Array, Array]:
+    """The logit and the posterior's standard deviation. A gap has no weight, but adds what it might have had."""
+    pairs = list(zip(layers, codes, strict=True))
+    logit = math.log(count / (units - count)) + sum(np.append(layer.weight, 0)[column] for layer, column in pairs)
+    chance = probability(np.asarray(logit))
+    variance = chance**2 * (1 / count + sum(np.append(layer.variance, 0)[column] for layer, column in pairs))
+    for evidence, (layer, column) in zip(stack.layers, pairs, strict=True):
+        if (gap := column == len(layer.weight)).any():
+            weights, group = np.unique(layer.weight, return_inverse=True)
+            shares = np.bincount(group, evidence.levels.cells[:-1]) / evidence.levels.cells[:-1].sum()
+            variance[gap] += (probability(np.asarray(logit)[gap, None] + weights) - chance[gap, None]) ** 2 @ shares
+    return np.asarray(logit), np.sqrt(variance)

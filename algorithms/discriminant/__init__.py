@@ -1,1 +1,44 @@
-"""The discriminant method."""
+"""Stepwise Bayes discriminant analysis (Hu, Chen and Huang 2014), with an accuracy that holds on new data."""
+
+from algorithms.discriminant.analysis import analyse
+from algorithms.discriminant.comparison import compare_criteria, compare_runs, compare_subsets, propose_tree
+from algorithms.discriminant.examples import EXAMPLES
+from algorithms.discriminant.frames import prediction_table
+from algorithms.discriminant.gas_ratios import with_preset
+from algorithms.discriminant.result import Result
+from algorithms.discriminant.study import (
+    Classification,
+    Cost,
+    Derived,
+    Prior,
+    Selection,
+    Stage,
+    Staging,
+    Study,
+    Validation,
+    Variables,
+)
+from algorithms.discriminant.writing import write_results
+
+__all__ = [
+    "EXAMPLES",
+    "Classification",
+    "Cost",
+    "Derived",
+    "Prior",
+    "Result",
+    "Selection",
+    "Stage",
+    "Staging",
+    "Study",
+    "Validation",
+    "Variables",
+    "analyse",
+    "compare_criteria",
+    "compare_runs",
+    "compare_subsets",
+    "prediction_table",
+    "propose_tree",
+    "with_preset",
+    "write_results",
+]

@@ -1,0 +1,96 @@
+"""Adding the derived variables to a table."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from algorithms.cache import stage
+from algorithms.discriminant.arrays import Floats, rows_by_code
+from algorithms.discriminant.study import Derived, Variables
+from algorithms.errors import InputError
+from algorithms.notices import Notice
+from algorithms.phrases import counted, listed
+from algorithms.progress import Progress, silent
+from algorithms.tables import Table, TableSource, load_table
+from algorithms.tables.formula import column_name, evaluate, parse
+from algorithms.tables.kinds import Kind, kind_by_name
+
+
+def named_column(table: Table, kind: Kind) -> str | None:
+    """The fullest column whose name says that it holds depths, or wells."""
+    named = [name for name in table.columns if kind_by_name(name) is kind]
+    usable = [name for name in named if kind is not Kind.DEPTH or table.frame[name].dtype.kind == "f"]
+    return max(usable, key=lambda name: table.frame[name].count(), default=None)
+
+
+def derived_table(source: TableSource, variables: Variables, progress: Progress = silent, new: bool = False) -> Table:
+    """In a table of `new` samples, a variable whose inputs are absent is skipped instead of refused."""
+    if not variables.derived:
+        return load_table(source, progress)
+    bearing = Variables(
+        derived=variables.derived, gas_floor=variables.gas_floor, background_rows=variables.background_rows
+    )
+    return _derived_table(source, bearing, new, progress)
+
+
+@stage
+def _derived_table(source: TableSource, variables: Variables, new: bool, progress: Progress) -> Table:
+    table = load_table(source, progress)
+    notices, floored, quiet = list(table.notices), [], np.zeros(len(table), dtype=bool)
+    for done, derived in enumerate(variables.derived):
+        progress(done / len(variables.derived), f"Deriving {derived.name}")
+        if new and any(table.find(name) is None for name in _inputs(derived, table)):
+            continue
+        if not new and derived.name in table.columns:
+            raise InputError(f"'{table.name}' already has a column '{derived.name}'. Give the variable another name.")
+        values, cautions = derive(derived, table, variables.background_rows)
+        if derived.gas and variables.gas_floor and table.find(derived.gas):
+            below = table.numbers(derived.gas) < variables.gas_floor
+            values, quiet = np.where(below, np.nan, values), quiet | below
+            floored.append(derived.name)
+        notices += cautions
+        frame = table.frame.drop(columns=derived.name, errors="ignore")
+        table = replace(table, frame=pd.concat([frame, pd.Series(values, frame.index, name=derived.name)], axis=1))
+    if quiet.any():
+        notices.append(
+            Notice(
+                f"Methane is below the gas floor of {variables.gas_floor:g} in {counted(int(quiet.sum()), 'row')} of "
+                f"'{table.name}', so {listed(floored)} stay blank there."
+            )
+        )
+    return replace(table, notices=tuple(notices))
+
+
+def derive(derived: Derived, table: Table, background_rows: int) -> tuple[Floats, list[Notice]]:
+    zero = derived.zero_denominator
+    evaluated = evaluate(derived.formula, table, np.nan if zero is None else zero)
+    if evaluated.values.dtype.kind != "f":
+        raise InputError(f"The formula '{derived.formula}' does not give numbers. For text, compare it with =.")
+    notices, place = [], f"of '{table.name}'"
+    if count := evaluated.zero_denominators:
+        gives = "a missing value" if zero is None else f"{zero:g}"
+        notices.append(Notice(f"{derived.name} divides by zero in {counted(count, 'row')} {place}, giving {gives}."))
+    if count := evaluated.undefined:
+        notices.append(Notice(f"{derived.name} is undefined in {counted(count, 'row')} {place}, and left blank."))
+    values = evaluated.values.to_numpy()
+    return (_background(values, table, background_rows) if derived.background else values), notices
+
+
+def _inputs(derived: Derived, table: Table) -> list[str]:
+    try:
+        return [column_name(node.children[0]) for node in parse(derived.formula, table.columns).find_data("column")]
+    except InputError:
+        # A name with spaces in it can be read only where there is such a column.
+        return [derived.formula]
+
+
+def _background(values: Floats, table: Table, span: int) -> Floats:
+    """The rolling median down each well, which a show shorter than half the span does not lift."""
+    well, depth = named_column(table, Kind.GROUP), named_column(table, Kind.DEPTH)
+    wells = table.labels(well)[0] + 1 if well else np.zeros(len(table), dtype=np.intp)
+    background = np.empty(len(values))
+    for rows in rows_by_code(wells, int(wells.max(initial=0)) + 1):
+        rows = rows[np.argsort(table.numbers(depth)[rows], kind="stable")] if depth else rows
+        background[rows] = pd.Series(values[rows]).rolling(span, min_periods=1, center=True).median()
+    return background

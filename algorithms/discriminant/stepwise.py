@@ -1,0 +1,159 @@
+"""Stepwise selection with entry and removal, by sweeping one matrix (Jennrich 1977)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from algorithms.discriminant.arrays import Flags, Floats, Indices
+from algorithms.discriminant.best_subset import best_subsets
+from algorithms.discriminant.scatter import Scatter
+from algorithms.discriminant.screening import passes_screen
+from algorithms.discriminant.separation import SMALLER_IS_BETTER, Separation
+from algorithms.discriminant.study import Selection
+from algorithms.progress import Progress, silent
+
+Action = Literal["start", "enter", "remove"]
+COLLINEAR = 1e-11
+"""Below this tolerance a variable's F is rounding error, and is left blank."""
+TIE = 1e-10
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """The state after one move. Each array of length p covers every candidate, in the model or not."""
+
+    action: Action
+    variable: int
+    moved_f: float
+    """The partial F with which the variable came or went."""
+    imposed: bool
+    """It entered without being tested."""
+    variables: Indices
+    """Those in the model, in order of entry."""
+    separation: Separation
+    f: Floats
+    """F to remove for a variable in the model, and F to enter for the others."""
+    tolerance: Floats
+    least_tolerance: Floats
+    """The smallest tolerance in the model once an outside variable has entered."""
+    changes: Floats
+    """(g, p): what each variable's move would do to the separation."""
+    signs: Floats
+    """1 for a variable that would enter, -1 for one that would leave."""
+    f_enter: float
+    f_remove: float
+
+
+class _Sweep:
+    """The pooled correlation matrix bordered by the class means, swept on the variables in the model."""
+
+    def __init__(self, scatter: Scatter, selection: Selection) -> None:
+        self.scatter, self.selection = scatter, selection
+        means = scatter.offsets * scatter.varies / scatter.spread
+        self.matrix = np.block([[scatter.correlation, means.T], [means, np.zeros((len(means), len(means)))]])
+        self.signs = np.ones(means.shape[1])
+        self.inside: list[int] = []
+
+    def move(self, variable: int, before: Step, imposed: bool = False) -> Step:
+        column = self.matrix[variable].copy()
+        pivot = column[variable]
+        self.matrix -= np.einsum("i,j->ij", column, column / pivot)
+        self.matrix[variable] = self.matrix[:, variable] = column / abs(pivot)
+        self.matrix[variable, variable] = -1 / pivot
+        self.signs[variable] *= -1
+        entered = self.signs[variable] < 0
+        self.inside.append(variable) if entered else self.inside.remove(variable)
+        return self.step("enter" if entered else "remove", variable, float(before.f[variable]), imposed)
+
+    def step(self, action: Action, variable: int, moved_f: float, imposed: bool) -> Step:
+        p, signs, inside = len(self.signs), self.signs.copy(), np.array(self.inside, dtype=np.intp)
+        separation = Separation(-self.matrix[p:, p:], self.scatter.counts, len(inside))
+        pivots = np.maximum(signs * self.matrix.diagonal()[:p], 1e-100)
+        tolerance = pivots**signs
+        sound = tolerance > COLLINEAR
+        changes = self.matrix[p:, :p] * (sound / np.sqrt(pivots))
+        ratios = separation.wilks_ratios(changes, signs)
+        left, between = self.scatter.freedom - len(inside), max(1, len(self.scatter.counts) - 1)
+        f = np.where(signs > 0, ratios * left, -ratios / (1 + ratios) * (left + 1)) / between
+        f[~sound] = np.nan
+        least, outside = tolerance.copy(), np.flatnonzero(signs > 0)
+        if len(inside):
+            inflation = self.matrix[inside].take(outside, axis=1) ** 2 / pivots[outside] + pivots[inside, None]
+            least[outside] = np.minimum(least[outside], 1 / inflation.max(axis=0))
+        enter, remove = _thresholds(self.selection, between, left)
+        return Step(
+            action, variable, moved_f, imposed, inside, separation, f,
+            tolerance * sound, least * sound, changes, signs, enter, remove,
+        )  # fmt: skip
+
+
+def select(
+    scatter: Scatter,
+    selection: Selection,
+    allowed: Flags | None = None,
+    forced: Sequence[int] = (),
+    progress: Progress = silent,
+) -> tuple[Step, ...]:
+    """Every step, from the empty model on. `allowed` (p,) limits the candidates; `forced` enter first and stay."""
+    sweep = _Sweep(scatter, selection)
+    steps = [sweep.step("start", -1, np.nan, False)]
+    if len(scatter.counts) < 2:
+        return tuple(steps)
+    free = scatter.varies & (True if allowed is None else allowed)
+    imposed = [variable for variable in forced if free[variable]]
+    if selection.screen:
+        free = passes_screen(scatter, free)
+    free[imposed] = False
+    most = most_variables(scatter, int(free.sum()) + len(imposed))
+    if selection.subset_size:
+        subsets = best_subsets(scatter, np.flatnonzero(free), imposed, selection.subset_size, progress)
+        imposed = list(subsets[-1].variables) if subsets else imposed
+        free[:] = False
+    elif selection.criterion == "none":
+        imposed += np.flatnonzero(free).tolist()
+        free[:] = False
+    for variable in imposed:
+        progress(len(steps) / (len(imposed) + 1), "Entering variables")
+        if len(sweep.inside) < most and steps[-1].least_tolerance[variable] >= selection.tolerance:
+            steps.append(sweep.move(variable, steps[-1], imposed=True))
+    limit = 2 * int(free.sum())
+    for done in range(limit):
+        progress(done / limit, "Selecting variables")
+        move = _next_move(steps[-1], selection, free, may_grow=len(sweep.inside) < most)
+        if move is None:
+            break
+        steps.append(sweep.move(move, steps[-1]))
+    return tuple(steps)
+
+
+def most_variables(scatter: Scatter, candidates: int) -> int:
+    """With more candidates than the rows can carry, some set always fits perfectly, so stop well short of it."""
+    return candidates if candidates <= scatter.freedom else (scatter.freedom + 1) // 2
+
+
+def _next_move(step: Step, selection: Selection, free: Flags, may_grow: bool) -> int | None:
+    """Removal comes first. The thresholds filter, and only then does the criterion rank."""
+    eligible = free & (step.signs < 0) & (step.f < step.f_remove)
+    if may_grow and not eligible.any():
+        eligible = free & (step.signs > 0) & (step.f >= step.f_enter) & (step.least_tolerance >= selection.tolerance)
+        if selection.criterion == "rao":
+            eligible &= step.separation.rao_gains(step.changes) >= selection.minimum_gain
+    choices = np.flatnonzero(eligible)
+    if not len(choices):
+        return None
+    merit = step.separation.after(selection.criterion, step.changes[:, choices], step.signs[choices])
+    if selection.criterion in SMALLER_IS_BETTER:
+        merit = -merit
+    best = merit.max()
+    return int(choices[(merit >= best - TIE * abs(best)).argmax()])
+
+
+def _thresholds(selection: Selection, between: int, left: int) -> tuple[float, float]:
+    if selection.thresholds == "f":
+        return selection.f_enter, selection.removal_f
+    from scipy.special import fdtri
+
+    enter, remove = fdtri(between, [left, left + 1], [1 - selection.p_enter, 1 - selection.p_remove])
+    return float(enter), float(remove)

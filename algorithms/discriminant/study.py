@@ -1,0 +1,257 @@
+"""What the user decides in a discriminant analysis. Its JSON form is the saved project."""
+
+from collections.abc import Collection
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from algorithms.settings import Settings, setting
+from algorithms.tables import TableSource
+
+Criterion = Literal["wilks", "mahalanobis", "rao", "smallest-f", "unexplained", "none"]
+Transform = Literal["none", "log", "clr", "scale"]
+
+CRITERIA: dict[Criterion, str] = {
+    "wilks": "Wilks' lambda",
+    "mahalanobis": "Mahalanobis distance",
+    "rao": "Rao's V",
+    "smallest-f": "Smallest F",
+    "unexplained": "Unexplained variance",
+    "none": "None: use them all",
+}
+TRANSFORMS: dict[Transform, str] = {
+    "none": "As measured",
+    "log": "Logarithm",
+    "clr": "Centred log-ratio",
+    "scale": "Scaled",
+}
+USUAL_F_REMOVE = 2.71
+
+
+class Derived(Settings):
+    """A variable worked out from other columns, in the training table and in new samples alike."""
+
+    name: str = Field(min_length=1, title="Name")
+    formula: str = Field(min_length=1, title="Formula")
+    zero_denominator: float | None = None
+    """What a division by zero gives; None leaves the value missing."""
+    gas: str | None = None
+    """The column that must reach the gas floor for this variable to have a value."""
+    background: bool = False
+    """Take the formula's rolling median down each well."""
+
+
+class Variables(Settings):
+    """Columns that are named in neither `on` nor `off` are judged by Footwall."""
+
+    on: tuple[str, ...] = setting((), "Switched on", "Columns to use although they would start switched off.")
+    off: tuple[str, ...] = setting((), "Switched off", "A column to leave out.")
+    derived: tuple[Derived, ...] = setting((), "Derived variables", "Variables worked out by formula.")
+    transform: Transform = setting(
+        "none",
+        "Transform all",
+        "Logarithms suit skewed concentrations, and centred log-ratios suit parts of a whole. "
+        "Scaling changes only the size of the coefficients.",
+        labels=TRANSFORMS,
+    )
+    transforms: tuple[tuple[str, Transform], ...] = setting((), "Own transforms", "Exceptions, by variable.")
+    factor: float = setting(100.0, "Scale by", "What scaled variables are multiplied by.", ge=1e-12, le=1e12)
+    gas_floor: float = setting(
+        0.0, "Gas floor", "Gas ratios are left blank where methane is below this, in methane's own unit.", ge=0
+    )
+    background_rows: int = setting(
+        101, "Background rows", "How many rows the rolling median of a background spans.", ge=3, le=100_000
+    )
+
+
+class Selection(Settings):
+    criterion: Criterion = setting(
+        "wilks",
+        "Criterion",
+        "How the next variable is picked. Wilks' lambda and Rao's V reward overall separation; "
+        "the other three attend to the classes that are hardest to tell apart.",
+        labels={**CRITERIA},
+    )
+    thresholds: Literal["f", "p"] = setting(
+        "f", "Thresholds", "Judge entry and removal by F or by its p-value.", labels={"f": "F values", "p": "p-values"}
+    )
+    f_enter: float = setting(3.84, "F to enter", "A variable enters only with a partial F of at least this.", gt=0)
+    f_remove: float | None = setting(
+        None,
+        "F to remove",
+        "A variable leaves when its partial F falls below this. Unless given: 2.71, or 0.9 of F to enter if less.",
+        ge=0,
+        labels={None: "Automatic"},
+    )
+    p_enter: float = setting(0.05, "p to enter", "A variable enters only with a p-value of at most this.", gt=0, lt=1)
+    p_remove: float = setting(0.10, "p to remove", "A variable leaves when its p-value passes this.", gt=0, lt=1)
+    minimum_gain: float = setting(0.0, "Least gain in V", "Under Rao's V, what a variable must add to enter.", ge=0)
+    tolerance: float = setting(
+        0.001,
+        "Tolerance",
+        "The least share of a variable's spread that the others in the model may leave unexplained.",
+        ge=1e-10,
+        lt=1,
+    )
+    screen: bool = setting(
+        False,
+        "Screen first",
+        "First drop variables whose class means do not differ (p above 0.05), "
+        "and the weaker of two that correlate above 0.9.",
+    )
+    forced: tuple[str, ...] = setting((), "Forced in", "A variable that enters first and never leaves.")
+    last_step: int | None = setting(
+        None, "Stop at step", "Use the model as it stood after this step.", ge=0, labels={None: "The last"}
+    )
+    subset_size: int | None = setting(
+        None,
+        "Best subset of",
+        "Use the exact best subset of this many variables in place of stepwise selection.",
+        ge=1,
+        labels={None: "Not used"},
+    )
+
+    @property
+    def removal_f(self) -> float:
+        return min(USUAL_F_REMOVE, 0.9 * self.f_enter) if self.f_remove is None else self.f_remove
+
+    @model_validator(mode="after")
+    def _cannot_cycle(self) -> Self:
+        if self.removal_f >= self.f_enter:
+            raise ValueError(
+                f"F to remove ({self.removal_f:g}) must be below F to enter ({self.f_enter:g}), "
+                "or a variable could come and go for ever. Lower F to remove first"
+            )
+        if self.p_enter > self.p_remove:
+            raise ValueError(
+                f"p to enter ({self.p_enter:g}) must not be above p to remove ({self.p_remove:g}). "
+                "Raise p to remove first"
+            )
+        return self
+
+
+class Prior(Settings):
+    name: str
+    weight: float = Field(gt=0, title="A prior")
+
+
+class Cost(Settings):
+    truth: str
+    answer: str
+    cost: float = Field(ge=0, title="A cost")
+
+
+class Classification(Settings):
+    rule: Literal["linear", "quadratic"] = setting(
+        "linear", "Rule", "The quadratic rule lets each class have its own spread, and needs more samples."
+    )
+    priors: Literal["size", "equal", "typed"] = setting(
+        "size",
+        "Priors",
+        "How common each class is taken to be before a sample is measured.",
+        labels={"size": "Class sizes", "equal": "Equal", "typed": "Typed"},
+    )
+    typed_priors: tuple[Prior, ...] = setting((), "Typed priors", "A weight for each class, equal until typed.")
+    costs: tuple[Cost, ...] = setting((), "Costs", "The cost of each mistake. One that is not listed costs 1.")
+
+
+class Stage(Settings):
+    """Tells apart its own `classes` and its merged `groups`, each of which a later stage splits."""
+
+    classes: tuple[str, ...] = ()
+    groups: tuple["Stage", ...] = ()
+    criterion: Criterion | None = None
+    """None follows the study's."""
+    off: tuple[str, ...] = ()
+    """Candidates that this stage may not use."""
+    last_step: int | None = Field(None, ge=0)
+
+    @property
+    def members(self) -> tuple[str, ...]:
+        return (*self.classes, *(name for group in self.groups for name in group.members))
+
+
+class Staging(Settings):
+    tree: Stage | None = setting(None, "Tree of stages", "Which classes are merged.", labels={None: "One stage"})
+    routing: Literal["hard", "soft"] = setting(
+        "hard",
+        "Routing",
+        "Follow the winner of each stage, or multiply the stages' probabilities. With costs they are multiplied.",
+        labels={"hard": "Follow the winner", "soft": "Multiply probabilities"},
+    )
+
+
+class Validation(Settings):
+    by: Literal["auto", "group", "depth", "random"] = setting(
+        "auto",
+        "Hold out",
+        "Samples from one well, or from neighbouring depths, are alike, so they are held out together.",
+        labels={"auto": "Automatic", "group": "Wells or sites", "depth": "Depth blocks", "random": "Random rows"},
+    )
+    column: str | None = setting(
+        None, "By column", "The well, hole, site or depth column that the folds follow.", labels={None: "Automatic"}
+    )
+    folds: int | None = setting(
+        None,
+        "Folds",
+        "Unless given: one for each well or site up to 30, five depth blocks, or else ten.",
+        ge=2,
+        le=200,
+        labels={None: "Automatic"},
+    )
+    seed: int = setting(0, "Seed", "Fixes the random folds.", ge=0)
+
+
+class Run(Settings):
+    """Every choice but the tables."""
+
+    class_column: str | None = setting(
+        None, "Class", "The column that holds each sample's known class.", labels={None: "Automatic"}
+    )
+    variables: Variables = Variables()
+    selection: Selection = Selection()
+    classification: Classification = Classification()
+    staging: Staging = Staging()
+    validation: Validation = Validation()
+
+
+class Pin(Settings):
+    name: str = Field(min_length=1, title="A pinned run's name")
+    run: Run
+
+
+class Study(Run):
+    table: TableSource
+    test_table: TableSource | None = setting(None, "Test table", "Labelled samples that play no part in the fit.")
+    new_table: TableSource | None = setting(None, "New samples", "A table of samples to classify.")
+    fill_gaps: bool = setting(
+        False,
+        "Classify incomplete samples",
+        "Classify a sample that lacks a variable with a model built on the variables that it has.",
+    )
+    pins: tuple[Pin, ...] = setting((), "Pinned runs", "Runs kept for comparison.")
+
+    def pinned(self, name: str) -> Self:
+        """The study with its present choices kept under a name."""
+        run = Run(**{field: getattr(self, field) for field in Run.model_fields})
+        return self.edit(pins=(*self.pins, Pin(name=name, run=run)))
+
+    def switched(self, names: Collection[str], used: bool) -> Self:
+        """Columns switched on or off. One that is switched off is no longer forced."""
+        on, off = (tuple(n for n in given if n not in names) for given in (self.variables.on, self.variables.off))
+        forced = tuple(name for name in self.selection.forced if used or name not in names)
+        variables = self.variables.edit(on=(*on, *names) if used else on, off=off if used else (*off, *names))
+        return self.edit(variables=variables, selection=self.selection.edit(forced=forced))
+
+    def forcing(self, names: Collection[str], forced: bool) -> Self:
+        others = tuple(name for name in self.selection.forced if name not in names)
+        study = self.switched(names, True) if forced else self
+        return study.edit_at("selection.forced", (*others, *names) if forced else others)
+
+    def transforming(self, names: Collection[str], transform: Transform) -> Self:
+        others = tuple(pair for pair in self.variables.transforms if pair[0] not in names)
+        own = () if transform == self.variables.transform else tuple((name, transform) for name in names)
+        return self.edit_at("variables.transforms", others + own)
+
+    def restored(self, pin: Pin) -> Self:
+        return self.edit(**dict(pin.run))

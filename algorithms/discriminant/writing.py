@@ -1,0 +1,56 @@
+"""Writing a result's tables into a folder."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from algorithms.discriminant import frames
+from algorithms.discriminant.comparison import compare_criteria, compare_runs
+from algorithms.discriminant.equations import equations, function_table
+from algorithms.discriminant.result import Result
+from algorithms.discriminant.trace import step_table
+from algorithms.discriminant.tree import stage_name
+from algorithms.io.atomic import replacing
+from algorithms.io.table_writing import write_table
+from algorithms.progress import Progress, part, silent
+
+_PREDICTION_FILES = {"New samples": "predictions", "Test table": "test predictions"}
+
+
+def write_results(result: Result, folder: Path, progress: Progress = silent) -> None:
+    classes, nodes = result.sample.classes, result.model.nodes
+    tables = {
+        "screening": frames.screening_table(result),
+        "correlation": frames.correlation_table(result),
+        "chosen in folds": frames.choice_table(result),
+        "comparison": compare_runs(result.study, part(progress, 0, 0.3)),
+        "criteria": compare_criteria(result.study, part(progress, 0.3, 0.6)),
+        "validated samples": _validated_samples(result),
+    }
+    for name, outcome in frames.outcomes_of(result).items():
+        tables[f"confusion {name}"] = frames.confusion_table(outcome.confusion, classes)
+    for node in nodes:
+        own = {"steps": step_table(result, node), "classification functions": function_table(result, node)}
+        prefix = f"{stage_name(node.path)} " if len(nodes) > 1 else ""
+        tables |= {prefix + name: table for name, table in (own | frames.canonical_tables(result, node)).items()}
+    for prediction in result.predictions:
+        unlabelled = "unlabelled predictions" if result.study.new_table else "predictions"
+        tables[_PREDICTION_FILES.get(prediction.title, unlabelled)] = frames.prediction_table(result, prediction)
+    for name, table in tables.items():
+        flat = table.reset_index(allow_duplicates=True) if table.index.name else table
+        write_table(flat, folder / f"{name.lower().replace(' ', '_')}.csv", part(progress, 0.6, 1))
+    with replacing(folder / "equations.txt") as scratch:
+        blocks = (f"{result.stage_title(node)}\n{equations(result, node)}\n" for node in nodes)
+        scratch.write_text("\n".join(blocks), encoding="utf-8")
+
+
+def _validated_samples(result: Result) -> pd.DataFrame:
+    outcome, names = result.validated, np.array(result.sample.classes, dtype=object)
+    columns = {
+        "Row": result.table.frame.index[outcome.rows],
+        "Fold": result.folds.of_row + 1,
+        "True class": names[outcome.truth],
+        "Predicted": names[outcome.answers],
+    }
+    return pd.DataFrame(columns)

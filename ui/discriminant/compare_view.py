@@ -1,0 +1,123 @@
+"""Runs, criteria and best subsets side by side."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pandas as pd
+
+from algorithms.discriminant import Result, Study, compare_criteria, compare_runs, compare_subsets
+from algorithms.discriminant.best_subset import MOST_CANDIDATES
+from algorithms.discriminant.study import CRITERIA, Pin
+from algorithms.progress import Progress
+from ui.controls import button, column
+from ui.discriminant.columns import STYLES
+from ui.discriminant.result_view import ResultView
+from ui.frame_model import Column
+from ui.frame_table import FrameTable
+from ui.panels import Panel, above
+from ui.text import Label
+
+Comparison = Callable[[Study, Progress], pd.DataFrame]
+COMPARISON_STYLES = {**STYLES, "Variables": Column(".0f", "How many variables the model uses.")}
+
+
+class CompareView(ResultView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.runs, self.criteria = FrameTable("Runs"), FrameTable("Criteria")
+        self.subsets = FrameTable("Best subsets")
+        self.runs.edited.connect(self._rename)
+        self._restore = button("Restore", self._restore_pin, tip="Go back to the chosen pinned run's settings")
+        self._unpin = button("Unpin", self._remove_pin)
+        self._use_criterion = button("Use this criterion", self._adopt_criterion)
+        self._use_subset = button("Use this size", self._adopt_subset, tip="Every fold then finds its own best subset")
+        pin = button("Pin this run", self._add_pin, picture="pin", tip="Keep the present settings as a row here")
+        self._work: list[tuple[FrameTable, Comparison, Label]] = []
+        panels = []
+        exact = f"The lowest lambda of every size, by exact search of up to {MOST_CANDIDATES} candidates"
+        for title, table, compare, controls, tip in (
+            ("Runs", self.runs, compare_runs, (self._restore, self._unpin, pin), "Double-click a pin to rename it"),
+            ("Criteria", self.criteria, compare_criteria, (self._use_criterion,), "Each in one stage"),
+            ("Best subsets", self.subsets, compare_subsets, (self._use_subset,), exact),
+        ):
+            panels.append(panel := Panel(title, table, *controls, tip=tip))
+            self._work.append((table, compare, status := Label(role="muted", wrap=True)))
+            if layout := panel.layout():
+                layout.addWidget(status)
+            table.rows_selected.connect(self._enable)
+        column(above((panels[0], 8), (panels[1], 7), (panels[2], 7)), into=self)
+
+    def draw(self, subject: Result) -> None:
+        self._study = subject.study
+        for table, _, status in self._work:
+            table.setEnabled(False)
+            table.clearSelection()
+            status.say("Working…")
+        self._enable()
+        self._fill(0)
+
+    def _fill(self, position: int) -> None:
+        """One table after another, so that the window keeps its share of the interpreter."""
+        if position == len(self._work):
+            return
+        table, compare, status = self._work[position]
+
+        def show(frame: pd.DataFrame) -> None:
+            table.show_frame(frame, {**COMPARISON_STYLES, "Run": Column(editable=True)})
+            status.say("")
+            self._fill(position + 1)
+
+        def refuse(message: str) -> None:
+            for later, _, label in self._work[position:]:
+                later.show_frame(pd.DataFrame())
+                label.say(message)
+
+        self.request(table, partial(compare, self._study), show, refuse)
+
+    def _pin_at(self, position: int) -> Pin | None:
+        first = len(self.runs.frame) - len(self._study.pins)
+        return self._study.pins[position - first] if position >= first and self.runs.isEnabled() else None
+
+    def _chosen_pin(self) -> Pin | None:
+        return next(map(self._pin_at, self.runs.selected_rows()), None)
+
+    def _enable(self) -> None:
+        for control in (self._restore, self._unpin):
+            control.setEnabled(self._chosen_pin() is not None)
+        self._use_criterion.setEnabled(len(self.criteria.selected_rows()) == 1)
+        self._use_subset.setEnabled(len(self.subsets.selected_rows()) == 1)
+
+    def _add_pin(self) -> None:
+        def pin(study: Study) -> Study:
+            taken = {each.name for each in study.pins}
+            about = CRITERIA[study.selection.criterion] + ", staged" * bool(study.staging.tree)
+            number = next(n for n in range(1, len(taken) + 2) if not any(t.startswith(f"Pin {n}:") for t in taken))
+            return study.pinned(f"Pin {number}: {about}")
+
+        self.edited.emit("Pin this run", pin)
+
+    def _restore_pin(self) -> None:
+        if pin := self._chosen_pin():
+            self.edited.emit(f"Restore {pin.name}", lambda study: study.restored(pin))
+
+    def _remove_pin(self) -> None:
+        if pin := self._chosen_pin():
+            self.edited.emit("Unpin", lambda study: study.edit(pins=tuple(p for p in study.pins if p != pin)))
+
+    def _rename(self, position: int, _: str, name: str) -> None:
+        if pin := self._pin_at(position):
+            self.edited.emit(
+                "Rename a pinned run",
+                lambda study: study.edit(pins=tuple(p.edit(name=name) if p == pin else p for p in study.pins)),
+            )
+
+    def _adopt_criterion(self) -> None:
+        for position in self.criteria.selected_rows()[:1]:
+            self._select("Change Criterion", criterion=list(CRITERIA)[position], subset_size=None)
+
+    def _adopt_subset(self) -> None:
+        for position in self.subsets.selected_rows()[:1]:
+            self._select("Use the best subset", subset_size=int(self.subsets.frame["Size"].iloc[position]))
+
+    def _select(self, text: str, **values: object) -> None:
+        self.edited.emit(text, lambda study: study.edit(selection=study.selection.edit(last_step=None, **values)))

@@ -1,0 +1,88 @@
+"""The derived variables in the sidebar."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
+
+from algorithms.discriminant import Derived, Study, with_preset
+from algorithms.discriminant.gas_ratios import PRESETS, Preset, match_preset
+from algorithms.discriminant.overview import Overview
+from algorithms.phrases import listed
+from ui.controls import action, button, column, icon_button, named, row
+from ui.discriminant.formula_dialog import FormulaDialog
+from ui.questions import nothing
+from ui.text import markup
+from ui.workspace import workspace_of
+
+ROWS_SHOWN = 6
+
+
+class DerivedList(QWidget):
+    edited = Signal(str, object)
+    """Words for the undo list, and a function from the study to the edited study."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.overview: Overview | None = None
+        self._derived: tuple[Derived, ...] = ()
+        self.list = named(QListWidget(), "Derived variables")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.list.itemActivated.connect(self._change)
+        action(self.list, "Change…", self._change, local=True)
+        action(self.list, "Remove", self._remove, keys="Del", local=True)
+        presets = button("Gas ratios", nothing, tip="Add a set of ratios, matched to your columns")
+        presets.setStyleSheet("padding-right: 20px")
+        presets.setMenu(menu := QMenu(presets))
+        for preset, title in PRESETS.items():
+            menu.addAction(action(menu, title, partial(self._add_preset, preset)))
+        remove = icon_button("remove", "Remove derived variable", self._remove)
+        self._rows = row((self.list, 1), column(remove, None), spacing=2)
+        self._rows.hide()
+        add = button("Formula…", lambda: self._ask(len(self._derived)), picture="add")
+        column(row((add, 1), (presets, 1)), self._rows, into=self)
+
+    def show_study(self, study: Study) -> None:
+        if study.variables.derived == self._derived:
+            return
+        self._derived = study.variables.derived
+        self.list.clear()
+        for each in self._derived:
+            text = f"{each.name} = {'rolling median of ' * each.background}{each.formula}"
+            QListWidgetItem(text, self.list).setToolTip(markup(text))
+        self.list.setFixedHeight(min(ROWS_SHOWN, len(self._derived)) * max(0, self.list.sizeHintForRow(0)) + 6)
+        self._rows.setVisible(bool(self._derived))
+
+    def _change(self) -> None:
+        if self.list.currentRow() >= 0:
+            self._ask(self.list.currentRow())
+
+    def _ask(self, position: int) -> None:
+        if self.overview:
+            table, later = self.overview.derived, self._derived[position:]
+            own = self.overview.tables["table"].columns
+            hidden = [each.name for each in later if each.name not in own]
+            usable = replace(table, frame=table.frame.drop(columns=hidden, errors="ignore"))
+            FormulaDialog(
+                self, usable, later[0] if later else None, lambda made: self._put(f"Derive {made.name}", position, made)
+            ).open()
+
+    def _remove(self) -> None:
+        if self._derived:
+            position = self.list.currentRow() if self.list.currentRow() >= 0 else len(self._derived) - 1
+            self._put(f"Remove {self._derived[position].name}", position)
+
+    def _put(self, text: str, position: int, *made: Derived) -> None:
+        derived = (*self._derived[:position], *made, *self._derived[position + 1 :])
+        self.edited.emit(text, lambda study: study.edit_at("variables.derived", derived))
+
+    def _add_preset(self, preset: Preset) -> None:
+        if self.overview:
+            table = self.overview.tables["table"]
+            self.edited.emit(
+                "Add gas ratios", lambda study: study.edit(variables=with_preset(study.variables, preset, table))
+            )
+            if (matched := match_preset(preset, table)).derived and matched.lacking:
+                workspace_of(self).said.emit(f"Some ratios were left out: no column for {listed(matched.lacking)}")

@@ -1,0 +1,82 @@
+"""Writing a derived variable's formula."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from algorithms.discriminant import Derived
+from algorithms.discriminant.deriving import derive
+from algorithms.errors import InputError
+from algorithms.phrases import figure
+from algorithms.tables import Table
+from algorithms.tables.formula import quote
+from ui.controls import Choice, button, column, named, row
+from ui.text import Label
+
+ROWS_TRIED = 200
+
+
+class FormulaDialog(QDialog):
+    def __init__(self, parent: QWidget, table: Table, given: Derived | None, accepted: Callable[[Derived], object]):
+        """`table` has the columns that the formula may use."""
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Derive a variable")
+        self._table = replace(table, frame=table.frame.iloc[:: len(table) // ROWS_TRIED + 1])
+        self._given = given or Derived(name="Ratio", formula="1")
+        self._name = named(QLineEdit(given.name if given else "", placeholderText="C23"), "Name")
+        self._formula = named(QLineEdit(given.formula if given else "", placeholderText="C2 / C3"), "Formula")
+        zero = self._given.zero_denominator
+        outcomes = {value: f"Gives {value:g}" for value in (1.0, 0.0, zero) if value is not None}
+        self._zero = Choice("Dividing by zero", {None: "Gives a missing value", **outcomes})
+        self._zero.show_value(zero)
+        columns = named(QListWidget(), "Columns")
+        columns.addItems(table.columns)
+        columns.itemActivated.connect(self._insert)
+        self._verdict = Label(role="muted", wrap=True)
+        self._verdict.setMinimumHeight(3 * self.fontMetrics().height())
+        self._apply = button("Apply", self.accept, role="primary")
+        self._apply.setDefault(True)
+        fields = QWidget()
+        form = QFormLayout(fields)
+        form.setContentsMargins(0, 0, 0, 0)
+        for editor in (self._name, self._formula, self._zero):
+            form.addRow(editor.accessibleName(), editor)
+        hint = Label("Double-click a column to insert it. Use + - * / ^, log, ln, sqrt, min, max and if.", "muted")
+        column(
+            fields, hint, (columns, 1), self._verdict, row(None, button("Cancel", self.reject), self._apply), into=self
+        )
+        self.setContentsMargins(14, 14, 14, 12)
+        self.resize(600, 420)
+        for signal in (self._name.textChanged, self._formula.textChanged, self._zero.chosen):
+            signal.connect(self._try)
+        self.accepted.connect(lambda: accepted(self._derived()))
+        self._try()
+
+    def _derived(self) -> Derived:
+        name, formula = self._name.text().strip(), self._formula.text().strip()
+        return self._given.edit(name=name or formula, formula=formula, zero_denominator=self._zero.value())
+
+    def _try(self) -> None:
+        self._apply.setEnabled(False)
+        if not self._formula.text().strip():
+            self._verdict.setText("New samples get the same variable from their own columns.")
+            return
+        try:
+            derived = self._derived()
+            if self._table.find(derived.name):
+                raise InputError(f"There is already a column '{derived.name}'. Give the variable another name.")
+            values = derive(derived, self._table, ROWS_TRIED)[0]
+        except InputError as error:
+            self._verdict.setText(str(error))
+            return
+        first = ", ".join(map(figure, values[np.isfinite(values)][:6]))
+        self._verdict.setText(f"Some of its values: {first}" if first else "It has no value in the rows tried.")
+        self._apply.setEnabled(True)
+
+    def _insert(self, item: QListWidgetItem) -> None:
+        self._formula.insert(quote(item.text()))
+        self._formula.setFocus()

@@ -1,0 +1,113 @@
+"""A log strip: curves, ratios, posteriors and class down one well."""
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+
+from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.discriminant.well_log import WellLog
+from algorithms.phrases import figure
+from ui.discriminant.legend import ClassLegend
+from ui.plot import Plot
+from ui.theme import class_colour, colours
+
+FEW_SAMPLES = 80
+BANDS = 4_000
+MARGIN = 0.07
+
+
+class _Headings(pg.AxisItem):
+    """Each track's name and scale, cut to the track's width."""
+
+    tracks: tuple[tuple[float, float, str, str], ...] = ()
+
+    def drawPicture(self, painter: QPainter, *_: object) -> None:
+        metrics, canvas = painter.fontMetrics(), self.linkedView().childGroup
+        for start, width, *lines in self.tracks:
+            left, right = (self.mapFromItem(canvas, QPointF(x, 0)).x() for x in (start, start + width))
+            for number, (text, ink) in enumerate(zip(lines, (colours().text, colours().muted), strict=True)):
+                painter.setPen(QColor(ink))
+                place = QRectF(left, number * metrics.height(), right - left, metrics.height())
+                text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(right - left) - 2)
+                painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+
+
+class LogStrip(Plot):
+    """The tracks lie side by side on one plot, so they share the depth axis and export as one picture."""
+
+    def __init__(self) -> None:
+        self._headings = _Headings("top")
+        super().__init__(zoomable=True, grid=False, axisItems={"top": self._headings})
+        self.plotItem.setMouseEnabled(False, True)
+        self.plotItem.invertY()
+        self.plotItem.hideAxis("bottom")
+        self.plotItem.showAxis("top")
+        self._headings.setHeight(2 * self.fontMetrics().height() + 4)
+        self._legend, self._cursor = ClassLegend(self, symbols=False), pg.InfiniteLine(angle=0)
+        self._extent = 1.0, (0.0, 1.0)
+
+    def show_log(self, log: WellLog) -> None:
+        self.clear()
+        self._headings.tracks, shades, left = (), colours(), 0.0
+        for curves, ink in ((log.curves, shades.text), (log.ratios, shades.accent)):
+            for name, values in curves.items():
+                left = self._track(left, 1, name, self._draw_curve(left, values, log.depths, ink))
+        top, bottom, nearest = _bands(log.depths)
+        palette = np.array([*(class_colour(k).getRgb() for k in range(len(log.class_names))), (0, 0, 0, 0)], np.uint8)
+        # Across the track, each class takes its share of the width.
+        edges = np.cumsum(log.posteriors, axis=1)[:, :-1, None] < np.linspace(0.005, 0.995, 100)
+        shares = np.where(log.classes[:, None] < 0, -1, edges.sum(axis=1))
+        tracks = [("Posterior", "0–1", 1.3, shares), ("Class", "", 0.6, log.classes[:, None])]
+        if np.any(log.truth >= 0):
+            tracks.append(("Label", "", 0.6, np.maximum(log.truth, -1)[:, None]))
+        for name, scale, width, codes in tracks:
+            pixels: NDArray[np.uint8] = palette[np.where(nearest[:, None] < 0, -1, codes[nearest])]
+            rect = QRectF(left + MARGIN / 2, top, width - MARGIN, bottom - top)
+            self.addItem(pg.ImageItem(pixels, levels=(0, 255), rect=rect))
+            left = self._track(left, width, name, scale)
+        self._legend.show_classes(log.class_names, range(len(log.class_names)))
+        self.label_axes("", log.depth_label)
+        self.plotItem.hideAxis("bottom")
+        self._cursor.setPen(shades.highlight)
+        self._cursor.hide()
+        self.addItem(self._cursor)
+        self._extent = left, (top, bottom)
+        self.show_all()
+
+    def show_all(self) -> None:
+        self.plotItem.vb.setRange(xRange=(0, self._extent[0]), yRange=self._extent[1], padding=0.004)
+
+    def point_at(self, depth: float) -> None:
+        self._cursor.setVisible(bool(np.isfinite(depth)))
+        self._cursor.setValue(np.nan_to_num(depth))
+
+    def _track(self, left: float, width: float, name: str, scale: str) -> float:
+        self._headings.tracks += ((left, width, name, scale),)
+        self._headings.picture = None
+        self.addItem(pg.InfiniteLine(left + width, pen=colours().border))
+        return left + width
+
+    def _draw_curve(self, left: float, values: Floats, depths: Floats, ink: str) -> str:
+        """Gives the scale in words. A curve that spans decades is drawn on a logarithmic one."""
+        low, high = np.nanpercentile(values, [0, 100] if len(values) < FEW_SAMPLES else [0.5, 99.5])
+        values, ends, logged = np.clip(values, low, high), np.array([low, high]), low > 0 and high > 50 * low
+        if logged:
+            values, ends = np.log(values), np.log(ends)
+        across = left + MARGIN + (1 - 2 * MARGIN) * (values - ends[0]) / (ends[1] - ends[0] or 1)
+        few = len(values) < FEW_SAMPLES
+        dots = {"symbol": "o", "symbolSize": 5, "symbolPen": None, "symbolBrush": ink} if few else {}
+        self.plot(across, depths, pen=colours().border if few else ink, connect="finite", antialias=few, **dots)
+        return f"{figure(low, 2)}–{figure(high, 2)}{' log' * bool(logged)}"
+
+
+def _bands(depths: Floats) -> tuple[float, float, Indices]:
+    """The top and base of the strip, and for each thin band the sample that fills it, or -1."""
+    steps = np.diff(np.unique(depths))
+    reach = (float(np.median(steps)) if len(steps) else 1.0) * (0.25 if len(depths) < FEW_SAMPLES else 0.75)
+    top, bottom = depths[0] - reach, depths[-1] + reach
+    reach = max(reach, (bottom - top) / BANDS)
+    middles = top + (np.arange(BANDS) + 0.5) * (bottom - top) / BANDS
+    nearest = np.searchsorted((depths[1:] + depths[:-1]) / 2, middles)
+    return top, bottom, np.where(np.abs(depths[nearest] - middles) <= reach, nearest, -1)

@@ -1,0 +1,127 @@
+"""Typed priors and the cost matrix."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import pandas as pd
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
+
+from algorithms.discriminant import Cost, Prior, Study
+from algorithms.discriminant.costs import cost_matrix, read_costs
+from algorithms.errors import InputError
+from algorithms.tables import TableSource, load_table
+from algorithms.tables.table import find_name
+from ui.controls import action, button, column, row
+from ui.data.importing import import_table
+from ui.discriminant.columns import class_swatches
+from ui.files import TABLE_FILES, ask_to_open
+from ui.form import LABEL_WIDTH
+from ui.frame_model import Column
+from ui.frame_table import FrameTable
+from ui.panels import Panel
+from ui.questions import nothing
+from ui.text import Label
+from ui.workspace import workspace_of
+
+
+def _with_point(text: str) -> str:
+    return text.replace(",", ".").removesuffix("%").strip()
+
+
+class PriorsAndCosts(QWidget):
+    edited = Signal(str, object)
+    """Words for the undo list, and a function from the study to the edited study."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._classes: Sequence[str] = ()
+        self._given: tuple[Cost, ...] = ()
+        self.priors = FrameTable("Typed priors", cells=True)
+        self.priors.edited.connect(self._set_prior)
+        self.priors.hide()
+        self._costs = button("All equal", nothing)
+        self._costs.setAccessibleName("Costs")
+        self._costs.setMenu(menu := QMenu(self._costs))
+        menu.addAction(action(menu, "Edit…", self._edit_costs))
+        menu.addAction(action(menu, "Load a cost table…", self._ask_for_costs))
+        menu.addAction(action(menu, "Make all equal", lambda: self._set_costs(())))
+        label = Label("Costs", tip="With costs, each sample gets the class that is cheapest on average.")
+        label.setFixedWidth(LABEL_WIDTH)
+        column(self.priors, row(label, (self._costs, 1), spacing=5), into=self)
+
+    def show_classes(self, study: Study, classes: Sequence[str]) -> None:
+        self._classes, self._given, settings = classes, study.classification.costs, study.classification
+        self._costs.setText("Cost matrix" if self._given else "All equal")
+        self.priors.setVisible(settings.priors == "typed")
+        if settings.priors == "typed":
+            typed = {find_name(prior.name, classes): prior.weight for prior in settings.typed_priors}
+            weights = [typed.get(name, float("nan") if typed else 1.0) for name in classes]
+            weight = Column("g", "Double-click to type. The weights need not sum to 1.", editable=True)
+            frame = pd.DataFrame({"Class": classes, "Weight": weights})
+            self.priors.show_frame(frame, {"Class": Column(swatches=class_swatches(classes)), "Weight": weight})
+            self.priors.setColumnWidth(0, 175)
+            self.priors.setFixedHeight((min(6, len(classes)) + 1) * self.priors.rowHeight(0) + 6)
+
+    def _set_prior(self, position: int, _: str, text: str) -> None:
+        weights = dict(zip(self._classes, self.priors.frame["Weight"].fillna(1), strict=True))
+        weights[self._classes[position]] = _with_point(text)
+        self.edited.emit(
+            "Change a prior",
+            lambda study: study.edit_at(
+                "classification.typed_priors", tuple(Prior(name=name, weight=w) for name, w in weights.items())
+            ),
+        )
+
+    def _set_costs(self, costs: tuple[Cost, ...]) -> None:
+        self.edited.emit("Change Costs", lambda study: study.edit_at("classification.costs", costs))
+
+    def _edit_costs(self) -> None:
+        CostDialog(self, self._classes, self._given, self._set_costs).open()
+
+    def _ask_for_costs(self) -> None:
+        ask_to_open(self, "Load a cost table", TABLE_FILES, partial(import_table, self, accepted=self._load_costs))
+
+    def _load_costs(self, source: TableSource) -> None:
+        classes = self._classes
+        workspace_of(self).run(
+            "Reading the costs", lambda progress: read_costs(load_table(source, progress), classes), self._set_costs
+        )
+
+
+class CostDialog(QDialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        classes: Sequence[str],
+        costs: Sequence[Cost],
+        accepted: Callable[[tuple[Cost, ...]], object],
+    ) -> None:
+        super().__init__(parent.window())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle("Costs")
+        self._classes, self._costs = classes, {(cost.truth, cost.answer): cost for cost in costs}
+        self.grid, self._problem = FrameTable("Cost matrix", row_names=True, cells=True), Label(role="error", wrap=True)
+        self.grid.edited.connect(self._set)
+        panel = Panel("True class down, answer across. Double-click a cell to type.", self.grid)
+        buttons = row(None, button("Cancel", self.reject), button("Apply", self.accept, role="primary"))
+        column((panel, 1), self._problem, buttons, into=self)
+        self.setContentsMargins(12, 12, 12, 12)
+        self.resize(min(1000, 300 + 90 * len(classes)), min(600, 190 + 24 * len(classes)))
+        self.accepted.connect(lambda: accepted(tuple(self._costs.values())))
+        self._show()
+
+    def _show(self) -> None:
+        matrix = cost_matrix(list(self._costs.values()), self._classes)
+        frame = pd.DataFrame(matrix, pd.Index(self._classes, name="True class"), self._classes)
+        self.grid.show_frame(frame, dict.fromkeys(self._classes, Column("g", editable=True)))
+        self._problem.say("")
+
+    def _set(self, position: int, answer: str, text: str) -> None:
+        truth = self._classes[position]
+        try:
+            self._costs[truth, answer] = Cost(truth=truth, answer=answer, cost=0).edit(cost=_with_point(text))
+        except InputError as error:
+            self._problem.say(str(error))
+        else:
+            self._show()

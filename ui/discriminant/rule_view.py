@@ -1,0 +1,93 @@
+"""The rule itself: classification functions, canonical functions and Box's M."""
+
+from collections.abc import Callable
+
+import pandas as pd
+from PySide6.QtGui import QGuiApplication
+
+from algorithms.discriminant import Result
+from algorithms.discriminant.equations import equations, function_table, spreadsheet
+from algorithms.discriminant.frames import box_sentence, canonical_tables, distance_table
+from algorithms.discriminant.model import Node
+from algorithms.discriminant.trace import step_table
+from algorithms.phrases import percent
+from ui.controls import Choice, button, column, row
+from ui.discriminant.columns import STYLES
+from ui.discriminant.result_view import ResultView, StageChoice
+from ui.frame_model import Column
+from ui.frame_table import FrameTable
+from ui.panels import Panel, above, beside
+from ui.text import Label
+from ui.workspace import workspace_of
+
+SUMMARY = "Canonical functions"
+DISTANCES = "Squared distances"
+STEPS = "Steps"
+
+
+class RuleView(ResultView):
+    def __init__(self) -> None:
+        super().__init__()
+        self._stage, self._detail = StageChoice(), Choice("Table", width=20)
+        for choice in (self._stage, self._detail):
+            choice.chosen.connect(self.refresh)
+        self.functions = FrameTable("Classification functions", row_names=True)
+        self.summary, self.details = FrameTable(SUMMARY, row_names=True), FrameTable("Details", row_names=True)
+        self._use, self.box = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
+        copies = row(
+            self._stage,
+            button("Copy as equations", lambda: self._copy(equations, "Copied the equations"), picture="copy"),
+            button(
+                "Copy as spreadsheet formulas",
+                lambda: self._copy(spreadsheet, "Copied. Paste at cell A1, then fill row 2 down beside your samples"),
+                picture="copy",
+                tip="Two rows to paste at cell A1: headings, and a sample with the formulas that classify it",
+            ),
+            None,
+        )
+        left = column((Panel("Classification functions", self.functions), 1), self._use)
+        right = column((Panel("Details", self.details, self._detail), 1), self.box)
+        column(copies, (above((beside((left, 1), (right, 1)), 5), (Panel(SUMMARY, self.summary), 2)), 1), into=self)
+
+    def draw(self, subject: Result) -> None:
+        self._result, self._node = subject, subject.model.nodes[self._stage.follow(subject)]
+        node = self._node
+
+        def work(_: object) -> tuple[pd.DataFrame, dict[str, pd.DataFrame], str]:
+            others = {DISTANCES: distance_table(subject, node), STEPS: step_table(subject, node).set_index("Step")}
+            return function_table(subject, node), canonical_tables(subject, node) | others, box_sentence(node)
+
+        self._use.setText(use_sentence(subject, node))
+        self.request(self.functions, work, lambda found: self._show(*found))
+
+    def _show(self, functions: pd.DataFrame, tables: dict[str, pd.DataFrame], box: str) -> None:
+        self.functions.show_frame(functions, dict.fromkeys(functions.columns, Column(".6g")))
+        self.summary.show_frame(tables.pop(SUMMARY), STYLES)
+        self._detail.offer(tables.keys())
+        title = self._detail.value()
+        self.details.show_frame(tables[title], detail_styles(title, tables[title]))
+        self.box.setText(box)
+
+    def _copy(self, write: Callable[[Result, Node], str], said: str) -> None:
+        workspace, result, node = workspace_of(self), self._result, self._node
+
+        def finish(text: str) -> None:
+            QGuiApplication.clipboard().setText(text)
+            workspace.said.emit(said)
+
+        workspace.run("Copying", lambda _: write(result, node), finish)
+
+
+def detail_styles(title: str, frame: pd.DataFrame) -> dict[str, Column]:
+    digits = Column(".6g" if title.startswith("Raw") else ".3f")
+    return STYLES if title in (STEPS, SUMMARY) else dict.fromkeys(frame.columns, digits)
+
+
+def use_sentence(result: Result, node: Node) -> str:
+    names = result.branch_names(node)
+    priors = ", ".join(f"{name} {percent(prior)}" for name, prior in zip(names[:6], node.rule.priors, strict=False))
+    costs = "" if result.model.costs is None else " With costs, the answer is the cheapest class, which may be another."
+    return (
+        f"Multiply each term by its coefficient and add up: the largest score is the likeliest class.{costs} "
+        f"The constants include the priors: {priors}{', …' * (len(names) > 6)}."
+    )

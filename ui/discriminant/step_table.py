@@ -1,0 +1,58 @@
+"""Every candidate at one step, with its F and tolerance drawn against the thresholds."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtGui import QColor
+
+from algorithms.discriminant import Result
+from algorithms.discriminant.model import Node
+from algorithms.discriminant.trace import variables_at
+from ui.discriminant.cell_graphics import Bar, BarCells
+from ui.discriminant.columns import STYLES
+from ui.frame_model import Column
+from ui.frame_table import FrameTable
+from ui.theme import colours, tint
+
+F_COLUMN, TOLERANCE_COLUMN = 2, 3
+_STYLES = {
+    **STYLES,
+    "F": Column(
+        lambda f: f"{f:.2f}" if f < 100 else f"{f:.0f}" if f < 1e5 else f"{f:.0e}",
+        "F to remove for a variable in the model, and F to enter for the others. The tick is the threshold.",
+    ),
+    "Tolerance": replace(STYLES["Tolerance"], tip=f"{STYLES['Tolerance'].tip} The tick is the least allowed."),
+}
+
+
+class StepTable(FrameTable):
+    """Rows keep their places from step to step: in order of entry, then by their last F."""
+
+    def __init__(self) -> None:
+        super().__init__("Variables at this step")
+        for column in (F_COLUMN, TOLERANCE_COLUMN):
+            self.setItemDelegateForColumn(column, BarCells(self, self._bar))
+
+    def show_stage(self, result: Result, node: Node) -> None:
+        self._result, self._node = result, node
+        entered = [step.variable for step in node.steps[1:]]
+        self._variables = list(dict.fromkeys([*entered, *np.argsort(-node.steps[-1].f, kind="stable").tolist()]))
+        self._largest = max(2 * node.steps[0].f_enter, *(np.nan_to_num(step.f).max() for step in node.steps))
+
+    def show_step(self, position: int) -> None:
+        self._step = self._node.steps[position]
+        self.show_frame(variables_at(self._result, self._node, position).iloc[self._variables], _STYLES)
+        for column, width in enumerate((min(130, self.columnWidth(0)), 76, 150, 100)):
+            self.setColumnWidth(column, width)
+        self.select_rows([self._variables.index(self._step.variable)] if position else [])
+
+    def _bar(self, position: int, column: int) -> Bar:
+        step, variable, shades = self._step, self._variables[position], colours()
+        inside = step.signs[variable] < 0
+        colour = QColor(shades.accent) if inside else tint(shades.muted, 120)
+        if column == TOLERANCE_COLUMN:
+            return Bar(step.tolerance[variable], colour, self._node.selection.tolerance)
+        # F spans decades, and what matters is near the threshold.
+        f, threshold = np.nan_to_num([step.f[variable], step.f_remove if inside else step.f_enter]).clip(0)
+        scale = np.log1p(self._largest)
+        return Bar(np.log1p(f) / scale, colour, min(1, np.log1p(threshold) / scale))

@@ -1,0 +1,145 @@
+"""The discriminant workbench: its settings in the order of the work, and its views."""
+
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+
+from algorithms.discriminant import Classification, Result, Selection, Staging, Study, Validation, Variables
+from algorithms.discriminant.candidates import class_choices
+from algorithms.discriminant.overview import TABLES, Overview, overview_of
+from algorithms.progress import Progress
+from algorithms.tables import TableSource
+from ui.data.importing import import_table
+from ui.data.table_panel import TablePanel
+from ui.discriminant.accuracy_view import AccuracyView
+from ui.discriminant.compare_view import CompareView
+from ui.discriminant.data_view import DataView
+from ui.discriminant.derived_list import DerivedList
+from ui.discriminant.priors_and_costs import PriorsAndCosts
+from ui.discriminant.rule_view import RuleView
+from ui.discriminant.samples_view import SamplesView
+from ui.discriminant.screen_view import ScreenView
+from ui.discriminant.stages_view import StagesView
+from ui.discriminant.table_slot import TableSlot
+from ui.discriminant.trace_view import TraceView
+from ui.discriminant.variable_list import VariableList
+from ui.workbench import Workbench
+from ui.workspace import Workspace
+
+
+class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
+    METHOD = "discriminant"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._build_sidebar()
+        self.trace = self.add_view("Trace", TraceView())
+        self.screening = self.add_view("Screen", ScreenView())
+        self.accuracy = self.add_view("Accuracy", AccuracyView())
+        self.rule = self.add_view("Rule", RuleView())
+        self.stages = self.add_view("Stages", StagesView())
+        self.compare = self.add_view("Compare", CompareView())
+        self.samples = self.add_view("New samples", SamplesView())
+        self.data = self.add_view("Data", DataView(), of_inputs=True)
+        for editor in (self.trace, self.stages, self.compare, self.samples, self.derived, self.priors_and_costs):
+            editor.edited.connect(self.edit)
+        # A refused edit redraws the list, which must wait until the tick has been handled.
+        self.candidates.edited.connect(self.edit, Qt.ConnectionType.QueuedConnection)
+        self.data.edited.connect(self.set)
+        self.samples.load_requested.connect(self.slots["new_table"].load)
+        self.samples.paste_requested.connect(self.slots["new_table"].paste)
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        import_table(self, paths, self.open_table)
+
+    def open_table(self, source: TableSource) -> None:
+        self.load(f"Open {source.name}", lambda progress: first_study(source, progress))
+
+    def inspect(self, study: Study, progress: Progress) -> Overview:
+        return overview_of(study, progress)
+
+    def show_study(self, study: Study) -> None:
+        selection, derived = study.selection, study.variables.derived
+        self.table.show_source(study.table)
+        self.derived.show_study(study)
+        for field, slot in self.slots.items():
+            slot.show_source(getattr(study, field))
+        stepwise = selection.criterion != "none" and not selection.subset_size
+        transforms = {study.variables.transform, *(transform for _, transform in study.variables.transforms)}
+        self._transform.show_row("factor", "scale" in transforms)
+        self._gas.show_row("gas_floor", any(each.gas for each in derived))
+        self._gas.show_row("background_rows", any(each.background for each in derived))
+        self._gas.setVisible(any(each.gas or each.background for each in derived))
+        for name in ("f_enter", "f_remove", "p_enter", "p_remove"):
+            self._selection.show_row(name, stepwise and name[0] == selection.thresholds)
+        self._selection.show_row("minimum_gain", stepwise and selection.criterion == "rao")
+        self._selection.show_row("last_step", selection.last_step is not None and not study.staging.tree)
+        self._selection.show_row("subset_size", selection.subset_size is not None)
+        self._selection.hint("f_remove", f"{selection.removal_f:.4g}")
+        self._routing.setVisible(study.staging.tree is not None)
+        self._validation.show_row("column", study.validation.by != "random")
+
+    def show_inputs(self, inputs: Overview) -> None:
+        self.table.show_table(inputs.tables["table"])
+        for field, slot in self.slots.items():
+            if field in inputs.tables:
+                slot.panel.show_table(inputs.tables[field])
+        choices = dict.fromkeys(filter(None, (*inputs.class_choices, inputs.class_column)))
+        self._class.offer("class_column", choices.keys())
+        self._class.show_automatic("class_column", inputs.class_column or "none found")
+        self._validation.offer(
+            "column", (name for name in inputs.tables["table"].columns if name != inputs.class_column)
+        )
+        self.candidates.show_overview(inputs)
+        self.derived.overview = inputs
+        self.priors_and_costs.show_classes(inputs.study, inputs.classes)
+        if self.result is None and len(inputs.classes) < 2:
+            self.reveal(self.data)
+
+    def show_result(self, result: Result) -> None:
+        self._validation.hint("folds", str(result.folds.count))
+        if result.study.validation.column is None:
+            self._validation.show_automatic("column", result.folds.column or "none")
+
+    def restyle(self) -> None:
+        super().restyle()
+        if self.inputs:
+            self.candidates.show_overview(self.inputs)
+
+    def _build_sidebar(self) -> None:
+        self.table, self.candidates, self.derived = TablePanel(), VariableList(), DerivedList()
+        self.table.edited.connect(partial(self._set_table, "table"))
+        self.priors_and_costs = PriorsAndCosts()
+        self.slots = {}
+        for field in ("new_table", "test_table"):
+            self.slots[field] = slot = TableSlot(TABLES[field], Study.model_fields[field].description or "")
+            slot.edited.connect(partial(self._set_table, field))
+        self._class = self.add_form("", Study, ["class_column"], choices=["class_column"])
+        self._transform = self.add_form("variables", Variables, ["transform", "factor"])
+        self._gas = self.add_form("variables", Variables, ["gas_floor", "background_rows"])
+        usual = ["criterion", "f_enter", "f_remove", "p_enter", "p_remove", "minimum_gain", "last_step", "subset_size"]
+        self._selection = self.add_form("selection", Selection, usual)
+        self._routing = self.add_form("staging", Staging, ["routing"])
+        self._validation = self.add_form("validation", Validation, Validation.model_fields, choices=["column"])
+        rule = self.add_form("classification", Classification, ["rule", "priors"])
+        self.add_section("Data", self.table, self._class)
+        self.add_section("Variables", self.candidates, self._transform, self.derived, self._gas)
+        self.add_section("Selection", self._selection)
+        rare = self.add_form("selection", Selection, ["thresholds", "tolerance", "screen"])
+        self.add_section("More on selection", rare, folded=True)
+        self.add_section("Classification", rule, self.priors_and_costs, self._routing)
+        self.add_section("Validation", self._validation, folded=True)
+        self.add_section("Other samples", *self.slots.values(), self.add_form("", Study, ["fill_gaps"]))
+
+    def _set_table(self, field: str, text: str, source: TableSource | None) -> None:
+        arrived = source is not None and getattr(self.study, field) is None
+        if self.set(text, field, source) and arrived:
+            self.reveal(self.samples)
+
+
+def first_study(source: TableSource, progress: Progress) -> Study:
+    """The class is written down only if the column is a clear choice; otherwise a joined label can still take over."""
+    choices = class_choices(source, progress, named_only=True)
+    return Study(table=source, class_column=choices[0] if choices else None)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import Points
@@ -64,8 +65,6 @@ class Lesson:
 
     def background(self, buffer: float, count: int, seed: int) -> Places:
         """Up to `count` cells, drawn evenly from those with no deposit and none within `buffer` metres."""
-        from scipy.spatial import KDTree
-
         grid, tree = self.stack.grid, KDTree(self.points)
         order, found = np.random.default_rng(seed).permutation(len(self.ground)), np.empty(0, np.intp)
         for batch in np.split(order, [2 * count]):

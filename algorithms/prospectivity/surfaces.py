@@ -7,6 +7,8 @@ from typing import Any
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy import fft
+from scipy.spatial import KDTree
 
 from algorithms.io.gis.crs import Points
 from algorithms.prospectivity.shapes import Cover, counted_up, segments_of
@@ -22,8 +24,6 @@ OnNodes = Callable[[slice, slice], Floats]
 
 def density(shapes: NDArray[Any], radius: float, width: int) -> Callable[[slice], Floats]:
     """Points, length or area per unit of area, in the circle around each cell."""
-    from scipy import fft
-
     step = max(1 / 3 if radius < 8 else 1, radius // NODES_PER_RADIUS)
     reach = math.ceil(radius / step + 0.5)
     disc = np.clip(radius / step + 0.5 - np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]), 0, 1)
@@ -50,8 +50,6 @@ def sample_spacing(points: Points) -> float:
 
 def surface(points: Points, values: Floats, radius: float, width: int, nearest: bool) -> Callable[[slice], Floats]:
     """Inverse squared distance over the twelve nearest samples (Shepard 1968); NaN beyond `radius` of any."""
-    from scipy.spatial import KDTree
-
     tree, count = KDTree(points), 1 if nearest else min(NEIGHBOURS, len(points))
     gaps = tree.query(points[:: max(1, len(points) // 2000)], k=[min(2, len(points))])[0]
     step = 1 if nearest else max(1, float(np.median(gaps)) // NODES_PER_SPACING)

@@ -7,6 +7,11 @@ import numpy as np
 import pandas as pd
 import shapely
 from numpy.typing import NDArray
+from rasterio import Affine
+from rasterio.features import shapes as trace
+from scipy import ndimage
+from scipy.sparse import coo_array, csgraph
+from scipy.spatial import KDTree
 
 from algorithms.cache import stage
 from algorithms.progress import Progress, part, silent
@@ -46,10 +51,8 @@ class Targets:
         return np.asarray(shapely.transform(whole, grid.to_map))
 
     def _trace(self, rows: slice) -> list[tuple[int, Any]]:
-        from rasterio import Affine, features
-
         ranks = self.pyramid[0][rows]
-        traced = features.shapes(ranks, ranks > 0, transform=Affine.translation(1, rows.start))
+        traced = trace(ranks, ranks > 0, transform=Affine.translation(1, rows.start))
         return [
             (int(rank), shapely.transform(shapely.geometry.shape(shape), lambda xy: xy - (1, 0)))
             for shape, rank in traced
@@ -61,9 +64,6 @@ def find_targets(
     grid: Grid, posterior: Posterior, deposits: Sites, targeting: Targeting, progress: Progress = silent
 ) -> Targets:
     """Cells that touch, also at a corner, are one target. Strips are labelled apart and joined at their seams."""
-    from scipy import ndimage
-    from scipy.spatial import KDTree
-
     known = grid.to_cells(deposits.table[["X", "Y"]].to_numpy())
     tree, cut = KDTree(known[np.isfinite(known).all(axis=1)]), np.float64(posterior.scores.cut(targeting.top / 100)[0])
     held = Cover(_overlapping(grid, targeting.tenements, "tenements")) if targeting.tenements else None
@@ -113,8 +113,6 @@ def _joined(pieces: pd.DataFrame, target: Array) -> pd.DataFrame:
 
 def _across_seams(labels: Field, offsets: dict[int, int], count: int) -> Array:
     """The target of each strip's each piece."""
-    from scipy.sparse import coo_array, csgraph
-
     pairs, tops = [np.empty((2, 0), int)], list(offsets)
     for previous, top in zip(tops, tops[1:], strict=False):
         upper, lower = labels[top - 1 : top + 1]

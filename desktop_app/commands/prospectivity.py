@@ -1,0 +1,132 @@
+"""`footwall prospectivity`."""
+
+import itertools
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from algorithms.errors import InputError
+from algorithms.phrases import suggestion
+from algorithms.prospectivity import Ground, Model, Pattern, Study, Targeting, Validation, layer
+from algorithms.prospectivity.catalogue import is_table, origin
+from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
+from desktop_app.commands.analysis import analysis_command, flag
+from desktop_app.commands.table_flags import TableReader, with_table_flags
+
+OPTIONS = "Options may follow a file, as in 'faults.shp::make=density::radius=5000'."
+
+
+def file_flag(text: str) -> Any:
+    return typer.Option(metavar="FILE", help=text)
+
+
+@analysis_command
+@with_table_flags
+def prospectivity(
+    context: typer.Context,
+    read_table: TableReader,
+    deposits: Annotated[str, file_flag("Known deposits: points, or a table, to which the table flags apply.")],
+    evidence: Annotated[
+        list[str] | None, file_flag(f"A raster of ordered values, or features to measure the distance to. {OPTIONS}")
+    ] = None,
+    categorical: Annotated[
+        list[str] | None, file_flag("A raster of classes, or polygons (FILE::attribute=COL).")
+    ] = None,
+    area: Annotated[str | None, file_flag("The study area: polygons or a raster.")] = None,
+    cell: float | None = flag(Ground, "cell", metavar="METRES"),
+    one_per_cell: bool = flag(Ground, "one_per_cell", "--one-per-cell"),
+    x: str = flag(Features, "x", metavar="COL"),
+    y: str = flag(Features, "y", metavar="COL"),
+    deposits_crs: str = flag(Features, "crs", metavar="CRS"),
+    training: str = flag(Model, "training", metavar="background|sites"),
+    non_deposits: Annotated[str | None, file_flag("Barren sites to train against; implies --training sites.")] = None,
+    buffer: float | None = flag(Model, "buffer", metavar="METRES"),
+    kernel: str | None = flag(Model, "kernel", metavar="blend|rbf|linear|polynomial"),
+    c: float | None = flag(Model, "c", "--c"),
+    width: float | None = flag(Model, "width"),
+    binary: bool = flag(Model, "binary", "--binary"),
+    block: float | None = flag(Validation, "block", metavar="METRES"),
+    repeats: int = flag(Validation, "repeats"),
+    compare: bool = flag(Validation, "compare", "--compare"),
+    seed: int = typer.Option(0, help="Decides the background cells and the folds."),
+    top: float = flag(Targeting, "top", metavar="PERCENT"),
+    away: float = flag(Targeting, "away", metavar="METRES"),
+    tenements: Annotated[str | None, file_flag("Keep targets within these polygons, and rank them.")] = None,
+    rank: Annotated[str | None, file_flag("Rank these polygons by their scores.")] = None,
+) -> Study:
+    """Map where the next deposit is likely to be, test the map, and rank targets."""
+    path, options = _split(deposits)
+    placing = {"x": x, "y": y, "crs": deposits_crs, **options}
+    known = (
+        Features(table=read_table(path), **placing)
+        if is_table(path)
+        else _features(deposits, "--deposits").edit(**placing)
+    )
+    if known.file and (rules := context.params.get("keep")):
+        known = known.edit(keep=" and ".join(f"({rule})" for rule in filter(None, (known.keep, *rules))))
+    model = Model(
+        training="sites" if non_deposits else training,
+        non_deposits=_features(non_deposits, "--non-deposits") if non_deposits else None,
+        buffer=buffer, kernel=kernel, c=c, width=width, binary=binary, seed=seed,
+    )  # fmt: skip
+    return Study(
+        deposits=known,
+        ground=Ground(area=_origin(area) if area else None, cell=cell, one_per_cell=one_per_cell),
+        model=model,
+        validation=Validation(block=block, repeats=repeats, compare=compare, seed=seed),
+        targets=Targeting(
+            top=top,
+            away=away,
+            tenements=_features(tenements, "--tenements") if tenements else None,
+            parcels=_features(rank, "--rank") if rank else None,
+        ),
+    ).with_layers(*_layers(evidence or [], categorical or [], list(context.params)))
+
+
+def _layers(evidence: list[str], categorical: list[str], flags: list[str]) -> list[Layer]:
+    """`flags` are in the order typed, which tells which layer is first. A file under both flags is one layer."""
+    given = {"evidence": evidence, "categorical": categorical}
+    classes = {_identity(text): text for text in categorical}
+    ordered = itertools.chain.from_iterable(given[name] for name in flags if name in given)
+    texts = dict.fromkeys(classes.get(_identity(text), text) for text in ordered)
+    return [_layer(text, text in categorical) for text in texts]
+
+
+def _identity(text: str) -> tuple[Path, str]:
+    name, _, options = text.partition("::")
+    return Path(name).resolve(), options
+
+
+def _layer(text: str, categorical: bool) -> Layer:
+    path, options = _split(text)
+    name = options.pop("name", "")
+    recipe, pattern = (
+        {key: options.pop(key) for key in model.model_fields if key in options} for model in (Recipe, Pattern)
+    )
+    source = origin(path)
+    if unknown := options.keys() - type(source).model_fields.keys():
+        choices = {*type(source).model_fields, *Recipe.model_fields, *Pattern.model_fields, "name"}
+        choices -= {"file", "table", "raster", "features"}
+        raise InputError(f"'{path.name}' takes no option '{min(unknown)}'. {suggestion(min(unknown), sorted(choices))}")
+    made = layer(source.edit(**options), name, **{"kind": "categorical" if categorical else "continuous", **recipe})
+    return made.edit(pattern=Pattern(**pattern))
+
+
+def _split(text: str) -> tuple[Path, dict[str, str]]:
+    name, *options = text.split("::")
+    if wrong := [option for option in options if "=" not in option]:
+        raise InputError(f"'{wrong[0]}' needs the form NAME=VALUE. {OPTIONS}")
+    return Path(name), {key.strip(): value.strip() for key, _, value in (option.partition("=") for option in options)}
+
+
+def _origin(text: str) -> Features | Raster:
+    path, options = _split(text)
+    return origin(path, **options)
+
+
+def _features(text: str, flag_name: str) -> Features:
+    found = _origin(text)
+    if not isinstance(found, Features):
+        raise InputError(f"{flag_name} needs a vector file or a table, and '{found.name}' is a raster.")
+    return found

@@ -1,0 +1,81 @@
+"""The test: curves on unseen deposits, every model's figures, and the folds."""
+
+from algorithms.phrases import counted
+from algorithms.prospectivity import Result, maps_of
+from algorithms.prospectivity.grid import distance_text
+from ui.controls import Choice, column, row
+from ui.frame_model import Column
+from ui.frame_table import FrameTable
+from ui.panels import Panel, above
+from ui.prospectivity.curve_plots import PredictionAreaPlot, RocPlot, SuccessPlot
+from ui.prospectivity.map_canvas import DEPOSITS, MapCanvas
+from ui.prospectivity.threshold import Threshold, ThresholdBar
+from ui.text import Line
+from ui.view import View
+
+TEST_STYLES = {
+    "Validated AUC": Column(".3f", "The chance that an unseen deposit outscores a cell held out with it; 0.5 is luck."),
+    "95 % interval": Column(tip="Of the validated AUC, allowing for deposits that cluster."),
+    "Training AUC": Column(".3f", "The same for the deposits that the model was fitted to. It flatters."),
+    "AUC on the sites": Column(".3f", "Training deposits against the training non-deposit sites, as the paper has it."),
+    "Unseen deposits in the top": Column(".0%", "The share of unseen deposits above the threshold."),
+    "Crossing": Column(
+        ".0%", "Where the prediction-area curves cross: this share of deposits, in the rest of the area."
+    ),
+}
+
+
+def design_text(result: Result) -> str:
+    folds = counted(int(result.folds.repeats[0].fold.max()) + 1, "fold")
+    laid = counted(len(result.folds.repeats), "time")
+    return (
+        f"Blocks of {distance_text(result.folds.block)} in {folds}, laid {laid}; everything is refitted in each fold."
+    )
+
+
+class ValidationView(View[Result]):
+    def __init__(self, threshold: Threshold) -> None:
+        super().__init__()
+        self.roc, self.success, self.crossing = (
+            RocPlot(threshold),
+            SuccessPlot(threshold),
+            PredictionAreaPlot(threshold),
+        )
+        self.folds, self.table, self.bar = MapCanvas("Folds"), FrameTable("Test"), ThresholdBar(threshold)
+        self.design, self.showing = Line(role="muted"), Choice("Test shows", ("Curves", "Folds on the map"), width=14)
+        self.showing.chosen.connect(self.refresh)
+        threshold.settled.connect(self._tabulate)
+        self._curves = row(
+            (Panel("ROC", self.roc, tip="Unseen deposits against the ground that was held out with them."), 1),
+            (
+                Panel(
+                    "Success rate", self.success, tip="The gap between the dashed and the solid line is overfitting."
+                ),
+                1,
+            ),
+            (Panel("Prediction-area", self.crossing, tip="The higher the curves cross, the better the map."), 1),
+        )
+        self._folds = Panel("Folds", self.folds)
+        self._folds.hide()
+        table = Panel("Models", self.table)
+        split = above((column((self._curves, 1), (self._folds, 1)), 15), (table, 9))
+        heading = row((self.design, 1), self.showing)
+        heading.setContentsMargins(8, 0, 0, 0)
+        column(heading, (split, 1), self.bar, spacing=4, into=self)
+
+    def draw(self, result: Result) -> None:
+        curves = self.showing.value() == "Curves"
+        self._curves.setVisible(curves)
+        self._folds.setVisible(not curves)
+        if curves:
+            for plot in (self.roc, self.success, self.crossing):
+                plot.show_result(result)
+        else:
+            self.folds.show_map(result, maps_of(result)["folds"], (DEPOSITS,))
+        self.design.setText(design_text(result))
+        self.bar.show_result(result)
+        self._tabulate(result.study.targets.top)
+
+    def _tabulate(self, top: float) -> None:
+        if self.subject and self.isVisible():
+            self.table.show_frame(self.subject.test_table(top), TEST_STYLES)

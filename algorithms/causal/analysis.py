@@ -1,0 +1,120 @@
+"""From a study to its result."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.causal.beliefs import ContradictionError, posteriors
+from algorithms.causal.counting import Codes
+from algorithms.causal.explanation import Explanation, explain_case, explain_rows, marginal, with_implied_states
+from algorithms.causal.learning import arc_support
+from algorithms.causal.levers import levers_of
+from algorithms.causal.model import Model, model_of
+from algorithms.causal.omitted import omitted_factors
+from algorithms.causal.ranking import Findings, Ranking
+from algorithms.causal.result import Result
+from algorithms.causal.study import AFTER_EVENT, Assignments, Study
+from algorithms.causal.uncertainty import MOST_GRAPHS, bootstrap_bounds, direction_bounds, other_networks
+from algorithms.errors import InputError, LimitError
+from algorithms.notices import Notice, warning
+from algorithms.phrases import quoted
+from algorithms.progress import Progress, part, silent
+from algorithms.tables import load_table
+
+
+def analyse(study: Study, progress: Progress = silent) -> Result:
+    """Learn or read the network, and explain the outcome if there is one."""
+    if study.table and study.outcome and not study.network and study.outcome not in {node.name for node in study.nodes}:
+        load_table(study.table, progress).column(study.outcome)
+    model = model_of(study, part(progress, 0, 0.5))
+    result = _with_beliefs(Result(study, model), part(progress, 0.5, 0.52))
+    if study.arc_resamples and model.records:
+        # A locked arc would have full support whatever the data say.
+        unlocked = study.learning.edit(required=(), forbidden=())
+        support = arc_support(model.records, unlocked, study.arc_resamples, study.seed, part(progress, 0.52, 0.7))
+        result = replace(result, support=support)
+    if study.outcome is None:
+        if study.case.row or study.case.states:
+            result = _cautioned(result, warning("A case is explained only once an outcome is chosen."))
+        return result
+    outcome, case = model.network.node(study.outcome), model.cases.chosen(model.network, study.case)
+    try:
+        result = replace(result, outcome=outcome, event=_event(study, model, outcome, case))
+        return _with_causes(result, outcome, case, part(progress, 0.7, 1))
+    except LimitError as error:
+        # The network must stay on show, since removing arcs is the remedy.
+        return replace(result, outcome=outcome, obstacle=str(error))
+
+
+def _cautioned(result: Result, *notices: Notice) -> Result:
+    return replace(result, cautions=(*result.cautions, *notices))
+
+
+def _with_beliefs(result: Result, progress: Progress) -> Result:
+    model = result.model
+
+    def numbered(assignments: Assignments) -> dict[int, int]:
+        return {
+            node: int(state) for node, state in enumerate(model.cases.typed(model.network, assignments)) if state >= 0
+        }
+
+    try:
+        result = replace(result, observed=numbered(result.study.observed), intervened=numbered(result.study.intervened))
+        return replace(result, beliefs=tuple(posteriors(model.network, result.observed, result.intervened, progress)))
+    except InputError as error:
+        return _cautioned(result, warning(str(error)))
+
+
+def _event(study: Study, model: Model, outcome: int, case: Codes | None) -> tuple[int, ...]:
+    network = model.network
+    name, states = network.names[outcome], network.states[outcome]
+    if study.event:
+        event = tuple(sorted({model.cases.state(network, outcome, state) for state in study.event}))
+        if len(event) == len(states):
+            raise InputError(
+                f"Every state of '{name}' counts as the event, so there is nothing to explain. Leave one out."
+            )
+        return event
+    if len(states) == 2:
+        rows = np.bincount(model.cases.codes[outcome] + 1, minlength=3)[1:]
+        first, second = rows if rows.any() else marginal(network, outcome)
+        return (int(second <= first),)
+    if case is not None and case[outcome] >= 0:
+        return (int(case[outcome]),)
+    raise InputError(f"Say which states of '{name}' count as the event (--event): {quoted(states, 12, 'or')}.")
+
+
+def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Progress) -> Result:
+    study, model, event = result.study, result.model, result.event
+    events = explain_rows(model, outcome, event, study.reading, progress=part(progress, 0, 0.3))
+    result = replace(
+        result,
+        events=events and _ranking(study, model, events, part(progress, 0.3, 0.6)),
+        levers=levers_of(model, outcome, event, part(progress, 0.6, 0.7)),
+        omitted=omitted_factors(model, outcome, event, part(progress, 0.7, 0.8)),
+    )
+    if not other_networks(model, outcome)[1]:
+        text = f"Ranges cover {MOST_GRAPHS} of the equally good graphs, and there are more. Place the columns in time."
+        result = _cautioned(result, warning(text))
+    if (records := model.records) and study.network is None and len(model.network.parents[outcome]) > 1:
+        if all(tier in (None, AFTER_EVENT) for tier in records.tiers):
+            result = _cautioned(
+                result, Notice("No column is placed in time, so an arc between factors may point the wrong way.")
+            )
+    if case is None:
+        return result
+    if model.records is None:
+        try:
+            case = with_implied_states(model.network, case, progress)
+        except ContradictionError as error:
+            if study.reading == "causal":
+                return replace(result, events=None, obstacle=f"The network holds this case impossible. {error}")
+    one = explain_case(model, outcome, event, tuple(case.tolist()), study.reading, part(progress, 0.8, 0.85))
+    return replace(result, case=_ranking(study, model, one, part(progress, 0.85, 1)))
+
+
+def _ranking(study: Study, model: Model, explanation: Explanation, progress: Progress) -> Ranking:
+    intervals = bootstrap_bounds(model, explanation, study.resamples, study.seed, part(progress, 0, 0.7))
+    return Findings(
+        model.network, explanation, intervals, direction_bounds(model, explanation, part(progress, 0.7, 1))
+    ).at(study.theta)

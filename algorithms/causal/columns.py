@@ -1,0 +1,130 @@
+"""Which columns become nodes, and where each stands in time."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from algorithms.cache import stage
+from algorithms.causal.counting import Codes, tally
+from algorithms.causal.scores import family_score, log_likelihood
+from algorithms.causal.states import Coding, code_column, is_cut
+from algorithms.causal.study import AFTER_EVENT, Missing, Study, Variable
+from algorithms.errors import InputError
+from algorithms.progress import Progress, part, silent
+from algorithms.tables import Table, TableSource, load_table
+from algorithms.tables.kinds import Kind, Profile, profile_columns
+
+MANY_STATES = 50
+GIVEAWAY = 0.85
+"""A column that holds this share of the outcome's information is taken for a record of it."""
+_UNSUITED = (Kind.IDENTIFIER, Kind.FREE_TEXT, Kind.CONSTANT, Kind.MOSTLY_EMPTY, Kind.DATE, Kind.COORDINATE)
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    profile: Profile
+    used: bool
+    tier: int | None
+    reason: str
+    """Why it starts switched off, if it does."""
+    coding: Coding | None
+    problem: str = ""
+    """Why a column that is in use has no coding."""
+    gives_away: bool = False
+
+
+def columns_of(study: Study, progress: Progress = silent) -> dict[str, Column]:
+    """Never fails for the sake of one column, so that the user can still see and mend it."""
+    if study.table is None:
+        return {}
+    return _columns(study.table, study.variables, study.outcome, study.missing, progress)
+
+
+@stage
+def _columns(
+    source: TableSource, variables: tuple[Variable, ...], outcome: str | None, missing: Missing, progress: Progress
+) -> dict[str, Column]:
+    table, profiles = load_table(source, part(progress, 0, 0.5)), profile_columns(source, part(progress, 0.5, 0.7))
+    chosen = {table.find(variable.name): variable for variable in variables}
+    outcome = table.find(outcome) if outcome else None
+    twins, columns = _twins(table, profiles, outcome), {}
+    for done, (name, profile) in enumerate(profiles.items()):
+        progress(0.7 + 0.2 * done / len(profiles), "Turning columns into states")
+        variable = chosen.get(name) or Variable(name=name)
+        reason = _reason(table, variable, profile) or twins.get(name, "")
+        used = name == outcome or (not reason if variable.used is None else variable.used)
+        try:
+            coding, problem = code_column(table, variable, profile, missing), ""
+        except InputError as error:
+            coding, problem = None, str(error)
+        columns[name] = Column(name, profile, used, None if name == outcome else variable.tier, reason, coding, problem)
+    if outcome and (target := columns[outcome].coding):
+        for name, column in columns.items():
+            progress(0.95, "Looking for columns that give the outcome away")
+            if name != outcome and column.used and _gives_away(table, column, target):
+                columns[name] = replace(
+                    column, gives_away=True, tier=AFTER_EVENT if column.tier is None else column.tier
+                )
+    return columns
+
+
+def _reason(table: Table, variable: Variable, profile: Profile) -> str:
+    if profile.kind in _UNSUITED:
+        return profile.kind.value
+    if re.search("weight|wgt|权重", profile.name, re.IGNORECASE) and table.frame[profile.name].dtype == np.float64:
+        # A person or a vehicle has a weight too, but never one a hundred times the usual.
+        values = table.numbers(profile.name)
+        if np.nanmax(values) > 100 * np.nanmedian(values) > 0:
+            return "a survey weight"
+    if profile.distinct > MANY_STATES and not profile.numeric and not variable.renamed:
+        return f"{profile.distinct:,} states"
+    return ""
+
+
+def _twins(table: Table, profiles: dict[str, Profile], outcome: str | None) -> dict[str, str]:
+    """Columns that are another's code. Two columns of numbers are never a code and its label."""
+    alike: dict[tuple[int, bytes], list[Profile]] = defaultdict(list)
+    for name, profile in profiles.items():
+        if profile.kind not in _UNSUITED and (profile.whole or not profile.numeric):
+            alike[profile.distinct, pd.factorize(table.frame[name].iloc[:500])[0].tobytes()].append(profile)
+
+    def preference(profile: Profile) -> tuple[bool, bool, int]:
+        return profile.name == outcome, not profile.numeric, sum(map(len, table.labels(profile.name)[1]))
+
+    twins = {}
+    for group in (group for group in alike.values() if len(group) > 1):
+        kept = max(group, key=preference)
+        pattern = pd.factorize(table.frame[kept.name])[0]
+        for other in group:
+            is_pair = other is not kept and not (other.numeric and kept.numeric)
+            if is_pair and np.array_equal(pd.factorize(table.frame[other.name])[0], pattern):
+                twins[other.name] = f"the same as {kept.name}"
+    return twins
+
+
+def _gives_away(table: Table, column: Column, outcome: Coding) -> bool:
+    if column.coding is None:
+        return False
+    codes: Codes = column.coding.codes
+    if is_cut(Variable(name=column.name), column.profile):
+        codes = _best_split(table.numbers(column.name), outcome)
+    # Blank is a state here: a date of death is filled in for the dead alone.
+    pair = np.stack([codes + 1, outcome.codes])
+    counts = tally(pair, (0, 1), (int(codes.max()) + 2, len(outcome.states)))
+    counts = counts[counts.any(axis=1)]
+    alone = counts.sum(axis=0)
+    gain = log_likelihood(counts) - log_likelihood(alone)
+    return family_score(counts, "bic") > family_score(alone, "bic") and gain >= -GIVEAWAY * log_likelihood(alone)
+
+
+def _best_split(values: np.ndarray, outcome: Coding) -> Codes:
+    """Bins with edges where each state of the outcome begins and ends, so that any clean threshold shows."""
+    present = ~np.isnan(values)
+    groups = (values[present & (outcome.codes == state)][:20_000] for state in range(min(len(outcome.states), 6)))
+    edges = [np.quantile(group, (0.01, 0.99), method="nearest") for group in groups if len(group)]
+    cuts = np.unique([(low, np.nextafter(high, np.inf)) for low, high in edges])
+    return np.where(present, np.searchsorted(cuts, values, side="right"), -1).astype(np.int16)

@@ -1,0 +1,46 @@
+"""The bundled studies. Each ships with its graph, so that it opens without a search."""
+
+import csv
+
+import resources
+from algorithms.causal.study import Case, Learning, Study, Variable
+from algorithms.sources import Source
+from algorithms.tables import TableSource
+
+
+def crashes() -> Study:
+    """Why occupants died in 26,217 tow-away crashes."""
+    folder = resources.EXAMPLES / "crashes"
+    with (folder / "learned_arcs.csv").open(encoding="utf-8", newline="") as file:
+        arcs = tuple((row["from"], row["to"]) for row in csv.DictReader(file))
+    speeds = ("1-9km/h", "10-24", "25-39", "40-54", "55+")
+    variables = (
+        Variable(name="sex", tier=0, renamed=(("f", "female"), ("m", "male"))),
+        Variable(name="ageOFocc", tier=0, cut="manual", cuts=(25, 45, 65)),
+        Variable(name="occRole", tier=1, renamed=(("pass", "passenger"),)),
+        Variable(name="airbag", tier=1),
+        Variable(name="seatbelt", tier=2),
+        Variable(name="dvcat", tier=3, renamed=tuple((it, f"{it.removesuffix('km/h')} km/h") for it in speeds)),
+        Variable(name="frontal", tier=3, renamed=(("0", "no"), ("1", "yes"))),
+        *(
+            Variable(name=name, used=False)
+            for name in ("weight", "yearacc", "yearVeh", "abcat", "deploy", "injSeverity", "caseid")
+        ),
+    )
+    return Study(table=TableSource.of(folder / "nass_cds.csv.gz"), variables=variables, outcome="dead", arcs=arcs)
+
+
+def breast_cancer() -> Study:
+    """The paper's worked example: the second row, on the network behind its figures."""
+    folder = resources.EXAMPLES / "breast_cancer"
+    return Study(
+        table=TableSource.of(folder / "breast_cancer.csv"),
+        network=Source.of(folder / "breast_cancer_arcs.csv"),
+        variables=(Variable(name="resultnode", renamed=(("0", "malignant"), ("1", "benign"))),),
+        outcome="resultnode",
+        learning=Learning(outcome_table="full"),
+        case=Case(row=2),
+    )
+
+
+EXAMPLES = {"crashes": crashes, "breast-cancer": breast_cancer}

@@ -1,0 +1,35 @@
+"""Writing a result's network and tables."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from algorithms.causal import frames
+from algorithms.causal.result import Result
+from algorithms.io.networks import write_network
+from algorithms.io.table_writing import write_table
+from algorithms.progress import Progress, silent
+
+
+def export_network(result: Result, path: Path | str) -> None:
+    """As .xdsl, .bif, .net or .xmlbif, with the nodes where the window draws them."""
+    write_network(replace(result.network, positions=result.positions), path)
+
+
+def write_results(result: Result, folder: Path, progress: Progress = silent) -> None:
+    if not result.network.names:
+        return
+    tables = {
+        "arcs": frames.arc_frame(result),
+        "probabilities": frames.belief_frame(result),
+        "factors": result.ranking and frames.factor_frame(result.ranking),
+        "factors_all_events": result.case and result.events and frames.factor_frame(result.events),
+        "causes": result.levers and frames.cause_frame(result.levers),
+        "root_causes": frames.root_frame(result.levers) if result.levers and not result.model.records else None,
+        "left_out": frames.omitted_frame(result) if result.omitted else None,
+    }
+    for name, frame in tables.items():
+        if frame is not None:
+            write_table(frame, folder / f"{name}.csv", progress)
+    for ending in ("xdsl", "bif"):
+        progress(0.9, "Writing the network")
+        export_network(result, folder / f"network.{ending}")

@@ -1,0 +1,160 @@
+"""A result as tables, for the window, the report and the result files alike."""
+
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+
+from algorithms.causal.influence import ROUNDING
+from algorithms.causal.levers import Levers
+from algorithms.causal.model import Model
+from algorithms.causal.paths import list_paths
+from algorithms.causal.ranking import Ranked, Ranking
+from algorithms.causal.result import Result
+from algorithms.io.networks import Network
+
+
+def factor_frame(ranking: Ranking) -> pd.DataFrame:
+    factors, findings = ranking.factors, ranking.findings
+    columns: dict[str, list[object]] = {"Factor": [factor.name for factor in factors]}
+    if findings.is_one_case:
+        codes = findings.explanation.subjects.codes[:, 0]
+        columns["State"] = [(*findings.network.states[it.node], "unknown")[codes[it.node]] for it in factors]
+    else:
+        columns["Main in"] = [factor.main_share for factor in factors]
+    columns["Independent"] = [factor.independent for factor in factors]
+    columns["Joint"] = [factor.joint for factor in factors]
+    if findings.intervals:
+        columns["95 % from"], columns["95 % to"] = _ends([factor.interval for factor in factors])
+    if any(factor.direction_range for factor in factors):
+        columns["Lowest"], columns["Highest"] = _ends([factor.direction_range for factor in factors])
+    columns["Total"] = [factor.total for factor in factors]
+    columns["Paths"] = [factor.paths if factor.paths < 2**53 else str(factor.paths) for factor in factors]
+    columns["Acts through"] = [", ".join(factor.interacting) for factor in factors]
+    columns["Caution"] = list(map(caution, factors))
+    return pd.DataFrame(columns)
+
+
+def caution(factor: Ranked) -> str:
+    marks = {
+        "undefined": math.isnan(factor.joint),
+        "impossible evidence": factor.impossible,
+        "independent: impossible evidence": factor.independent_impossible and not factor.impossible,
+        "few rows": factor.few_rows,
+        "direction undecided": factor.direction_range is not None,
+    }
+    return "; ".join(mark for mark, applies in marks.items() if applies)
+
+
+def mediator_frame(ranking: Ranking, name: str) -> pd.DataFrame:
+    factor, names = ranking.detail(name), ranking.findings.network.names
+    mediators = [names[mediator] for mediator in factor.influence.mediators]
+    frame = pd.DataFrame(
+        {"Mediator": mediators, "Shift": factor.shifts, "Interacts": factor.shifts >= ranking.theta - ROUNDING}
+    )
+    return frame.sort_values("Shift", ascending=False, kind="stable", ignore_index=True)
+
+
+def state_frame(ranking: Ranking, name: str) -> pd.DataFrame:
+    """Of one case: the influence against each state that the factor might have had."""
+    factor = ranking.detail(name)
+    influence = factor.influence
+    states = ranking.findings.network.states[influence.factor]
+    return pd.DataFrame({
+        "Had it been": [states[state] for state in influence.others[0]],
+        "Weight": influence.weights[0],
+        "Independent": influence.effects[0, :, 0],
+        "Joint": influence.by_state(ranking.theta)[0],
+        "Rows": factor.rows[0],
+    })  # fmt: skip
+
+
+def path_frame(network: Network, factor: int, outcome: int, most: int) -> tuple[pd.DataFrame, list[tuple[int, ...]]]:
+    paths = list(itertools.islice(list_paths(network, factor, outcome), most))
+    return pd.DataFrame({"Path": [" → ".join(network.names[node] for node in path) for path in paths]}), paths
+
+
+def cause_frame(levers: Levers) -> pd.DataFrame:
+    causes = levers.causes
+    frame = pd.DataFrame({
+        "Cause": [cause.name for cause in causes],
+        "Direct": [cause.direct for cause in causes],
+        "Safest state": [cause.safest for cause in causes],
+        "Rate if held there": [levers.event_rate - cause.fall for cause in causes],
+        "Fall": [cause.fall for cause in causes],
+        "Share of risk": [cause.fussell_vesely for cause in causes],
+    })  # fmt: skip
+    if any(cause.fall_range for cause in causes):
+        frame["Lowest fall"], frame["Highest fall"] = _ends([cause.fall_range for cause in causes])
+    if not all(math.isnan(cause.rows) for cause in causes):
+        frame["Rows"] = [cause.rows for cause in causes]
+    frame["Total effect"] = [cause.total_effect for cause in causes]
+    frame["Riskiest state"] = [cause.riskiest for cause in causes]
+    return frame
+
+
+def root_frame(levers: Levers) -> pd.DataFrame:
+    rows = [
+        (it.name, it.riskiest, it.prior, it.posterior, it.fussell_vesely, it.total_effect) for it in levers.root_causes
+    ]
+    return pd.DataFrame(
+        rows, columns=["Root cause", "State", "Prior", "Given the event", "Fussell-Vesely", "Total effect"]
+    )
+
+
+def omitted_frame(result: Result) -> pd.DataFrame:
+    rows = [
+        (omitted.name, omitted.gain, *state)
+        for omitted in result.omitted
+        for state in zip(omitted.states, omitted.rows, omitted.plain_rates, omitted.adjusted_rates, strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["Column", "BIC if added", "State", "Rows", "Plain rate", "Adjusted rate"])
+
+
+def arc_frame(result: Result) -> pd.DataFrame:
+    network, locked = result.network, set(result.study.learning.required)
+    undecided = {(network.names[tail], network.names[head]) for tail, head in result.model.undecided}
+    frame = pd.DataFrame(list(network.arcs), columns=["From", "To"])
+    if (support := result.support) is not None:
+        either = np.array([support.get(arc, 0) + support.get(arc[::-1], 0) for arc in network.arcs])
+        frame["Support"] = either
+        frame["This way"] = np.array([support.get(arc, 0) for arc in network.arcs]) / np.where(
+            either > 0, either, np.nan
+        )
+    if result.model.records:
+        frame["Direction"] = [
+            "locked" if arc in locked else "undecided" if arc in undecided else "fixed" for arc in network.arcs
+        ]
+    return frame
+
+
+def belief_frame(result: Result) -> pd.DataFrame:
+    network = result.network
+    rows = [
+        (name, state, chance)
+        for name, states, chances in zip(network.names, network.states, result.beliefs or (), strict=False)
+        for state, chance in zip(states, chances.tolist(), strict=True)
+    ]
+    return pd.DataFrame(rows, columns=["Node", "State", "Probability"])
+
+
+def table_frame(model: Model, node: int) -> pd.DataFrame:
+    """A node's table, a row for each combination of parents: their states, then P(state), then the counts."""
+    network = model.network
+    table, states = network.tables[node], network.states[node]
+    places = np.indices(table.shape[:-1], dtype=np.int16).reshape(table.ndim - 1, table.size // len(states))
+    headings = [network.names[parent] for parent in network.parents[node]] + [f"P({state})" for state in states]
+    columns: list[object] = [
+        pd.Categorical.from_codes(place, pd.Index(network.states[parent]))
+        for parent, place in zip(network.parents[node], places, strict=True)
+    ]
+    columns += list(table.reshape(-1, len(states)).T)
+    if (counts := model.rows_behind(node)) is not None:
+        headings += [f"Rows: {state}" for state in states]
+        columns += list(counts.reshape(-1, len(states)).T.astype(int))
+    return pd.DataFrame(dict(enumerate(columns))).set_axis(headings, axis=1)
+
+
+def _ends(ranges: list[tuple[float, float] | None]) -> tuple[list[object], list[object]]:
+    return [span[0] if span else np.nan for span in ranges], [span[1] if span else np.nan for span in ranges]

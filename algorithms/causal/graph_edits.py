@@ -1,0 +1,107 @@
+"""Edits of the graph. Each takes a study and the result on show, and returns the next study.
+
+An edited graph is held in the study, so an edit never starts a search. Where there are records, an edit is also
+locked, so that the next search keeps it.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from algorithms.causal.layout import place_nodes
+from algorithms.causal.result import Result
+from algorithms.causal.study import AFTER_EVENT, Positions, Study
+from algorithms.errors import InputError
+from algorithms.io.networks.network import Arc, Point, refuse_cycles, table_size
+
+
+def arcs_of(study: Study, result: Result) -> tuple[Arc, ...]:
+    return result.network.arcs if study.arcs is None else study.arcs
+
+
+def add_arc(study: Study, result: Result, arc: Arc) -> Study:
+    return _with_arc(study, result, arcs_of(study, result), arc)
+
+
+def reverse_arc(study: Study, result: Result, arc: Arc) -> Study:
+    return _with_arc(unlock_arc(study, result, arc), result, _without(arcs_of(study, result), arc), (arc[1], arc[0]))
+
+
+def remove_arc(study: Study, result: Result, arc: Arc) -> Study:
+    """Both directions are forbidden, or the next search would bring the arc back the other way round."""
+    study = held(unlock_arc(study, result, arc), result).edit(arcs=_without(arcs_of(study, result), arc))
+    if result.model.records is None:
+        return study
+    return study.edit_at("learning.forbidden", tuple(dict.fromkeys((*study.learning.forbidden, arc, arc[::-1]))))
+
+
+def unlock_arc(study: Study, result: Result, arc: Arc) -> Study:
+    """Leave the pair to the next search, in both directions."""
+    learning = study.learning
+    freed = {name: _without(getattr(learning, name), arc, (arc[1], arc[0])) for name in ("required", "forbidden")}
+    return held(study, result).edit(learning=learning.edit(**freed))
+
+
+def held(study: Study, result: Result) -> Study:
+    """The study with the graph and the layout on show written into it."""
+    return study.edit(
+        arcs=arcs_of(study, result),
+        positions=_merged(result.positions, study.positions),
+        focus_positions=_merged(result.focus_positions, study.focus_positions) if study.outcome else (),
+    )
+
+
+def move_node(study: Study, result: Result, name: str, point: Point, focused: bool) -> Study:
+    field = "focus_positions" if focused else "positions"
+    return study.edit(**{field: _merged(getattr(result, field), (*getattr(study, field), (name, *point)))})
+
+
+def tidy(study: Study, result: Result) -> Study:
+    """Back to layers, also where a file gave the positions."""
+    layered = place_nodes(result.network, range(len(result.network.names)), (), whole=False)
+    return study.edit(positions=_merged(layered, ()) if result.network.positions else (), focus_positions=())
+
+
+def relearn(study: Study) -> Study:
+    """Search again, keeping the locked arcs."""
+    return study.edit(arcs=None, network=None, positions=(), focus_positions=())
+
+
+def needs_search(study: Study) -> bool:
+    return study.table is not None and study.network is None and study.arcs is None
+
+
+def search_inputs(study: Study) -> tuple[object, ...]:
+    """All but the locks that a learned graph depends on."""
+    unlocked = study.learning.edit(required=(), forbidden=())
+    return study.table, study.variables, study.missing, study.outcome, study.seed, unlocked
+
+
+def following(before: Study, after: Study) -> Study:
+    """`after`, with a held graph let go if the edit changed what it was learned from."""
+    if after.table and after.network is None and after.arcs and search_inputs(before) != search_inputs(after):
+        return after.edit(arcs=None)
+    return after
+
+
+def _with_arc(study: Study, result: Result, arcs: tuple[Arc, ...], arc: Arc) -> Study:
+    network, records, (tail, head) = result.network, result.model.records, arc
+    if tail == head:
+        raise InputError(f"'{tail}' cannot cause itself. Draw the arc to another node.")
+    arcs = arcs if arc in arcs else (*arcs, arc)
+    refuse_cycles(arcs)
+    family = [*(parent for parent, child in arcs if child == head and parent in network.numbers), head]
+    table_size(head, [network.sizes[network.node(name)] for name in family])
+    if records is None:
+        return held(study, result).edit(arcs=arcs)
+    tiers = dict(zip(records.names, records.tiers, strict=True))
+    if tiers.get(tail) == AFTER_EVENT and tiers.get(head, AFTER_EVENT) != AFTER_EVENT:
+        raise InputError(f"'{tail}' comes after the event, so it cannot cause '{head}'. Change its time first.")
+    study = unlock_arc(study, result, arc)
+    return study.edit(arcs=arcs).edit_at("learning.required", (*study.learning.required, arc))
+
+
+def _without(arcs: Iterable[Arc], *unwanted: Arc) -> tuple[Arc, ...]:
+    return tuple(arc for arc in arcs if arc not in unwanted)
+
+
+def _merged(points: Mapping[str, Point], newer: Positions) -> Positions:
+    return tuple((name, x, y) for name, (x, y) in {**points, **{name: (x, y) for name, x, y in newer}}.items())

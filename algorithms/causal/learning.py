@@ -1,0 +1,95 @@
+"""Learning the graph from the records, and how often each arc comes back on resampled records."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import networkx as nx
+import numpy as np
+
+from algorithms.cache import stage
+from algorithms.causal.additive import choose_parents
+from algorithms.causal.constraints import Constraints, constraints_of
+from algorithms.causal.counting import Codes, Flags, tally
+from algorithms.causal.records import Records
+from algorithms.causal.scores import TIE, family_score, penalty
+from algorithms.causal.study import Learning, Score
+from algorithms.io.networks.network import Arc
+from algorithms.progress import Progress, part, silent
+
+
+@stage
+def learn_arcs(records: Records, learning: Learning, seed: int, progress: Progress = silent) -> tuple[Arc, ...]:
+    constraints = constraints_of(records, learning)
+    arcs = _search(records.training, records.sizes, records.outcome, constraints, learning, seed, progress)
+    return tuple((records.names[parent], records.names[child]) for child, parent in np.argwhere(arcs.T))
+
+
+@stage
+def arc_support(
+    records: Records, learning: Learning, resamples: int, seed: int, progress: Progress = silent
+) -> dict[Arc, float]:
+    """The share of bootstrap resamples whose hill climb holds each arc (Friedman et al. 1999)."""
+    random, constraints = np.random.default_rng(seed), constraints_of(records, learning)
+    climbing, (count, rows) = learning.edit(search="hill-climb"), records.training.shape
+    found: Counter[Arc] = Counter()
+    for done in range(resamples):
+
+        def report(fraction: float, phrase: str, done: int = done) -> None:
+            progress(done / resamples, "Measuring the support for each arc")
+
+        # Ties go to the earlier column, so a fixed order would pass for evidence of direction.
+        order = random.permutation(count)
+        codes = records.training[order].take(random.integers(rows, size=rows), axis=1)
+        outcome = None if records.outcome is None else order.tolist().index(records.outcome)
+        arcs = _search(
+            codes, [records.sizes[at] for at in order], outcome, constraints.reordered(order), climbing, seed, report
+        )
+        found.update((records.names[parent], records.names[child]) for parent, child in order[np.argwhere(arcs)])
+    return {arc: times / resamples for arc, times in found.items()}
+
+
+def _search(
+    codes: Codes,
+    sizes: Sequence[int],
+    outcome: int | None,
+    constraints: Constraints,
+    learning: Learning,
+    seed: int,
+    progress: Progress,
+) -> Flags:
+    # These load numba, which nothing else needs.
+    from algorithms.causal.hill_climb import climb
+    from algorithms.causal.order_search import search_orders
+    from algorithms.causal.scorer import lay_out, wait_for_kernels
+
+    wait_for_kernels(learning.search == "order", progress)
+    tallies = lay_out(codes, sizes, constraints, learning)
+    arcs = climb(tallies, part(progress, 0, 0.2))
+    if learning.search == "order":
+        arcs = search_orders(tallies, arcs, learning.restarts, seed, part(progress, 0.2, 0.9))
+    if outcome is None or learning.outcome_table == "full":
+        return arcs
+    graph = nx.DiGraph(np.argwhere(arcs).tolist())
+    later = nx.descendants(graph, outcome) if outcome in graph else set()
+    candidates = [at for at in np.flatnonzero(constraints.allowed[outcome]).tolist() if at not in later]
+    required, price = np.flatnonzero(constraints.required[outcome]).tolist(), penalty(learning.score, codes.shape[1])
+    parents, score = choose_parents(
+        codes, sizes, outcome, candidates, required, learning.most_parents, price, part(progress, 0.9, 1)
+    )
+    full = tally(codes, [*np.flatnonzero(arcs[:, outcome]).tolist(), outcome], sizes)
+    if learning.outcome_table == "additive" or score > family_score(full, form_score(learning)) + TIE:
+        arcs[:, outcome] = np.isin(np.arange(len(arcs)), parents)
+    return arcs
+
+
+def form_score(learning: Learning) -> Score:
+    """What decides between a full and an additive table. BDeu and K2 have no additive form, so BIC stands in."""
+    return "aic" if learning.score == "aic" else "bic"
+
+
+def prepare_search() -> None:
+    """Start compiling the search in the background, so that it is ready sooner."""
+    from algorithms.causal.scorer import start_compiling
+
+    start_compiling(False)
+    start_compiling(True)

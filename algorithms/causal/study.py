@@ -1,0 +1,162 @@
+"""Everything that the user decides about a causal study."""
+
+import math
+from typing import Literal, Self
+
+from pydantic import Field, model_validator
+
+from algorithms.io.networks.network import MOST_PARENTS, Arc
+from algorithms.settings import Settings, setting
+from algorithms.sources import Source
+from algorithms.tables import TableSource
+
+AFTER_EVENT = 99
+TIERS: dict[int | None, str] = {
+    None: "Not placed", 0: "Fixed trait", 1: "Condition", 2: "Act", 3: "At the event", AFTER_EVENT: "After the event",
+}  # fmt: skip
+
+Reading = Literal["causal", "published"]
+Score = Literal["bic", "aic", "bdeu", "k2"]
+Search = Literal["order", "hill-climb"]
+Missing = Literal["fill", "state"]
+Assignments = tuple[tuple[str, str], ...]
+Positions = tuple[tuple[str, float, float], ...]
+
+
+def tier_name(tier: int | None) -> str:
+    return TIERS.get(tier) or f"Tier {(tier or 0) + 1}"
+
+
+class Variable(Settings):
+    """What the user has decided about one column."""
+
+    name: str
+    used: bool | None = setting(None, "Use", "Whether the column is a node. Footwall decides when this is not set.")
+    tier: int | None = setting(None, "Time", "A column cannot cause one of an earlier tier.", ge=0, le=AFTER_EVENT)
+    cut: Literal["auto", "mean", "quantiles", "manual", "categories"] = setting(
+        "auto",
+        "States",
+        "How numbers become states. Automatic keeps a few whole numbers as they are and cuts others at the mean.",
+        labels={
+            "auto": "Automatic",
+            "mean": "Cut at the mean",
+            "quantiles": "Equal shares",
+            "manual": "My own cuts",
+            "categories": "One for each value",
+        },
+    )
+    parts: int = setting(3, "Shares", "The number of states, each with about as many rows.", ge=2, le=20)
+    cuts: tuple[float, ...] = setting((), "Cuts", "A value equal to a cut goes above it. Part the cuts with ';'.")
+    renamed: Assignments = setting((), "State names", "Old and new names. States with one new name are merged.")
+
+
+class Learning(Settings):
+    score: Score = setting(
+        "bic",
+        "Score",
+        "How graphs are compared. BIC keeps the arcs that the data clearly support; AIC and K2 keep more.",
+        labels={"bic": "BIC", "aic": "AIC", "bdeu": "BDeu", "k2": "K2"},
+    )
+    search: Search = setting(
+        "order",
+        "Search",
+        "Hill climbing is the paper's search. The order search goes on from there and finds better graphs.",
+        labels={"order": "Order search", "hill-climb": "Hill climbing"},
+    )
+    restarts: int | None = setting(
+        None,
+        "Restarts",
+        "How often the order search shakes its best graph and tries again.",
+        labels={None: "Automatic"},
+        ge=0,
+        le=1_000_000,
+    )
+    most_parents: int = setting(8, "Parent limit", "The most arcs that may point at one node.", ge=1, le=MOST_PARENTS)
+    outcome_table: Literal["best", "full", "additive"] = setting(
+        "best",
+        "Outcome table",
+        "A full table has a rate for each combination of factors. An additive one adds their effects, "
+        "so it can afford more factors.",
+        labels={"best": "Better of the two", "full": "Full", "additive": "Additive"},
+    )
+    outcome_is_last: bool = setting(
+        True, "No arcs out of the outcome", "The outcome may still point at columns placed after the event."
+    )
+    required: tuple[Arc, ...] = setting((), "Required arcs", "Arcs that every learned graph holds.")
+    forbidden: tuple[Arc, ...] = setting((), "Forbidden arcs", "Arcs that no learned graph holds.")
+
+
+class Node(Settings):
+    """A node whose probabilities were typed, not counted."""
+
+    name: str = Field(min_length=1)
+    states: tuple[str, ...] = Field(min_length=1)
+    parents: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    """Each parent's name and states, as they were when the table was typed."""
+    probabilities: tuple[float, ...]
+    """The node's own state changes fastest, then the last parent's."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (*(len(states) for _, states in self.parents), len(self.states))
+
+    @model_validator(mode="after")
+    def _fits(self) -> Self:
+        if len(set(self.states)) < len(self.states) or len(dict(self.parents)) < len(self.parents):
+            raise ValueError(f"The states and the parents of '{self.name}' each need a name of their own")
+        if not self.probabilities or len(self.probabilities) != math.prod(self.shape) or min(self.probabilities) < 0:
+            raise ValueError(f"'{self.name}' needs {math.prod(self.shape):,} probabilities, none of them negative")
+        return self
+
+
+class Case(Settings):
+    row: int | None = setting(
+        None, "Row", "The data row to explain, counted from 1.", labels={None: "All events"}, ge=1
+    )
+    states: Assignments = setting((), "Typed case", "What is known of a case that is not a row.")
+
+
+class Study(Settings):
+    table: TableSource | None = setting(None, "Table", "The records, one row for each case.")
+    network: Source | None = setting(None, "Network file", "A whole network, or a from,to table of arcs.")
+    variables: tuple[Variable, ...] = setting((), "Columns", "Choices for single columns.")
+    missing: Missing = setting(
+        "fill",
+        "Missing cells",
+        "Filling in draws a blank's state from similar rows, for learning only, so a blank is never a cause.",
+        labels={"fill": "Fill in", "state": "A state of their own"},
+    )
+    outcome: str | None = setting(None, "Outcome", "The column or node to explain.", labels={None: "None"})
+    event: tuple[str, ...] = setting((), "Event", "The outcome's states that count. The rarer of two, if not given.")
+    learning: Learning = Learning()
+    arcs: tuple[Arc, ...] | None = setting(
+        None, "Arcs", "The graph as it was edited.", labels={None: "As learned or read"}
+    )
+    nodes: tuple[Node, ...] = setting((), "Typed nodes", "Nodes that were added, or whose tables were edited.")
+    case: Case = Case()
+    reading: Reading = setting(
+        "causal",
+        "Reading",
+        "Causal asks what changing a factor would do. As published follows the paper to the letter, "
+        "and uses the outcome's consequences as evidence.",
+        labels={"causal": "Causal", "published": "As published"},
+    )
+    theta: float = setting(
+        0.3,
+        "Theta",
+        "A node between a factor and the outcome acts with the factor if changing the factor moves it this much.",
+        ge=0,
+        le=1,
+    )
+    resamples: int = setting(100, "Interval resamples", "Bootstrap resamples for the intervals.", ge=0, le=2_000)
+    arc_resamples: int = setting(
+        0, "Arc resamples", "How many times to learn the graph anew to measure each arc's support.", ge=0, le=2_000
+    )
+    seed: int = setting(0, "Seed", "Starts every random choice.", ge=0, lt=2**32)
+    observed: Assignments = setting((), "Observed", "Evidence for the probability bars.")
+    intervened: Assignments = setting((), "Intervened", "States that are forced, for the probability bars.")
+    positions: Positions = setting((), "Positions", "Where nodes were put in the whole network.")
+    focus_positions: Positions = setting((), "Focus positions", "The same among the outcome's causes.")
+
+    def variable(self, name: str) -> Variable:
+        return next((variable for variable in self.variables if variable.name == name), Variable(name=name))

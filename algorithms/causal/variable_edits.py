@@ -1,0 +1,73 @@
+"""Edits of the choices for columns, of the outcome, and of evidence. Each returns the next study."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from algorithms.causal.states import Coding
+from algorithms.causal.study import Assignments, Case, Study, Variable
+
+_RECODING = ("cut", "parts", "cuts")
+
+
+def set_variables(study: Study, names: Iterable[str], **choices: Any) -> Study:
+    variables = {variable.name: variable for variable in study.variables}
+    recoded = any(choice in _RECODING for choice in choices)
+    for name in names:
+        variables[name] = variables.get(name, Variable(name=name)).edit(**choices)
+        if recoded or choices.get("used") is False:
+            study = forget_states(study, name)
+        if name == study.outcome and choices.get("used") is False:
+            study = study.edit(outcome=None)
+    return study.edit(
+        variables=tuple(variable for name, variable in variables.items() if variable != Variable(name=name))
+    )
+
+
+def name_state(study: Study, column: str, coding: Coding, original: int, text: str) -> Study:
+    """Giving a state another's name merges the two. A blank name restores the original."""
+    label, before = coding.originals[original], coding.states[coding.merged[original]]
+    renamed = {**dict(study.variable(column).renamed), label: text.strip() or label}
+    if coding.merged.count(coding.merged[original]) == 1:
+        study = rename_states(study, column, {before: renamed[label]})
+    return set_variables(study, [column], renamed=tuple(pair for pair in renamed.items() if pair[0] != pair[1]))
+
+
+def set_outcome(study: Study, name: str | None) -> Study:
+    return study if name == study.outcome else study.edit(outcome=name, event=(), focus_positions=())
+
+
+def set_evidence(study: Study, name: str, state: str, intervene: bool) -> Study:
+    """Choosing the same state in the same way again withdraws it."""
+    field = "intervened" if intervene else "observed"
+    added = () if (name, state) in getattr(study, field) else ((name, state),)
+    rest = {
+        each: tuple(pair for pair in getattr(study, each) if pair[0] != name) for each in ("observed", "intervened")
+    }
+    return study.edit(**{**rest, field: rest[field] + added})
+
+
+def type_case(study: Study, states: Mapping[str, str | None]) -> Study:
+    return study.edit(case=Case(states=tuple((name, state) for name, state in states.items() if state is not None)))
+
+
+def forget_states(study: Study, name: str) -> Study:
+    """Drop whatever names a state of this node."""
+    return _mapped(study, name, lambda _: None)
+
+
+def rename_states(study: Study, name: str, names: Mapping[str, str]) -> Study:
+    return _mapped(study, name, lambda state: names.get(state, state))
+
+
+def _mapped(study: Study, name: str, new: Callable[[str], str | None]) -> Study:
+    def mapped(pairs: Assignments) -> list[tuple[str, str]]:
+        return [(node, now) for node, state in pairs if (now := new(state) if node == name else state) is not None]
+
+    return study.edit(
+        event=tuple(
+            dict.fromkeys(state for _, state in mapped(tuple((study.outcome or "", state) for state in study.event)))
+        ),
+        observed=mapped(study.observed),
+        intervened=mapped(study.intervened),
+        case=study.case.edit(states=mapped(study.case.states)),
+    )

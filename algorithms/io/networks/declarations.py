@@ -1,0 +1,196 @@
+"""Nodes as a file declares them: the form between every format and a `Network`."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from urllib.parse import quote, unquote
+
+import networkx as nx
+import numpy as np
+
+from algorithms.errors import InputError
+from algorithms.io.networks.network import Floats, Network, Point, check_size, refuse_cycles
+from algorithms.notices import warning
+from algorithms.phrases import listed, quoted
+
+ROUNDING = 0.02
+"""A row that misses 1 by more than this is worth a notice."""
+FARTHEST = 1e6
+MARGIN = 100
+# Words that some program's grammar reserves.
+_RESERVED = frozenset(
+    ["network", "variable", "probability", "property", "type", "discrete", "table", "default", "net", "node", "potential", "data", "states", "label", "position", "experience", "continuous", "decision", "utility", "function", "class", "instance"]
+)
+
+States = Sequence[Sequence[str]]
+
+
+@dataclass
+class Declared:
+    identifier: str
+    states: list[str]
+    parents: list[str] = field(default_factory=list)
+    table: Callable[[States], Floats] | None = None
+    """From the states of the parents and the node to its table. It is called once the size is known to be safe."""
+    label: str = ""
+    state_labels: list[str] = field(default_factory=list)
+    position: Point | None = None
+
+
+def assemble(nodes: Sequence[Declared]) -> Network:
+    _check(nodes)
+    number = {node.identifier: at for at, node in enumerate(nodes)}
+    parents = tuple(tuple(number[parent] for parent in node.parents) for node in nodes)
+    families = [[*(nodes[p].states for p in given), node.states] for node, given in zip(nodes, parents, strict=True)]
+    shapes = {node.identifier: tuple(map(len, family)) for node, family in zip(nodes, families, strict=True)}
+    check_size(shapes)
+    refuse_cycles((parent, node.identifier) for node in nodes for parent in node.parents)
+    names = _shown([node.identifier for node in nodes], [node.label for node in nodes])
+    tables, rescaled = [], []
+    for name, node, family in zip(names, nodes, families, strict=True):
+        table = _table(node, family, shapes[node.identifier])
+        sums = table.sum(axis=-1, keepdims=True)
+        if np.abs(sums - 1).max() > ROUNDING:
+            rescaled.append(name)
+        tables.append(np.divide(table, sums, out=np.full(table.shape, 1 / table.shape[-1]), where=sums > 0))
+    positions = {
+        name: node.position
+        for name, node in zip(names, nodes, strict=True)
+        if node.position and all(abs(value) < FARTHEST for value in node.position)
+    }
+    notice = warning(f"Probabilities of {quoted(rescaled)} did not add up to 1 and were rescaled. Check the tables.")
+    return Network(
+        names,
+        tuple(_shown(node.states, node.state_labels) for node in nodes),
+        parents,
+        tuple(tables),
+        positions if len(set(positions.values())) > 1 or len(nodes) == 1 else {},
+        (notice,) if rescaled else (),
+    )
+
+
+def declare(network: Network) -> list[tuple[Declared, Floats]]:
+    """The nodes, parents first, under identifiers that every program accepts, each with its table."""
+    identifiers = _identifiers(network.names, "node")
+    corner = [min((point[axis] for point in network.positions.values()), default=0) for axis in (0, 1)]
+    nodes = []
+    for node in nx.lexicographical_topological_sort(network.graph):
+        name, states = network.names[node], list(network.states[node])
+        declared = Declared(identifiers[node], _identifiers(states, "s"), label=name, state_labels=states)
+        declared.parents = [identifiers[parent] for parent in network.parents[node]]
+        if point := network.positions.get(name):
+            declared.position = (round(point[0] - corner[0]) + MARGIN, round(point[1] - corner[1]) + MARGIN)
+        nodes.append((declared, network.tables[node]))
+    return nodes
+
+
+def refuse_kinds(kinds: Mapping[str, str]) -> None:
+    """`kinds` maps the nodes that are not discrete chance nodes to what they are."""
+    if kinds:
+        named = listed((f"'{name}' ({kind})" for name, kind in kinds.items()), 12)
+        raise InputError(
+            f"it holds nodes that a discrete Bayesian network cannot: {named}. "
+            "Remove them, or turn them into chance nodes, in the program that made the file."
+        )
+
+
+def numbers_in(text: str, owner: str) -> Floats:
+    try:
+        return np.array(text.replace(",", " ").split(), dtype=float)
+    except ValueError as error:
+        culprit = str(error).rpartition(": ")[2][:40]
+        raise InputError(f"the entry of '{owner}' holds {culprit}, which is not a number. Correct it.") from None
+
+
+def listed_table(text: str, owner: str) -> Callable[[States], Floats]:
+    """A table that is written out in full, with the node's own state changing fastest."""
+    return lambda _: numbers_in(text, owner)
+
+
+def spelled(values: Floats, separator: str = " ") -> str:
+    return separator.join(map(repr, values.ravel().tolist()))
+
+
+def escaped(*texts: str) -> str:
+    """Labels in a form that can stand between quotes in every format, with | between them."""
+    unsafe = r'["\\%|;{}<>&\x00-\x1f\x7f-\x9f\ufffe\uffff]|/(?=[/*])'
+    return "|".join(re.sub(unsafe, lambda found: quote(found[0], safe=""), text) for text in texts)
+
+
+def labels_as_properties(node: Declared, position: str = "({}, {})") -> list[str]:
+    """What BIF and XMLBIF keep in a node's properties. `position` is the template of a point."""
+    properties = [f'label = "{escaped(node.label)}"'] if node.label != node.identifier else []
+    if node.state_labels != node.states:
+        properties.append(f'state_labels = "{escaped(*node.state_labels)}"')
+    return properties + ([f"position = {position.format(*node.position)}"] if node.position else [])
+
+
+def take_property(node: Declared, text: str) -> None:
+    name, _, value = text.partition("=")
+    name, value = name.strip(' \t\r\n"'), value.strip().strip('"')
+    if name == "label":
+        node.label = unquote(value)
+    elif name == "state_labels":
+        node.state_labels = list(map(unquote, value.split("|")))
+    elif name == "position" and len(found := re.findall(r"-?[0-9]+(?:\.[0-9]*)?", value)) == 2:
+        node.position = (float(found[0]), float(found[1]))
+
+
+def _check(nodes: Sequence[Declared]) -> None:
+    if not nodes:
+        raise InputError("it holds no nodes. Choose a Bayesian network file.")
+    _refuse_repeats((node.identifier for node in nodes), "the nodes")
+    known = {node.identifier for node in nodes}
+    for node in nodes:
+        if not node.states:
+            raise InputError(f"'{node.identifier}' has no states. Give it some.")
+        _refuse_repeats(node.states, f"the states of '{node.identifier}'")
+        _refuse_repeats(node.parents, f"the parents of '{node.identifier}'")
+        if unknown := [parent for parent in node.parents if parent not in known]:
+            raise InputError(f"'{node.identifier}' depends on {quoted(unknown)}, which is not declared. Declare it.")
+
+
+def _refuse_repeats(names: Iterable[str], among: str) -> None:
+    counts = Counter(names)
+    if "" in counts:
+        raise InputError(f"one of {among} has no name. Give it one.")
+    if repeated := [name for name, count in counts.items() if count > 1]:
+        raise InputError(f"{quoted(repeated)} stands twice among {among}. Give each a name of its own.")
+
+
+def _table(node: Declared, family: States, shape: tuple[int, ...]) -> Floats:
+    if node.table is None:
+        raise InputError(f"'{node.identifier}' has no table of probabilities. Add one.")
+    values, needed = node.table(family), int(np.prod(shape))
+    if values.size != needed:
+        raise InputError(f"'{node.identifier}' needs {needed:,} probabilities but has {values.size:,}. Correct it.")
+    if not np.all((values >= 0) & (values < 1e300)):
+        raise InputError(f"the table of '{node.identifier}' holds a negative or undefined number. Correct it.")
+    return values.reshape(shape)
+
+
+def _shown(identifiers: Sequence[str], labels: Sequence[str]) -> tuple[str, ...]:
+    """The labels, where they tell the items apart; the identifiers elsewhere."""
+    if len(labels) != len(identifiers):
+        return tuple(identifiers)
+    counts = Counter(labels)
+    names = [
+        label if label.strip() and counts[label] == 1 else own for own, label in zip(identifiers, labels, strict=True)
+    ]
+    return tuple(names if len(set(names)) == len(names) else identifiers)
+
+
+def _identifiers(names: Sequence[str], stem: str) -> list[str]:
+    made: dict[str, str] = {}
+    for position, name in enumerate(names, start=1):
+        for sign, word in (("≥", "from "), (">=", "from "), ("<=", "to "), ("<", "below "), (">", "above ")):
+            name = name.replace(sign, word)
+        plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+        plain = re.sub(r"\W+", "_", plain).strip("_") or str(position)
+        identifier = plain if plain[0].isalpha() and plain not in _RESERVED else f"{stem}_{plain}"
+        while identifier.lower() in made:
+            identifier += f"_{position}"
+        made[identifier.lower()] = identifier
+    return list(made.values())

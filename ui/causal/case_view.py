@@ -1,0 +1,111 @@
+"""Choosing the case to explain: a row, or states that are typed."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QAbstractItemModel
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from algorithms.causal import Case, Result
+from algorithms.causal.model import Model
+from algorithms.causal.variable_edits import type_case
+from algorithms.causal.wording import case_name
+from ui.causal.editing_view import EditingView
+from ui.controls import Choice, button, column
+from ui.frame_model import Column, Index
+from ui.frame_table import FrameTable
+from ui.panels import Panel, beside
+
+UNKNOWN = "unknown"
+MOST_COLUMNS = 30
+
+
+class CaseView(EditingView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.rows, self.states = FrameTable("Rows", row_names=True), FrameTable("States of the case")
+        self._events_only = QCheckBox("Events only", checked=True)
+        self._events_only.clicked.connect(self.refresh)
+        self._rows = Panel("Pick a row", self.rows, self._events_only)
+        self._back = button(
+            "No case", lambda: self.request("Clear the case", lambda study, _: study.edit(case=Case())), role="link"
+        )
+        self._states = Panel("Type a case", self.states, self._back, tip="Click a state to change it.")
+        column(beside((self._rows, 3), (self._states, 2)), into=self)
+        self.states.setItemDelegateForColumn(1, _StateChooser(self))
+        self.states.setEditTriggers(
+            QAbstractItemView.EditTrigger.EditKeyPressed | QAbstractItemView.EditTrigger.AnyKeyPressed
+        )
+        self.states.clicked.connect(lambda at: self.states.edit(at.siblingAtColumn(1)))
+        self.states.edited.connect(self._type)
+        self.rows.rows_selected.connect(self._pick)
+        self._listed: tuple[Model, int | None, tuple[int, ...], bool] | None = None
+        self._case: dict[str, str | None] = {}
+
+    def draw(self, subject: Result) -> None:
+        network, cases, case = subject.network, subject.model.cases, subject.study.case
+        self._rows.setVisible(bool(len(cases.rows)))
+        if (wanted := (subject.model, subject.outcome, subject.event, self._events_only.isChecked())) != self._listed:
+            self._listed = wanted
+            self._list_rows(subject)
+        self.rows.select_rows(np.flatnonzero(self.rows.frame.index == case.row))
+        codes = cases.chosen(network, case)
+        self._case = {
+            name: None if codes is None or codes[node] < 0 else network.states[node][codes[node]]
+            for node, name in enumerate(network.names)
+        }
+        names = [network.names[node] for node in _by_relevance(subject)]
+        frame = pd.DataFrame({"Node": names, "State": [self._case[name] or UNKNOWN for name in names]})
+        self.states.show_frame(frame, {"State": Column(editable=True, tip="Click a state to change it.")})
+        self._states.title.setText("Type a case: click a state" if codes is None else f"States in {case_name(subject)}")
+        self._back.setVisible(codes is not None)
+
+    def _list_rows(self, result: Result) -> None:
+        network, cases = result.network, result.model.cases
+        rows = np.arange(len(cases.rows))
+        if result.outcome is not None and result.event and self._events_only.isChecked():
+            rows = np.flatnonzero(np.isin(cases.codes[result.outcome], result.event))
+        columns = {
+            network.names[node]: pd.Categorical.from_codes(cases.codes[node, rows], pd.Index(network.states[node]))
+            for node in _by_relevance(result)[:MOST_COLUMNS]
+        }
+        self.rows.show_frame(pd.DataFrame(columns, index=cases.rows[rows]))
+
+    def _pick(self, positions: list[int]) -> None:
+        if len(positions):
+            case = Case(row=int(self.rows.frame.index[positions[0]]))
+            self.request(f"Explain row {case.row}", lambda study, _: study.edit(case=case))
+
+    def _type(self, position: int, _: str, chosen: tuple[str | None]) -> None:
+        name = str(self.states.frame.iat[position, 0])
+        if self._case.get(name) != chosen[0]:
+            states = self._case = {**self._case, name: chosen[0]}
+            self.request(f"Change {name} in the case", lambda study, _: type_case(study, states))
+
+
+def _by_relevance(result: Result) -> list[int]:
+    """The outcome, its direct factors, and then the rest."""
+    first = [] if result.outcome is None else [result.outcome, *result.network.parents[result.outcome]]
+    return list(dict.fromkeys([*first, *range(len(result.network.names))]))
+
+
+class _StateChooser(QStyledItemDelegate):
+    def __init__(self, view: CaseView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        result = self._view.subject
+        assert result is not None
+        states = result.network.states[result.network.numbers[index.sibling(index.row(), 0).data()]]
+        choice = Choice("State", {None: UNKNOWN, **{state: state for state in states}})
+        choice.setParent(parent)
+        choice.show_value(index.data() if index.data() in states else None)
+        choice.chosen.connect(lambda: (self.commitData.emit(choice), self.closeEditor.emit(choice)))
+        return choice
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """It was set when it was made."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, Choice)
+        model.setData(index, (editor.value(),))

@@ -1,0 +1,56 @@
+"""The main-effect analysis in figures."""
+
+import pandas as pd
+from PySide6.QtCore import Signal
+
+from algorithms.causal import Result
+from algorithms.causal.frames import factor_frame, state_frame
+from algorithms.causal.wording import case_name, what_happened
+from ui.causal.factor_bars import MediatorBars, chosen_factor, why_no_factors
+from ui.causal.styles import INFLUENCE_TIP, STYLES
+from ui.causal.theta_plot import ThetaPlot
+from ui.controls import column
+from ui.frame_table import FrameTable
+from ui.panels import Panel, above, beside
+from ui.view import View
+
+
+class FactorsView(View[Result]):
+    factor_chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.factor = ""
+        self.table, self.states = FrameTable("Factors"), FrameTable("Other states")
+        self.mediators, self.curves = MediatorBars(), ThetaPlot()
+        self._table = Panel("Factors", self.table, tip=INFLUENCE_TIP)
+        self._mediators = Panel("Mediators", self.mediators, tip=STYLES["Shift"].tip)
+        self._states = Panel(
+            "Other states", self.states, tip="The influence against each state that it might have had."
+        )
+        curves = Panel("Influence against theta", self.curves, tip="The main factor changes at each dashed line.")
+        column(
+            above((self._table, 3), (beside((above((self._mediators, 3), (self._states, 2)), 4), (curves, 5)), 6)),
+            into=self,
+        )
+        self.table.rows_selected.connect(
+            lambda rows: len(rows) and self.factor_chosen.emit(self.table.frame.iat[rows[0], 0])
+        )
+
+    def draw(self, subject: Result) -> None:
+        ranking = subject.ranking
+        factor = chosen_factor(ranking, self.factor)
+        self.table.show_frame(factor_frame(ranking) if ranking and factor else pd.DataFrame(), STYLES)
+        self.mediators.show_factor(ranking, factor)
+        self.curves.show_ranking(ranking)
+        self._mediators.title.setText(f"Between {factor} and the outcome" if factor else "Mediators")
+        self._states.hide()
+        if ranking is None or not factor:
+            self._table.title.setText(why_no_factors(subject))
+            return
+        where = case_name(subject) if subject.case else "all events, on average"
+        self._table.title.setText(f"Direct factors of {what_happened(ranking)} in {where}")
+        self.table.select_rows([[it.name for it in ranking.factors].index(factor)])
+        if subject.case and len(states := state_frame(ranking, factor)) > 1:
+            self.states.show_frame(states, STYLES)
+            self._states.show()

@@ -1,0 +1,48 @@
+"""The network beside its ranked factors and their paths."""
+
+from PySide6.QtCore import Signal
+
+from algorithms.causal import Result
+from algorithms.causal.wording import case_name
+from ui.causal.editing_view import EditingView
+from ui.causal.editor import Editor
+from ui.causal.factor_bars import FactorBars, chosen_factor, why_no_factors
+from ui.causal.lever_bars import LeverBars
+from ui.causal.paths_panel import PathsPanel
+from ui.causal.styles import INFLUENCE_TIP
+from ui.controls import column
+from ui.panels import Panel, above, beside
+
+
+class NetworkView(EditingView):
+    factor_chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.factor = ""
+        self.editor, self.bars, self.roots, self.paths = Editor(), FactorBars(), LeverBars(), PathsPanel()
+        self._factors = Panel("Factors", self.bars, tip=INFLUENCE_TIP)
+        self._roots = Panel("Root causes", self.roots, tip="Nodes with no parents, likeliest given the event first.")
+        self._side = above((self._factors, 2), (self._roots, 2), (self.paths, 1))
+        column(beside((self.editor, 19), (self._side, 7)), into=self)
+        self.editor.edited.connect(self.edited)
+        self.bars.chosen.connect(self.factor_chosen)
+        self.paths.chosen.connect(lambda path: self.editor.canvas.mark(path=path))
+        self.editor.canvas.picked.connect(self._follow_canvas)
+
+    def draw(self, subject: Result) -> None:
+        factor = self.editor.factor = chosen_factor(subject.ranking, self.factor)
+        of_roots = subject.levers is not None and subject.ranking is None
+        self._side.setVisible(subject.outcome is not None)
+        self._factors.setHidden(of_roots)
+        self._roots.setVisible(of_roots)
+        self.editor.present(subject)
+        if subject.levers and of_roots:
+            self.roots.show_roots(subject.levers)
+        self._factors.title.setText(f"Factors in {case_name(subject)}" if subject.case else "Factors, all events")
+        self.bars.show_ranking(subject.ranking, factor, why_no_factors(subject))
+        self.paths.show_factor(subject, factor)
+
+    def _follow_canvas(self, item: object) -> None:
+        if isinstance(item, str) and item != self.bars.selected and any(bar.name == item for bar in self.bars.bars):
+            self.factor_chosen.emit(item)

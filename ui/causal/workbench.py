@@ -1,0 +1,258 @@
+"""The causal workbench: its sidebar, its views, and the edits that they make."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from algorithms.causal import Case, Learning, Result, Study, export_network, graph_edits, variable_edits
+from algorithms.causal.inputs import Inputs, inputs_of
+from algorithms.causal.learning import prepare_search
+from algorithms.causal.result import PRESENTATION
+from algorithms.io.networks import NETWORK_FORMATS, is_network_file, read_network
+from algorithms.io.networks.network import CycleError
+from algorithms.progress import Progress
+from algorithms.sources import Source
+from algorithms.tables import TableSource
+from ui.causal import NETWORK_FILES
+from ui.causal.arcs_view import ArcsView
+from ui.causal.case_view import CaseView
+from ui.causal.editing_view import Change
+from ui.causal.event_list import EventList
+from ui.causal.factors_view import FactorsView
+from ui.causal.levers_view import LeversView
+from ui.causal.network_view import NetworkView
+from ui.causal.score_trail import ScoreTrail
+from ui.causal.tables_view import TablesView
+from ui.causal.theta_slider import STEPS, ThetaSlider
+from ui.causal.variables_view import VariablesView
+from ui.controls import button, column, row
+from ui.data.importing import import_table
+from ui.data.table_panel import TablePanel
+from ui.data.table_view import TableView
+from ui.files import TABLE_FILES, ask_to_open, export
+from ui.form import SettingsForm
+from ui.text import Label, Line
+from ui.workbench import Workbench
+from ui.workspace import Workspace
+
+
+class CausalWorkbench(Workbench[Study, Inputs, Result]):
+    METHOD = "causal"
+
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._trail = ScoreTrail()
+        self._add_views()
+        self._add_data_section()
+        self._add_question_sections()
+        self._add_learning_sections()
+
+    def open_files(self, paths: Sequence[Path]) -> None:
+        networks = [path for path in paths if is_network_file(path)]
+        if tables := [path for path in paths if path not in networks]:
+            import_table(self, tables, lambda source: self.open_table(source, *networks[:1]))
+        else:
+            self.load("Open network", lambda _: Study(network=_readable(networks[0])))
+            self.reveal(self.network_view)
+
+    def open_table(self, source: TableSource, network: Path | None = None) -> None:
+        def make(_: Progress) -> Study:
+            prepare_search()
+            return Study(table=source, network=_readable(network) if network else None)
+
+        self.load("Open data", make)
+        self.reveal(self.variables_view)
+
+    def inspect(self, study: Study, progress: Progress) -> Inputs:
+        return inputs_of(study, progress)
+
+    def adjust(self, result: Result, study: Study) -> Result | None:
+        return (
+            result.adjusted(study) if self.inputs and self.inputs.study.edit(**_presentation(study)) == study else None
+        )
+
+    def drafts(self, study: Study) -> Sequence[Study]:
+        shown = self.result.study if self.result else None
+        if shown and shown.edit(observed=study.observed, intervened=study.intervened, **_presentation(study)) == study:
+            return ()
+        quick = study.edit(resamples=0, arc_resamples=0)
+        is_new = (
+            not shown
+            or not graph_edits.needs_search(shown)
+            or graph_edits.search_inputs(shown) != graph_edits.search_inputs(study)
+        )
+        early = [quick.edit_at("learning.search", "hill-climb")] if graph_edits.needs_search(study) and is_new else []
+        if early and study.learning.search == "order":
+            early.append(quick.edit_at("learning.restarts", 0))
+        return [draft for draft in dict.fromkeys([*early, quick]) if draft != study]
+
+    def edit(self, text: str, change: Callable[[Study], Study], gesture: str = "") -> bool:
+        return super().edit(text, lambda study: graph_edits.following(study, change(study)), gesture)
+
+    def show_study(self, study: Study) -> None:
+        self.table_panel.setVisible(study.table is not None)
+        if study.table:
+            self.table_panel.show_source(study.table)
+        self._network_name.say(study.network.name if study.network else "" if study.table else "Built by hand")
+        self._add_table.setVisible(study.table is None and study.network is not None)
+        self._use_network.setVisible(study.table is not None)
+        for view in (self.variables_view, self.table_view):
+            self.tabs.setTabVisible(self.tabs.indexOf(view.parentWidget() or view), study.table is not None)
+        for section in self._learning_sections:
+            section.setVisible(study.table is not None)
+        self._outcome.show_settings(study)
+        self._row.show_settings(study.case)
+        self._row.setVisible(study.table is not None)
+        self._row.hint("row", "Typed case" if study.case.states else "All events")
+        self.slider.show_theta(study.theta)
+        self._relearn.setEnabled(not graph_edits.needs_search(study))
+        self._held.say("" if graph_edits.needs_search(study) else "The graph is held as it stands.")
+        self._show_event()
+
+    def show_inputs(self, inputs: Inputs) -> None:
+        self._outcome.offer("outcome", inputs.outcomes.keys())
+        if inputs.table and inputs.study.table:
+            self.table_panel.show_table(inputs.table)
+            self.table_view.present((inputs.study.table, inputs.table))
+        self._show_event()
+
+    def show_result(self, result: Result) -> None:
+        self.slider.show_ranking(result.ranking)
+        self._export.setEnabled(bool(result.network.names))
+        self.network_view.editor.score.say(self._trail.text(result, result.study.learning == self.study.learning))
+        self._show_event()
+
+    def _add_views(self) -> None:
+        self.network_view = self.add_view("Network", NetworkView())
+        self.factors_view = self.add_view("Factors", FactorsView())
+        self.case_view = self.add_view("Case", CaseView())
+        self.levers_view = self.add_view("What to change", LeversView())
+        self.tables_view = self.add_view("Probabilities", TablesView())
+        self.arcs_view = self.add_view("Arcs", ArcsView())
+        self.variables_view = self.add_view("Variables", VariablesView(), of_inputs=True)
+        self.table_view = TableView()
+        page = column(self.table_view)
+        page.setContentsMargins(0, 6, 0, 0)
+        self.tabs.addTab(page, "Data")
+        for view in (self.network_view, self.case_view, self.tables_view, self.arcs_view):
+            view.edited.connect(self._apply)
+        self.variables_view.edited.connect(self.edit)
+        self.table_view.edited.connect(self._set_table)
+        self.network_view.factor_chosen.connect(self._choose_factor)
+        self.factors_view.factor_chosen.connect(self._choose_factor)
+        self.network_view.editor.table_requested.connect(self._show_table)
+
+    def _add_data_section(self) -> None:
+        self.table_panel, self._network_name = TablePanel(), Line()
+        self.table_panel.edited.connect(self._set_table)
+        self._add_table = button("Add cases…", self._ask_for_cases, tip="A table whose rows the network is to explain.")
+        self._use_network = button(
+            "Use network…", self._ask_for_network, tip="Take the graph from a file instead of learning it."
+        )
+        self._export = button("Export network…", self._export_network, tip="For GeNIe, Hugin and other programs.")
+        self.add_section(
+            "Data", self.table_panel, self._network_name, row(self._add_table, self._use_network, self._export, None)
+        )
+
+    def _add_question_sections(self) -> None:
+        self._outcome, self._row = SettingsForm(Study, ("outcome",), choices=("outcome",)), SettingsForm(Case, ("row",))
+        self._outcome.edited.connect(
+            lambda _, name: self.edit("Change Outcome", lambda study: variable_edits.set_outcome(study, name))
+        )
+        self._row.edited.connect(lambda _, number: self.set("Change Row", "case", Case(row=number)))
+        self.event_list, self.slider = EventList(), ThetaSlider()
+        self.event_list.chosen.connect(lambda states: self.set("Change Event", "event", states))
+        self.slider.valueChanged.connect(lambda step: self.set("Move theta", "theta", step / STEPS, "theta"))
+        self._event = column(Label("The event is", "muted"), self.event_list, spacing=3)
+        self.add_section("Outcome", self._outcome, self._event)
+        self.add_section("Explain", self._row, self.add_form("", Study, ("reading", "theta")), self.slider)
+
+    def _add_learning_sections(self) -> None:
+        self._held = Label(role="muted", wrap=True)
+        self._relearn = button(
+            "Relearn",
+            lambda: self.edit("Relearn", graph_edits.relearn),
+            picture="reload",
+            tip="Search again. Locked arcs are kept.",
+        )
+        search = self.add_form(
+            "learning", Learning, ("score", "search", "most_parents", "outcome_table", "outcome_is_last")
+        )
+        more = (
+            self.add_form("learning", Learning, ("restarts",)),
+            self.add_form("", Study, ("missing", "resamples", "arc_resamples", "seed")),
+        )
+        self._learning_sections = [
+            self.add_section("Learning", row((self._held, 1), self._relearn), search),
+            self.add_section("More settings", *more, folded=True),
+        ]
+
+    def _show_event(self) -> None:
+        study, result = self.study, self.result
+        states, event = self.inputs.outcomes.get(study.outcome or "", ()) if self.inputs else (), study.event
+        if (
+            result
+            and result.outcome is not None
+            and (result.study.outcome, result.study.event) == (study.outcome, event)
+        ):
+            event = tuple(result.network.states[result.outcome][state] for state in result.event)
+        self.event_list.show_states(states, event)
+        self._event.setVisible(bool(states))
+
+    def _apply(self, text: str, change: Change) -> None:
+        def attempt(study: Study) -> Study:
+            try:
+                return change(study, self.result) if self.result else study
+            except CycleError as error:
+                self.reveal(self.network_view)
+                self.network_view.editor.reveal(*error.cycle)
+                self.network_view.editor.canvas.mark(cycle=error.cycle, selected=None)
+                raise
+
+        self.edit(text, attempt)
+
+    def _set_table(self, text: str, source: TableSource) -> None:
+        self.set(text, "table", source)
+
+    def _choose_factor(self, name: str) -> None:
+        for view in (self.network_view, self.factors_view):
+            view.factor = name
+            view.refresh()
+
+    def _show_table(self, name: str) -> None:
+        self.tables_view.show_node(name)
+        self.reveal(self.tables_view)
+
+    def _ask_for_cases(self) -> None:
+        ask_to_open(
+            self,
+            "Add cases",
+            TABLE_FILES,
+            lambda paths: import_table(self, paths, lambda source: self._set_table("Add cases", source)),
+        )
+
+    def _ask_for_network(self) -> None:
+        def use(study: Study, source: Source) -> Study:
+            return graph_edits.relearn(study).edit(network=source, nodes=(), observed=(), intervened=())
+
+        ask_to_open(
+            self,
+            "Use a network",
+            NETWORK_FILES,
+            lambda paths: self.load("Use a network", lambda _: _readable(paths[0]), use),
+        )
+
+    def _export_network(self) -> None:
+        if result := self.result:
+            export(self, "network", NETWORK_FORMATS, lambda path, _: export_network(result, path))
+
+
+def _readable(path: Path) -> Source:
+    """A file that cannot be opened is refused before it replaces the study."""
+    if is_network_file(path):
+        read_network(path)
+    return Source.of(path)
+
+
+def _presentation(study: Study) -> dict[str, Any]:
+    return {name: getattr(study, name) for name in PRESENTATION}

@@ -3,6 +3,7 @@
 python run.py                       open the window
 python run.py demo --out reports    any other arguments go to `footwall`
 python run.py test                  run the tests
+python run.py bundle                build a folder that needs no Python
 """
 
 import ctypes
@@ -16,6 +17,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+CHORES = {"test": ("pytest", "-n", "auto", "--maxprocesses=4"), "bundle": ("tools.bundle",)}
 
 # What Qt loads on Linux, with the Debian or Ubuntu package that holds each.
 FOR_DRAWING = {
@@ -77,15 +79,15 @@ def provide_environment(requirements: Path) -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info[:2] < (3, 11):  # noqa: UP036 - any Python may be asked to run this
         sys.exit("Footwall needs Python 3.11 or later.")
-    testing = arguments[:1] == ["test"]
+    chore = CHORES.get(arguments[0]) if arguments else None
     try:
         if sys.platform == "linux":
             provide_qt_libraries()
-        provide_environment(ROOT / ("requirements-dev.txt" if testing else "requirements.txt"))
+        provide_environment(ROOT / ("requirements-dev.txt" if chore else "requirements.txt"))
     except subprocess.CalledProcessError as error:
         sys.exit(f"Set-up stopped at: {' '.join(map(str, error.cmd))}\nOn Debian, Python also needs python3-venv.")
-    if testing:
-        return subprocess.call([PYTHON, "-m", "pytest", "-n", "auto", "--maxprocesses=4", *arguments[1:]], cwd=ROOT)
+    if chore:
+        return subprocess.call([PYTHON, "-m", *chore, *arguments[1:]], cwd=ROOT)
     return subprocess.call([PYTHON, "-P", "-m", "desktop_app", *arguments], env={**os.environ, "PYTHONPATH": str(ROOT)})
 
 

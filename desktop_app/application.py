@@ -9,7 +9,7 @@ from pathlib import Path
 from algorithms.errors import FootwallError
 
 try:
-    from PySide6.QtCore import QTimer
+    from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 except ImportError as error:
     raise FootwallError(f"Qt cannot start ({error}). The README lists the system libraries that it needs.") from None
@@ -25,6 +25,8 @@ def application(off_screen: bool = False) -> QApplication:
         return app
     # Elsewhere the native platform needs no screen, and the off-screen one finds no fonts.
     app = QApplication(["footwall", *(["-platform", "offscreen"] if off_screen and sys.platform == "linux" else [])])
+    if app.platformName() == "offscreen":
+        qInstallMessageHandler(_print_unless_about_windows)
     app.setApplicationName("Footwall")
     app.setStyle("Fusion")
     app.setWindowIcon(icon("footwall"))
@@ -57,6 +59,11 @@ def run_window(paths: Sequence[Path]) -> int:
     window.show()
     QTimer.singleShot(0, window, lambda: window.begin(paths))
     return app.exec()
+
+
+def _print_unless_about_windows(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:
+    if not message.startswith("This plugin does not support"):
+        print(message, file=sys.stderr)
 
 
 def _collect_garbage() -> None:

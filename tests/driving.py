@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
     QLineEdit,
+    QMessageBox,
     QScrollArea,
     QWidget,
 )
@@ -64,8 +65,11 @@ class User:
 
     def focus(self, widget):
         self.wait_until(lambda: not QApplication.activePopupWidget(), 5)
-        widget.activateWindow()
-        QTest.qWaitForWindowActive(widget.window(), 500)
+        # With no window manager, nothing hands the focus back when a menu or a dialog closes.
+        handle, deadline = widget.window().windowHandle(), time.monotonic() + 0.5
+        if QApplication.focusWindow() is not handle or not widget.isActiveWindow():
+            widget.activateWindow()
+            self.wait_until(lambda: QApplication.focusWindow() is handle or time.monotonic() > deadline)
         widget.setFocus()
 
     def find(self, name, kind=QWidget, within=None):
@@ -121,6 +125,7 @@ class User:
     def click_cell(self, table, row, column, double=False):
         """`row` and `column` as shown. A check box is at the left of its cell."""
         index = table.model().index(row, column)
+        self.focus(table)
         table.scrollTo(index)
         cell = table.visualRect(index)
         place = QPoint(cell.left() + 10, cell.center().y())
@@ -163,8 +168,17 @@ class User:
         if len(paths) > 1:
             dialog.setDirectory(str(paths[0].parent))
         line.setText(" ".join(f'"{path.name}"' for path in paths) if len(paths) > 1 else str(paths[0]))
+        agreeing = QTimer(interval=10)
+        agreeing.timeout.connect(self._agree_to_replace)
+        agreeing.start()
         QTest.keyClick(line, Qt.Key.Key_Return)
+        agreeing.stop()
         self.settle()
+
+    def _agree_to_replace(self):
+        """The file dialog asks in an event loop of its own."""
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            QTest.mouseClick(box.button(QMessageBox.StandardButton.Yes) or box.buttons()[0], LEFT)
 
     def switch_to(self, method):
         self._click_tab(self.window.switcher, METHODS.index(method))

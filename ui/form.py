@@ -77,6 +77,10 @@ class SettingsForm(QWidget):
             if isinstance(editor, QLineEdit):
                 self._propose_text(name, editor)
 
+    def stack_rows(self) -> None:
+        """Put each label above its editor, which then has the whole width."""
+        self._rows.setRowWrapPolicy(QFormLayout.RowWrapPolicy.WrapAllRows)
+
     def show_row(self, name: str, visible: bool) -> None:
         self._rows.setRowVisible(self.editors[name], visible)
 
@@ -89,7 +93,7 @@ class SettingsForm(QWidget):
             self._rows.addRow(box)
         else:
             if values or offered:
-                editor = choice = Choice(title, {value: labels.get(value, str(value).capitalize()) for value in values})
+                editor = choice = Choice(title, {value: labels[value] for value in values})
                 choice.chosen.connect(lambda value: self._propose(name, value))
             else:
                 editor = line = QLineEdit(placeholderText=labels.get(None, ""))
@@ -140,7 +144,8 @@ def _extra(field: FieldInfo) -> dict[str, Any]:
 
 
 def _labels(field: FieldInfo) -> dict[Any, str]:
-    return dict(_extra(field).get("labels", {}))
+    plain = {value: str(value).capitalize() for value in _literal_values(field.annotation)}
+    return {**plain, **_extra(field).get("labels", {})}
 
 
 def _literal_values(annotation: Any) -> list[Any]:

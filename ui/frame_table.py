@@ -48,7 +48,6 @@ class FrameTable(QTableView):
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
         header.setHighlightSections(False)
-        header.setTextElideMode(Qt.TextElideMode.ElideRight)
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -78,6 +77,12 @@ class FrameTable(QTableView):
         current, scrolled = self.currentIndex(), self.verticalScrollBar().value()
         self.frame_model.show_frame(frame, styles or {})
         self._fit_columns(widen_only=same)
+        # Qt measures a header of two lines as if it were one.
+        two_lines = any(style.subtitle for style in (styles or {}).values())
+        self.horizontalHeader().setTextElideMode(
+            Qt.TextElideMode.ElideNone if two_lines else Qt.TextElideMode.ElideRight
+        )
+        self.updateGeometries()
         if not same:
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
             return
@@ -123,7 +128,7 @@ class FrameTable(QTableView):
             name = max(model.headerData(column, Qt.Orientation.Horizontal).split("\n"), key=len)
             longest = max((model.text_at(row, column) for row in rows), key=len, default="")
             swatch = 24 if rows and model.index(0, column).data(Qt.ItemDataRole.DecorationRole) else 0
-            width = max(metrics.horizontalAdvance(longest) + swatch + 18, metrics.horizontalAdvance(name) + 22)
+            width = max(metrics.horizontalAdvance(longest) + swatch + 22, metrics.horizontalAdvance(name) + 22)
             self.setColumnWidth(column, max(min(width, WIDEST_COLUMN), self.columnWidth(column) if widen_only else 0))
         ends_in_text = len(self.frame.columns) > 0 and self.frame.dtypes.iloc[-1].kind == "O"
         self.horizontalHeader().setStretchLastSection(ends_in_text)

@@ -36,7 +36,7 @@ class Welcome(QWidget):
             None,
             spacing=10,
         )
-        body.setMaximumWidth(720)
+        body.setMaximumWidth(780)
         body.setContentsMargins(0, 0, 0, 30)
         row(None, (body, 8), None, into=self)
 

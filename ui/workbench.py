@@ -16,6 +16,7 @@ from algorithms.study import Result, method
 from ui.banner import Banner
 from ui.controls import column, named, row
 from ui.form import SettingsForm
+from ui.layout_memory import remember_dividers
 from ui.panels import Section
 from ui.plot import Plot
 from ui.theme import colours, tint
@@ -72,6 +73,8 @@ class Workbench(QWidget, Generic[S, In, R]):
         self.splitter.setCollapsible(1, False)
         self.splitter.setSizes([SIDEBAR_WIDTH, 1000])
         row(self.splitter, into=self)
+        remember_dividers(self)
+        self.tabs.currentChanged.connect(self._remember_view)
 
     # For each workbench to supply.
 
@@ -206,6 +209,10 @@ class Workbench(QWidget, Generic[S, In, R]):
         for view in self.findChildren(View):
             view.refresh()
 
+    def _remember_view(self) -> None:
+        if (page := self.tabs.currentWidget()) and (view := page.findChild(View)):
+            remember_dividers(view)
+
     def _analyse(self, studies: Sequence[S]) -> None:
         def done(result: Result) -> None:
             if studies[1:]:
@@ -231,6 +238,7 @@ class Workbench(QWidget, Generic[S, In, R]):
         for view, veil in self._result_views.items():
             view.present(result).show()
             veil.hide()
+        self._remember_view()
 
     def _fail(self, error: BaseException) -> None:
         self._dim_timer.stop()
@@ -254,6 +262,7 @@ class Workbench(QWidget, Generic[S, In, R]):
         """Other data are coming, so nothing of the old may stay on show."""
         self.inputs = self.result = None
         self.banner.show_answer("Working…", ())
+        self.tabs.setCurrentIndex(0)
         for view in self._result_views:
             view.subject = None
             view.hide()

@@ -7,7 +7,6 @@ from collections import Counter
 from itertools import islice
 from typing import Any
 
-import clevercsv
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -24,24 +23,25 @@ DIALECT_CHARACTERS = 6_000
 BLOCK_BYTES = 4_000_000
 
 
-def read_delimited(name: str, text: str, separator: str | None = None, progress: Progress = silent) -> Sheet:
-    """Lines may differ in length. The separator " " stands for any run of spaces and tabs."""
-    if "\0" in text:
+def read_delimited(name: str, text: list[str], separator: str | None = None, progress: Progress = silent) -> Sheet:
+    """Uses up the pieces of `text`. Lines may differ in length; the separator " " stands for any run of blanks."""
+    if any("\0" in piece for piece in text):
         raise InputError(
             f"'{name}' is not text, or is damaged: it holds NUL characters. Check its encoding (--encoding)."
         )
+    lines = sum(piece.count("\n") for piece in text) + 1
     try:
-        separator = separator or _separator(text)
+        separator = separator or _separator(text[0])
         if separator == " ":
-            text = "\n".join(map(_single_spaced, text.splitlines()))
-        head = islice(csv.reader(io.StringIO(text[:SAMPLE_CHARACTERS], newline=""), delimiter=separator), 200)
+            text[:] = ["\n".join(map(_single_spaced, "".join(text).splitlines()))]
+        head = islice(csv.reader(io.StringIO(text[0][:SAMPLE_CHARACTERS], newline=""), delimiter=separator), 200)
         widths = Counter(len(cells) for cells in head if cells)
         if not widths:
             raise InputError(f"'{name}' is empty.")
         usual = max(widths, key=lambda width: (widths[width], width))
         check_shape(name, 1, max(widths))
         columns, uneven = _parse(name, text, separator, usual, progress)
-    except (csv.Error, clevercsv.Error, pa.ArrowInvalid) as error:
+    except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             f"Cannot split '{name}' into cells ({str(error)[:80]}). Look for a quotation mark that is never closed."
         ) from None
@@ -50,7 +50,7 @@ def read_delimited(name: str, text: str, separator: str | None = None, progress:
     check_shape(name, len(lengths), int(lengths.max(initial=0)))
     if uneven:
         columns = _with_uneven_lines(columns, uneven, int(lengths.max()))
-    if '"' in text:
+    if len(lengths) < lines:
         _refuse_open_quotes(name, columns, separator, usual)
     for position, cells in enumerate(columns):
         progress(0.7 + 0.3 * position / len(columns), f"Reading {name}")
@@ -67,7 +67,14 @@ def _separator(text: str) -> str:
     if not candidates:
         # Names hold spaces too, so spaces separate only where numbers stand between them.
         return " " if 2 * sum(bool(re.search(r"\d\S* +\S|\S +[-+.]?\d", line)) for line in lines) > len(lines) else "\t"
-    dialect = clevercsv.Detector().detect(sample, delimiters=candidates) if len(candidates) > 1 else None
+    if len(candidates) == 1:
+        return candidates[0]
+    import clevercsv  # Takes a quarter of a second.
+
+    try:
+        dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
+    except clevercsv.Error as error:
+        raise csv.Error(error) from None
     return (dialect and dialect.delimiter) or candidates[0]
 
 
@@ -76,7 +83,7 @@ def _single_spaced(line: str) -> str:
 
 
 def _parse(
-    name: str, text: str, separator: str, width: int, progress: Progress
+    name: str, text: list[str], separator: str, width: int, progress: Progress
 ) -> tuple[list[Cells], dict[int, list[str]]]:
     """The columns of the lines that have `width` cells, and the other lines by position."""
     others: dict[int, str] = {}
@@ -121,11 +128,12 @@ def _refuse_open_quotes(name: str, columns: list[Cells], separator: str, width: 
                 raise InputError(f"Line {at + 1} of '{name}' opens a quotation mark and does not close it. Remove it.")
 
 
-def _encoded(text: str) -> Any:
-    """In pieces, so that other threads get their turn; with a final line end, which Arrow needs."""
+def _encoded(text: list[str]) -> Any:
+    """With a final line end, which Arrow needs."""
     stream = pa.BufferOutputStream()
-    for start in range(0, len(text), BLOCK_BYTES):
-        stream.write(text[start : start + BLOCK_BYTES].encode(errors="replace"))
+    text.reverse()
+    while text:
+        stream.write(text.pop().encode(errors="replace"))
     stream.write(b"\n")
     return stream.getvalue()
 

@@ -1,7 +1,9 @@
 """The text of a file, gzipped or not."""
 
+import codecs
 import gzip
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 
 import chardet
@@ -11,36 +13,35 @@ from algorithms.io.sheet import check_size
 
 # Short files are guessed far better among the encodings that users really have than among all.
 USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
-CHUNK_BYTES = 8_000_000
+PIECE_BYTES = 200_000
 
 
-def read_text(path: Path, encoding: str | None = None) -> tuple[str, str]:
-    """The text and its encoding."""
-    content = _content(path)
-    guess = (
-        encoding or chardet.detect(content, max_bytes=len(content) + 1, include_encodings=USUAL_ENCODINGS)["encoding"]
-    )
+def read_text(path: Path, encoding: str | None = None) -> tuple[list[str], str]:
+    """The text and its encoding. It comes in pieces, because decoding it whole would stall other threads."""
+    pieces = list(_pieces(path))
+    telling = next((piece for piece in pieces if not piece.isascii()), b"".join(pieces[:1]))
+    guess = encoding or chardet.detect(telling, include_encodings=USUAL_ENCODINGS)["encoding"]
     if guess is None:
         raise InputError(f"'{path.name}' is not text, or is in an unusual encoding. Choose the encoding (--encoding).")
     try:
-        return content.decode(guess).removeprefix("\ufeff"), guess
-    except (UnicodeError, LookupError) as error:
+        b"a".decode(guess, "ignore")  # Refuses the codecs that are not text encodings.
+        pieces.reverse()
+        first, *rest = list(codecs.iterdecode((pieces.pop() for _ in range(len(pieces))), guess)) or [""]
+    except (ValueError, LookupError) as error:
         raise InputError(
             f"Cannot read '{path.name}' as {guess}: {error}. Choose another encoding (--encoding)."
         ) from None
+    return [first.removeprefix("\ufeff"), *rest], guess
 
 
-def _content(path: Path) -> bytes:
-    stored = path.stat().st_size
+def _pieces(path: Path) -> Iterator[bytes]:
+    stored, unpacked = path.stat().st_size, 0
     check_size(path.name, stored, [stored])
-    if path.suffix.lower() != ".gz":
-        return path.read_bytes()
-    chunks = []
     try:
-        with gzip.open(path) as stream:
-            while chunk := stream.read(CHUNK_BYTES):
-                chunks.append(chunk)
-                check_size(path.name, stored, map(len, chunks))
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
+            while piece := stream.read(PIECE_BYTES):
+                unpacked += len(piece)
+                check_size(path.name, stored, [unpacked])
+                yield piece
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"'{path.name}' is damaged or is not a gzip file ({error}). Get a fresh copy.") from None
-    return b"".join(chunks)
+        raise InputError(f"'{path.name}' is damaged ({error}). Get a fresh copy.") from None

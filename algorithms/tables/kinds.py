@@ -41,7 +41,9 @@ def profile_columns(source: TableSource, progress: Progress = silent) -> dict[st
 
 
 def profile_column(table: Table, name: str) -> Profile:
-    present = table.frame[name].dropna()
+    present = table.frame[name]
+    if present.hasnans:
+        present = present.dropna()
     if present.dtype == np.float64:
         values = np.unique(present.to_numpy())
         distinct, whole = len(values), bool(np.all(values == np.round(values)))

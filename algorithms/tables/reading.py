@@ -95,10 +95,10 @@ def _read_sheet(path: Path, options: ReadOptions, progress: Progress) -> Sheet:
     from algorithms.io.text import read_text
 
     text, encoding = read_text(path, options.encoding)
-    if ending == ".las" or text[:100].lstrip().upper().startswith("~V"):
+    if ending == ".las" or text[0][:100].lstrip().upper().startswith("~V"):
         from algorithms.io.well_logs import read_well_log
 
-        sheet = read_well_log(path.name, text)
+        sheet = read_well_log(path.name, "".join(text))
     else:
         from algorithms.io.delimited import read_delimited
 

@@ -84,5 +84,5 @@ def test_csv_has_a_mark_for_excel_and_no_live_formula(tmp_path):
 
 def test_xlsx_keeps_text_as_text(tmp_path):
     write_table(TRICKY, tmp_path / "a.xlsx")
-    rows = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0).to_python()
+    rows = CalamineWorkbook.from_path(tmp_path / "a.xlsx").get_sheet_by_index(0, load_merged_cells=False).to_python()
     assert rows == [["=name", "value"], ["=1+1", -1.5], ["001", ""], ["岩", 1e-8], ["@SUM(A1)", 3], ["-5", 4]]

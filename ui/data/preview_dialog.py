@@ -20,7 +20,7 @@ from ui.text import Label
 from ui.workspace import workspace_of
 
 FORM_WIDTH = 330
-NOTICES_SHOWN = 4
+NOTICES_SHOWN = 6
 
 
 class PreviewDialog(QDialog):

@@ -47,6 +47,8 @@ class StepDialog(PreviewDialog):
         names = [name for name in type(step).model_fields if name not in ("step", "table")]
         form = SettingsForm(type(step), names, choices=(*_HERE, *_THERE))
         self._tables = tables
+        if not isinstance(step, Join):
+            form.stack_rows()
         self._formula = form.editors.get("formula") or form.editors.get("rule")
         aids = self._formula_aids(tables[0]) if self._formula else ()
         self._before = before

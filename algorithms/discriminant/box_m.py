@@ -28,8 +28,8 @@ def box_m(rule: Rule) -> BoxM | None:
     df1 = (g - 1) * q * (q + 1) / 2
     df2 = (df1 + 2) / max(abs(c2 - c1**2), 1e-300)
     if c2 > c1**2:
-        f = m * (1 - c1 - df1 / df2) / df1
+        f = float(m * (1 - c1 - df1 / df2) / df1)
     else:
         bound = df2 / (1 - c1 + 2 / df2)
-        f = df2 * m / (df1 * (bound - m)) if m < bound else np.inf
-    return BoxM(float(m), float(m * (1 - c1)), FTest(float(f), df1, float(df2)))
+        f = float(df2 * m / (df1 * (bound - m))) if m < bound else np.inf
+    return BoxM(float(m), float(m * (1 - c1)), FTest(f, df1, float(df2)))

@@ -1,8 +1,7 @@
 """Which column holds the class, and which columns are candidates for telling it."""
 
-import os
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -10,15 +9,17 @@ import pandas as pd
 from algorithms.cache import stage
 from algorithms.discriminant.arrays import Indices
 from algorithms.discriminant.deriving import derived_table
+from algorithms.discriminant.profiles import profiles_of
 from algorithms.discriminant.study import Study, Transform, Variables
 from algorithms.errors import InputError
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
-from algorithms.tables.kinds import FEW_VALUES, Kind, Profile, profile_column, profile_columns
+from algorithms.tables.kinds import FEW_VALUES, Kind, Profile
 from algorithms.tables.table import find_name, folded
 
 MOST_CLASSES = 100
 DESCRIBES_CLASS = "describes the class"
+_USELESS = (Kind.CONSTANT, Kind.MOSTLY_EMPTY)
 _CLASS_NAMES = (
     "class|label|类别|類別|分类|结论|結論",
     "facies|lithology|lith|fluid|岩性|岩相",
@@ -37,28 +38,46 @@ class Candidate:
     profile: Profile
 
 
-def class_choices(source: TableSource, progress: Progress = silent, named_only: bool = False) -> list[str]:
-    """The columns that could hold a class, the likeliest first; with `named_only`, those that are named like one."""
+def class_choices(source: TableSource, progress: Progress = silent) -> list[str]:
+    """The columns that could hold a class."""
+    return [each.name for each in _whole_profiles(source, progress) if 1 < each.distinct <= MOST_CLASSES]
 
-    def likelihood(profile: Profile) -> tuple[bool, int, bool, bool, int]:
+
+def likeliest_class(source: TableSource, progress: Progress = silent, named_only: bool = False) -> str | None:
+    """With `named_only`, a column counts only if it is named like a class."""
+    ranked = []
+    for position, profile in enumerate(_whole_profiles(source, progress)):
         words = _words(profile.name)
         named = (rank for rank, names in enumerate(_CLASS_NAMES) if re.search(rf"(?<![a-z])({names})(?![a-z])", words))
-        plain = profile.kind in (Kind.CATEGORY, Kind.MEASUREMENT, Kind.MOSTLY_EMPTY) and profile.distinct > 1
-        unfit = not plain or (profile.numeric and not profile.whole) or "confidence" in words
-        return unfit, next(named, len(_CLASS_NAMES)), profile.numeric, profile.distinct > FEW_VALUES, profile.distinct
+        rank = next(named, None)
+        plain = profile.kind in (Kind.CATEGORY, Kind.MEASUREMENT, Kind.MOSTLY_EMPTY) and "confidence" not in words
+        coded = profile.whole and (rank is not None or profile.distinct <= FEW_VALUES)
+        if plain and 1 < profile.distinct <= MOST_CLASSES and (coded or not profile.numeric):
+            # Among equals the later column wins, since tables tend to end with their class.
+            order = (
+                len(_CLASS_NAMES) if rank is None else rank,
+                profile.numeric,
+                profile.distinct > FEW_VALUES,
+                -position,
+            )
+            ranked += [] if named_only and rank is None else [(order, profile.name)]
+    return min(ranked)[1] if ranked else None
 
-    profiles = [p for p in profile_columns(source, progress).values() if 0 < p.distinct <= MOST_CLASSES]
-    ranked = sorted(reversed(profiles), key=likelihood)
-    return [each.name for each in ranked if not named_only or likelihood(each)[:2] < (False, len(_CLASS_NAMES))]
+
+@stage
+def _whole_profiles(source: TableSource, progress: Progress) -> list[Profile]:
+    table = load_table(source, progress)
+    return profiles_of(table, np.arange(len(table)), progress)
 
 
 def class_column_of(study: Study, progress: Progress = silent) -> str:
     if study.class_column is not None:
         return load_table(study.table, progress).column(study.class_column)
-    if choices := class_choices(study.table, progress):
-        return choices[0]
+    if likeliest := likeliest_class(study.table, progress):
+        return likeliest
     raise InputError(
-        f"No column of '{study.table.name}' looks like a class. Join a table of labels or tops to it, or derive one."
+        f"No column of '{study.table.name}' looks like a class. Choose one, or add labels or tops with "
+        "Prepare > Join a table."
     )
 
 
@@ -88,14 +107,12 @@ def _judged(
     table = derived_table(source, variables, progress)
     labels, classes = table.labels(class_column)
     labelled = np.flatnonzero(labels >= 0)
-    known = profile_columns(source, progress) if len(labelled) == len(table) else {}
     derived = {each.name for each in variables.derived}
+    same = len(labelled) == len(table) and not derived
     judged = []
-    for done, name in enumerate(name for name in table.columns if name != class_column):
-        progress(done / len(table.columns), "Looking at the columns")
-        # Whether Y is a coordinate depends on there being an X.
-        beside = list(dict.fromkeys([name, table.find("x") or name])) if name not in known else []
-        profile = known.get(name) or profile_column(replace(table, frame=table.frame[beside].iloc[labelled]), name)
+    for profile in _whole_profiles(source, progress) if same else profiles_of(table, labelled, progress):
+        if (name := profile.name) == class_column:
+            continue
         if profile.kind is Kind.MEASUREMENT or (name in derived and profile.kind not in _USELESS):
             echoes = profile.distinct <= max(FEW_VALUES, len(classes)) and name not in table.stray_text
             reason = DESCRIBES_CLASS if echoes and _describes(table, name, class_column, labels, profile) else ""
@@ -105,9 +122,6 @@ def _judged(
     return judged
 
 
-_USELESS = (Kind.CONSTANT, Kind.MOSTLY_EMPTY)
-
-
 def _describes(table: Table, name: str, class_column: str, labels: Indices, profile: Profile) -> bool:
     """A column of few values that is fixed by the class, or is named after it."""
     labelled = labels >= 0
@@ -115,8 +129,8 @@ def _describes(table: Table, name: str, class_column: str, labels: Indices, prof
     if values.count().max() > 1 and not (values.max() > values.min()).any():
         return True
     own, label = _words(name), _words(class_column)
-    shared = os.path.commonprefix([own.split(), label.split()])
-    return profile.whole and (len(shared) >= 2 or f" {label} " in f" {own} " or "confidence" in own)
+    same_start = own.split()[:2] == label.split()[:2]
+    return profile.whole and (same_start or f" {label} " in f" {own} " or "confidence" in own)
 
 
 def _words(name: str) -> str:

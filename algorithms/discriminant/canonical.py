@@ -24,7 +24,8 @@ class Canonical:
 
     @property
     def constants(self) -> Floats:
-        return -self.scatter.centre[self.variables] @ self.coefficients
+        constants: Floats = -self.scatter.centre[self.variables] @ self.coefficients
+        return constants
 
     @property
     def standardised(self) -> Floats:
@@ -48,7 +49,7 @@ class Canonical:
 
     @property
     def shares(self) -> Floats:
-        return self.eigenvalues / self.eigenvalues.sum()
+        return self.eigenvalues / float(self.eigenvalues.sum())
 
     @property
     def correlations(self) -> Floats:

@@ -109,7 +109,8 @@ def _one_stage(result: Result) -> Recipe:
 
 
 def _scored(result: Result, recipes: Mapping[str, Recipe], progress: Progress) -> list[dict[str, Any]]:
-    sample, tested, rows = result.sample, result.tested, []
+    sample, tested = result.sample, result.tested
+    rows: list[dict[str, Any]] = []
     outcomes = validate(sample, result.folds, list(recipes.values()), part(progress, 0, 0.7))
     for (title, recipe), validated in zip(recipes.items(), outcomes, strict=True):
         done = 0.7 + 0.3 * len(rows) / len(recipes)

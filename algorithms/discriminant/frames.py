@@ -22,8 +22,8 @@ from algorithms.tables import Table
 def screening_table(result: Result) -> pd.DataFrame:
     """In the order of the variables."""
     sample, screening = result.sample, screen(result.sample.scatter)
-    pairs, echoes = correlated_pairs(sample.scatter), {}
-    for first, second in pairs[: 20 * len(sample.names)].tolist():
+    echoes: dict[int, str] = {}
+    for first, second in correlated_pairs(sample.scatter)[: 20 * len(sample.names)].tolist():
         echoes.setdefault(first, sample.names[second])
         echoes.setdefault(second, sample.names[first])
     advice = [
@@ -58,13 +58,14 @@ def outcomes_of(result: Result) -> dict[str, Outcome]:
     return outcomes | ({"Test table": result.test} if result.test else {})
 
 
-def confusion_table(counts: Indices, classes: Sequence[str], shares: bool = False) -> pd.DataFrame:
-    """True class by answer, then each class's recall and precision."""
+def confusion_table(counts: Indices, classes: Sequence[str], shares: bool = False, scores: bool = True) -> pd.DataFrame:
+    """True class by answer, then with `scores` each class's recall and precision."""
     with np.errstate(invalid="ignore"):
         by_row, precision = counts / counts.sum(axis=1, keepdims=True), counts.diagonal() / counts.sum(axis=0)
     columns = [*(by_row if shares else counts).T, by_row.diagonal(), precision]
-    frame = pd.DataFrame(dict(enumerate(columns)), pd.Index(classes, name="True class"))
-    return frame.set_axis([*classes, *_unused(("Recall", "Precision"), classes)], axis=1)
+    headings = [*classes, *_unused(("Recall", "Precision"), classes)]
+    by_heading = dict(zip(headings if scores else classes, columns, strict=False))
+    return pd.DataFrame(by_heading, pd.Index(classes, dtype=object, name="True class"))
 
 
 def choice_table(result: Result) -> pd.DataFrame:
@@ -173,7 +174,7 @@ def _flagged(flags: Flags, names: Sequence[str]) -> Any:
     rows = np.flatnonzero(flags.any(axis=1))
     packed = np.packbits(flags[rows], axis=1)
     _, first, pattern = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    texts = [listed((names[at] for at in np.flatnonzero(flags[row])), 12) for row in rows[first]]
+    texts = [listed((names[at] for at in np.flatnonzero(flags[row]).tolist()), 12) for row in rows[first]]
     column = np.full(len(flags), "", dtype=object)
     column[rows] = np.array(texts, dtype=object)[pattern]
     return column

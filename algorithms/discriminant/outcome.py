@@ -48,7 +48,7 @@ class Outcome:
             from scipy.special import stdtrit
 
             surplus = np.bincount(clusters, (self.truth == self.answers) - share)
-            variance = count / (count - 1) * (surplus @ surplus) / samples**2
+            variance = float(count / (count - 1) * (surplus @ surplus)) / samples**2
             # With every answer right, or every one wrong, nothing shows how independent the samples are.
             effective = share * (1 - share) / max(variance, 1e-300) if 0 < share < 1 else count
             samples = min(samples, effective * (Z_95 / stdtrit(count - 1, 0.975)) ** 2)

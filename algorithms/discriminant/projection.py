@@ -26,7 +26,7 @@ class Plane:
     def place(self, values: Floats, branches: Indices, rows: Indices) -> Floats:
         """(n, 2). A sample's place across its lane follows from its row, so that it stays put from step to step."""
         strewn = np.column_stack([rows * 0.754877666 % 1, rows * 0.569840291 % 1]) * 2 - 1
-        points = strewn * LANE + np.outer(branches, [0, 1])
+        points: Floats = strewn * LANE + np.outer(branches, [0, 1])
         points[:, : self.dimensions] = self.functions.scores(values)[:, :2]
         return points
 

@@ -159,7 +159,8 @@ class QuadraticRule(Rule):
         return np.log(self.priors) - np.array([metric.log_determinant for metric in self.metrics]) / 2
 
     def scores(self, values: Floats) -> Floats:
-        return self.constants - self.distances(values) / 2
+        scores: Floats = self.constants - self.distances(values) / 2
+        return scores
 
     def distances(self, values: Floats) -> Floats:
         chosen, means = values.take(self.variables, axis=1), self.scatter.means[:, self.variables]

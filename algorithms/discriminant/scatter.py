@@ -30,7 +30,8 @@ class Scatter:
 
     @cached_property
     def centre(self) -> Floats:
-        return self.counts @ self.means / self.counts.sum()
+        centre: Floats = self.counts @ self.means / self.counts.sum()
+        return centre
 
     @cached_property
     def offsets(self) -> Floats:

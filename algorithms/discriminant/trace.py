@@ -1,5 +1,7 @@
 """The stepwise trace in words and tables."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
@@ -42,8 +44,8 @@ def closest_sentence(result: Result, node: Node, position: int) -> str:
     return f"Closest pair: {pair}, D² {figure(distance, 3)} (F {figure(test.f, 3)})."
 
 
-def variables_at(result: Result, node: Node, position: int) -> pd.DataFrame:
-    """Every candidate after a step, in column order."""
+def variables_at(result: Result, node: Node, position: int, order: Sequence[int] | slice = slice(None)) -> pd.DataFrame:
+    """Every candidate after a step, in column order unless another is given."""
     step, criterion = node.steps[position], node.selection.criterion
     inside = step.signs < 0
     status = np.select(
@@ -59,14 +61,14 @@ def variables_at(result: Result, node: Node, position: int) -> pd.DataFrame:
     )
     after = step.separation.after(criterion, step.changes, step.signs)
     columns = {
-        "Variable": result.sample.names,
-        "Status": status,
+        "Variable": np.array(result.sample.names, dtype=object),
+        "Status": status.astype(object),
         "F": step.f,
         "Tolerance": step.tolerance,
         "Least tolerance": np.where(inside, np.nan, step.least_tolerance),
         f"{CRITERION_VALUES[criterion]} if moved": np.where(np.isnan(step.f), np.nan, after),
     }
-    return pd.DataFrame(columns)
+    return pd.DataFrame({name: pd.Series(cells[order], dtype=cells.dtype) for name, cells in columns.items()})
 
 
 def step_table(result: Result, node: Node) -> pd.DataFrame:

@@ -49,7 +49,8 @@ class Encoding:
     def encode(self, columns: Sequence[Floats], rows: Indices, progress: Progress = silent) -> Floats:
         """(rows, p); NaN where a value is missing or has no logarithm."""
         values = np.empty((len(rows), len(columns)))
-        logged, decimal, parts, scaled = self.having("log", "clr"), *map(self.having, ("log", "clr", "scale"))
+        decimal, parts, scaled = self.having("log"), self.having("clr"), self.having("scale")
+        logged = decimal + parts
         every = len(rows) == len(columns[0])
         for piece in pieces(*values.shape):
             progress(piece.start / len(rows), "Gathering the variables")

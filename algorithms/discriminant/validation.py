@@ -96,5 +96,8 @@ def _score_steps(
         progress(0, "")
         # At the last step each fold runs to its own end, as it does for the headline.
         scores = twin.rule_at(len(twin.steps) if step == len(node.steps) - 1 else step).scores(values)
+        if not step:
+            # Holding out a site can make its own class the rarer one, and the bare priors then always wrong.
+            scores = np.broadcast_to(np.log(node.rule.priors[branches]), scores.shape)
         answers = branches[scores.argmax(axis=1)] if costs is None else (softmax(scores) @ costs[branches]).argmin(1)
         record.confusions[step] += confusion_of(truth, answers, len(node.branches))

@@ -10,7 +10,7 @@ from algorithms.discriminant.prediction import Prediction
 from algorithms.discriminant.result import Result
 from algorithms.tables.kinds import Kind
 
-MOST_CURVES = 4
+MOST_CURVES = 3
 MOST_RATIOS = 3
 MOST_DEPTHS = 8_000
 

@@ -123,7 +123,9 @@ def _classes(study: Study) -> tuple[str, ...]:
 
 
 def _prior(text: str) -> Prior:
-    name, weight = assignment(text, "--prior")
+    name, sign, weight = text.rpartition("=")
+    if not sign:
+        raise InputError(f"--prior needs CLASS=WEIGHT, not '{text}'.")
     return Prior(name=name, weight=1).edit(weight=weight)
 
 

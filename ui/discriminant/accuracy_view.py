@@ -24,8 +24,7 @@ CHOSEN = Column(".0%", "The share of the folds whose own selection picked this v
 
 
 class AccuracyView(ResultView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self._kind, self._stage = Choice("Answers", width=11), StageChoice()
         self._shares = Choice("Show as", {False: "Counts", True: "Shares"}, width=5)
         for choice in (self._kind, self._shares, self._stage):
@@ -50,8 +49,8 @@ class AccuracyView(ResultView):
         self._result, outcomes = subject, outcomes_of(subject)
         self._kind.offer(outcomes.keys())
         self._outcome: Outcome = outcomes[self._kind.value()]
-        outcome, costs = self._outcome, subject.model.costs
-        self.confusion.show_counts(outcome.confusion, subject.sample.classes, self._shares.value())
+        outcome, costs, classes = self._outcome, subject.model.costs, subject.sample.classes
+        self.confusion.show_counts(outcome.confusion, classes, range(len(classes)), self._shares.value())
         cost = "" if costs is None else f", mean cost {outcome.mean_cost(costs):.3f}"
         right = f"{int(outcome.confusion.trace()):,} of {len(outcome.truth):,} right"
         self._matrix.title.setText(f"{right} ({percent(outcome.accuracy, 1)}){cost}")

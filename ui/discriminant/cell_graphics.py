@@ -13,6 +13,7 @@ from ui.frame_table import FrameTable
 from ui.theme import class_colour, colours, tint
 
 _RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+_ALIGNMENT, _ELIDE = int(Qt.ItemDataRole.TextAlignmentRole), Qt.TextElideMode.ElideMiddle
 NUMBER_WIDTH = 48
 
 
@@ -38,6 +39,16 @@ class _Drawing(QStyledItemDelegate):
 
     def draw(self, painter: QPainter, cell: QRectF, position: int, index: Index) -> None:
         raise NotImplementedError
+
+
+class TextCells(_Drawing):
+    """Plain text, for a table that is redrawn at every frame: Qt's own cell asks the model for seven roles."""
+
+    def draw(self, painter: QPainter, cell: QRectF, position: int, index: Index) -> None:
+        text = self.model.text_at(index.row(), index.column())
+        side = self.model.headerData(index.column(), Qt.Orientation.Horizontal, _ALIGNMENT)
+        painter.setPen(QColor(colours().text))
+        painter.drawText(cell, side, painter.fontMetrics().elidedText(text, _ELIDE, int(cell.width()) + 2))
 
 
 class BarCells(_Drawing):

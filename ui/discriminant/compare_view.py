@@ -14,7 +14,7 @@ from ui.discriminant.columns import STYLES
 from ui.discriminant.result_view import ResultView
 from ui.frame_model import Column
 from ui.frame_table import FrameTable
-from ui.panels import Panel, above
+from ui.panels import Panel, above, beside
 from ui.text import Label
 
 Comparison = Callable[[Study, Progress], pd.DataFrame]
@@ -22,8 +22,7 @@ COMPARISON_STYLES = {**STYLES, "Variables": Column(".0f", "How many variables th
 
 
 class CompareView(ResultView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.runs, self.criteria = FrameTable("Runs"), FrameTable("Criteria")
         self.subsets = FrameTable("Best subsets")
         self.runs.edited.connect(self._rename)
@@ -45,7 +44,7 @@ class CompareView(ResultView):
             if layout := panel.layout():
                 layout.addWidget(status)
             table.rows_selected.connect(self._enable)
-        column(above((panels[0], 8), (panels[1], 7), (panels[2], 7)), into=self)
+        column(above((panels[0], 1), (beside((panels[1], 6), (panels[2], 5)), 1)), into=self)
 
     def draw(self, subject: Result) -> None:
         self._study = subject.study

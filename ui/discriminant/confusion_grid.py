@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -12,10 +12,11 @@ from algorithms.discriminant.frames import confusion_table
 from ui.discriminant.columns import STYLES
 from ui.frame_model import Column, Index
 from ui.frame_table import FrameTable
-from ui.theme import colours, tint
+from ui.theme import class_colour, colours, tint
 
 TALLEST_ROW = 46
-SCORE_WIDTH = 72
+SCORE_WIDTH = 64
+_MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
 class ConfusionGrid(FrameTable):
@@ -29,21 +30,20 @@ class ConfusionGrid(FrameTable):
         self.counts: Indices = np.zeros((0, 0), dtype=np.intp)
         self.setAlternatingRowColors(False)
         self.setItemDelegate(_Cells(self))
-        self.horizontalHeader().setSortIndicatorShown(False)
-        for header in (self.horizontalHeader(), self.verticalHeader()):
-            header.setMinimumSectionSize(14)
-            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-            header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.hues: Sequence[int] = ()
+        self.setHorizontalHeader(_ClassHeader(Qt.Orientation.Horizontal, self))
+        self.setVerticalHeader(_ClassHeader(Qt.Orientation.Vertical, self))
         self.selectionModel().selectionChanged.connect(self._announce)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 160)
 
-    def show_counts(self, counts: Indices, classes: Sequence[str], shares: bool = False) -> None:
-        self.counts, frame = counts, confusion_table(counts, classes, shares)
-        cell = Column(".0%" if shares else "d", "Rows are the true classes and columns the answers.")
-        styles = dict(zip(frame.columns, [*[cell] * len(classes), STYLES["Recall"], STYLES["Precision"]], strict=True))
-        self.show_frame(frame if self._scores else frame.iloc[:, :-2], styles)
+    def show_counts(self, counts: Indices, classes: Sequence[str], hues: Sequence[int], shares: bool = False) -> None:
+        self.hues = hues
+        self.counts, frame = counts, confusion_table(counts, classes, shares, self._scores)
+        cells = [Column(".0%" if shares else "d", f"Called {name}") for name in classes]
+        styles = dict(zip(frame.columns, [*cells, STYLES["Recall"], STYLES["Precision"]], strict=False))
+        self.frame_model.show_frame(frame, styles)
         self._narrowest = self.fontMetrics().horizontalAdvance("100 %" if shares else str(counts.max())) + 5
         self._fit()
 
@@ -54,7 +54,7 @@ class ConfusionGrid(FrameTable):
     def _fit(self) -> None:
         if count := len(self.counts):
             names = max(self.fontMetrics().horizontalAdvance(str(name)) for name in self.frame.index) + 16
-            side = min(names, self.width() // 4)
+            side = min(names, self.width() // (3 if count < 5 else 5))
             self.verticalHeader().setFixedWidth(side)
             width = self.width() - side - 2 * SCORE_WIDTH * self._scores - 11
             height = self.height() - self.horizontalHeader().sizeHint().height() - 2
@@ -66,6 +66,28 @@ class ConfusionGrid(FrameTable):
         at: QModelIndex = self.currentIndex()
         if self.selectionModel().isSelected(at) and at.column() < len(self.counts):
             self.cell_chosen.emit(int(self.frame_model.order[at.row()]), at.column())
+
+
+class _ClassHeader(QHeaderView):
+    """A strip of each class's colour still tells them apart when their names are cut short."""
+
+    def __init__(self, orientation: Qt.Orientation, grid: ConfusionGrid) -> None:
+        super().__init__(orientation, grid)
+        self._grid = grid
+        self.setMinimumSectionSize(14)
+        self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+
+    def paintSection(self, painter: QPainter, cell: QRect, section: int) -> None:
+        across, hues = self.orientation() == Qt.Orientation.Horizontal, self._grid.hues
+        if section < len(hues):
+            strip = (1, cell.height() - 3, -1, 0) if across else (cell.width() - 3, 1, 0, -1)
+            painter.fillRect(cell.adjusted(*strip), class_colour(hues[section]))
+        room = cell.adjusted(2, 0, -2, -2) if across else cell.adjusted(0, 0, -8, 0)
+        name = self._grid.frame_model.headerData(section, self.orientation()) or ""
+        painter.setPen(QColor(colours().muted))
+        side = Qt.AlignmentFlag.AlignHCenter if across else Qt.AlignmentFlag.AlignRight
+        text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room.width())
+        painter.drawText(room, side | _MIDDLE, text)
 
 
 class _Cells(QStyledItemDelegate):
@@ -87,9 +109,4 @@ class _Cells(QStyledItemDelegate):
             painter.setPen(QColor(shades.highlight))
             painter.drawRects([cell.adjusted(-1, -1, 0, 0), cell.adjusted(0, 0, -1, -1)])
         painter.setPen(QColor(ink))
-        side = Qt.AlignmentFlag.AlignHCenter if answer < len(grid.counts) else Qt.AlignmentFlag.AlignRight
-        text = grid.frame_model.text_at(index.row(), answer)
-        painter.drawText(cell.adjusted(0, 0, -5 * (answer >= len(grid.counts)), 0), side | _MIDDLE, text)
-
-
-_MIDDLE = Qt.AlignmentFlag.AlignVCenter
+        painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, grid.frame_model.text_at(index.row(), answer))

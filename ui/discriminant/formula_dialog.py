@@ -30,8 +30,8 @@ class FormulaDialog(QDialog):
         self._name = named(QLineEdit(given.name if given else "", placeholderText="C23"), "Name")
         self._formula = named(QLineEdit(given.formula if given else "", placeholderText="C2 / C3"), "Formula")
         zero = self._given.zero_denominator
-        outcomes = {value: f"Gives {value:g}" for value in (1.0, 0.0, zero) if value is not None}
-        self._zero = Choice("Dividing by zero", {None: "Gives a missing value", **outcomes})
+        outcomes = {v: "Gives a missing value" if v is None else f"Gives {v:g}" for v in (None, 1.0, 0.0, zero)}
+        self._zero = Choice("Dividing by zero", outcomes)
         self._zero.show_value(zero)
         columns = named(QListWidget(), "Columns")
         columns.addItems(table.columns)

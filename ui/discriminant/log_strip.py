@@ -16,22 +16,22 @@ from ui.theme import class_colour, colours
 FEW_SAMPLES = 80
 BANDS = 4_000
 MARGIN = 0.07
+_SIDES = (Qt.AlignmentFlag.AlignHCenter, Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight)
 
 
 class _Headings(pg.AxisItem):
-    """Each track's name and scale, cut to the track's width."""
+    """Each track's name and the two ends of its scale, cut to the track's width."""
 
-    tracks: tuple[tuple[float, float, str, str], ...] = ()
+    tracks: tuple[tuple[float, float, str, str, str], ...] = ()
 
     def drawPicture(self, painter: QPainter, *_: object) -> None:
         metrics, canvas = painter.fontMetrics(), self.linkedView().childGroup
         for start, width, *lines in self.tracks:
             left, right = (self.mapFromItem(canvas, QPointF(x, 0)).x() for x in (start, start + width))
-            for number, (text, ink) in enumerate(zip(lines, (colours().text, colours().muted), strict=True)):
-                painter.setPen(QColor(ink))
-                place = QRectF(left, number * metrics.height(), right - left, metrics.height())
-                text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(right - left) - 2)
-                painter.drawText(place, Qt.AlignmentFlag.AlignCenter, text)
+            for number, (text, side) in enumerate(zip(lines, _SIDES, strict=True)):
+                painter.setPen(QColor(colours().muted if number else colours().text))
+                place = QRectF(left + 2, number * metrics.height(), right - left - 4, metrics.height())
+                painter.drawText(place, side, metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, int(right - left)))
 
 
 class LogStrip(Plot):
@@ -44,7 +44,7 @@ class LogStrip(Plot):
         self.plotItem.invertY()
         self.plotItem.hideAxis("bottom")
         self.plotItem.showAxis("top")
-        self._headings.setHeight(2 * self.fontMetrics().height() + 4)
+        self._headings.setHeight(3 * self.fontMetrics().height() + 2)
         self._legend, self._cursor = ClassLegend(self, symbols=False), pg.InfiniteLine(angle=0)
         self._extent = 1.0, (0.0, 1.0)
 
@@ -53,20 +53,20 @@ class LogStrip(Plot):
         self._headings.tracks, shades, left = (), colours(), 0.0
         for curves, ink in ((log.curves, shades.text), (log.ratios, shades.accent)):
             for name, values in curves.items():
-                left = self._track(left, 1, name, self._draw_curve(left, values, log.depths, ink))
+                left = self._track(left, 1, *self._draw_curve(name, left, values, log.depths, ink))
         top, bottom, nearest = _bands(log.depths)
         palette = np.array([*(class_colour(k).getRgb() for k in range(len(log.class_names))), (0, 0, 0, 0)], np.uint8)
         # Across the track, each class takes its share of the width.
         edges = np.cumsum(log.posteriors, axis=1)[:, :-1, None] < np.linspace(0.005, 0.995, 100)
         shares = np.where(log.classes[:, None] < 0, -1, edges.sum(axis=1))
-        tracks = [("Posterior", "0–1", 1.3, shares), ("Class", "", 0.6, log.classes[:, None])]
+        tracks = [("Posterior", ("0", "1"), 1.4, shares), ("Class", ("", ""), 0.85, log.classes[:, None])]
         if np.any(log.truth >= 0):
-            tracks.append(("Label", "", 0.6, np.maximum(log.truth, -1)[:, None]))
+            tracks.append(("Label", ("", ""), 0.85, np.maximum(log.truth, -1)[:, None]))
         for name, scale, width, codes in tracks:
             pixels: NDArray[np.uint8] = palette[np.where(nearest[:, None] < 0, -1, codes[nearest])]
             rect = QRectF(left + MARGIN / 2, top, width - MARGIN, bottom - top)
             self.addItem(pg.ImageItem(pixels, levels=(0, 255), rect=rect))
-            left = self._track(left, width, name, scale)
+            left = self._track(left, width, name, *scale)
         self._legend.show_classes(log.class_names, range(len(log.class_names)))
         self.label_axes("", log.depth_label)
         self.plotItem.hideAxis("bottom")
@@ -83,14 +83,14 @@ class LogStrip(Plot):
         self._cursor.setVisible(bool(np.isfinite(depth)))
         self._cursor.setValue(np.nan_to_num(depth))
 
-    def _track(self, left: float, width: float, name: str, scale: str) -> float:
-        self._headings.tracks += ((left, width, name, scale),)
+    def _track(self, left: float, width: float, name: str, low: str, high: str) -> float:
+        self._headings.tracks += ((left, width, name, low, high),)
         self._headings.picture = None
         self.addItem(pg.InfiniteLine(left + width, pen=colours().border))
         return left + width
 
-    def _draw_curve(self, left: float, values: Floats, depths: Floats, ink: str) -> str:
-        """Gives the scale in words. A curve that spans decades is drawn on a logarithmic one."""
+    def _draw_curve(self, name: str, left: float, values: Floats, depths: Floats, ink: str) -> tuple[str, str, str]:
+        """Gives the heading and the ends of the scale. A curve that spans decades is drawn on a logarithmic one."""
         low, high = np.nanpercentile(values, [0, 100] if len(values) < FEW_SAMPLES else [0.5, 99.5])
         values, ends, logged = np.clip(values, low, high), np.array([low, high]), low > 0 and high > 50 * low
         if logged:
@@ -99,7 +99,7 @@ class LogStrip(Plot):
         few = len(values) < FEW_SAMPLES
         dots = {"symbol": "o", "symbolSize": 5, "symbolPen": None, "symbolBrush": ink} if few else {}
         self.plot(across, depths, pen=colours().border if few else ink, connect="finite", antialias=few, **dots)
-        return f"{figure(low, 2)}–{figure(high, 2)}{' log' * bool(logged)}"
+        return name, f"{figure(low, 2)}{' log' * bool(logged)}", figure(high, 2)
 
 
 def _bands(depths: Floats) -> tuple[float, float, Indices]:

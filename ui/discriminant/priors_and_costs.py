@@ -113,7 +113,7 @@ class CostDialog(QDialog):
 
     def _show(self) -> None:
         matrix = cost_matrix(list(self._costs.values()), self._classes)
-        frame = pd.DataFrame(matrix, pd.Index(self._classes, name="True class"), self._classes)
+        frame = pd.DataFrame(matrix, pd.Index(self._classes, name="True class"), list(self._classes))
         self.grid.show_frame(frame, dict.fromkeys(self._classes, Column("g", editable=True)))
         self._problem.say("")
 

@@ -55,8 +55,8 @@ def _accuracy(result: Result) -> Iterator[Block]:
     yield (
         f"The model uses {listed(result.selected, 30) or 'no variable'}, and was fitted to "
         f"{counted(len(sample.rows), 'sample')} in {counted(len(sample.classes), 'class', 'classes')}. Expect the "
-        f"validated figure, {percent(result.validated.accuracy, 1)}: in each of {result.folds.count} folds the variables "
-        f"were selected afresh. The training figure ({percent(result.training.accuracy, 1)}) and leave-one-out "
+        f"validated figure, {percent(result.validated.accuracy, 1)}: in each of {result.folds.count} folds the "
+        f"variables were selected afresh. Training ({percent(result.training.accuracy, 1)}) and leave-one-out "
         f"({percent(result.leave_one_out.accuracy, 1)}) keep variables that were chosen on the samples being scored."
     )
     for name, outcome in frames.outcomes_of(result).items():
@@ -160,8 +160,8 @@ def _comparisons(result: Result) -> Iterator[Block]:
 def _method(result: Result) -> tuple[str, ...]:
     return (
         "Variables enter and leave one at a time by their partial F, ranked by the chosen criterion, as in SPSS's "
-        f"DISCRIMINANT. Samples are then classified by Bayes' rule for normal classes ({result.study.classification.rule}"
-        "). The sequence of deriving, screening, selecting and staging follows Hu, Chen and Huang (2014).",
+        f"DISCRIMINANT. Samples are then classified by the {result.study.classification.rule} Bayes rule for normal "
+        "classes. The sequence of deriving, screening, selecting and staging follows Hu, Chen and Huang (2014).",
         f"The validated accuracy is that of {result.folds.samples}. Screening, selection and fitting are repeated in "
         "each fold. Its interval is Wilson's, widened where samples of one well or block err together. Typicality is "
         "the share of a class's samples that would lie farther from its mean, by Hotelling's T².",

@@ -26,8 +26,7 @@ STEPS = "Steps"
 
 
 class RuleView(ResultView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self._stage, self._detail = StageChoice(), Choice("Table", width=20)
         for choice in (self._stage, self._detail):
             choice.chosen.connect(self.refresh)

@@ -35,8 +35,7 @@ class SamplesView(ResultView):
     load_requested = Signal()
     paste_requested = Signal()
 
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self._prediction: Prediction | None = None
         self._offered: list[str] = []
         self._batch, self._well = Choice("Samples", width=13), Choice("Well", width=12)

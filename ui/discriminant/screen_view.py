@@ -36,12 +36,11 @@ class ScreeningTable(FrameTable):
         self.verticalHeader().setDefaultSectionSize(max(26, 6 + min(48, 5 * len(result.sample.classes))))
         self.show_frame(frame, {**STYLES, "By class": _SPREAD})
         self.setColumnWidth(0, min(200, self.columnWidth(0)))
-        self.setColumnWidth(SPREAD_COLUMN, 150)
+        self.setColumnWidth(SPREAD_COLUMN, 130)
 
 
 class ScreenView(ResultView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.table, self.heat_map = ScreeningTable(), HeatMap()
         action(self.heat_map, "Export the numbers…", self._export, picture="table", local=True)
         self._key, self.pairs = Label(wrap=True), Label(role="muted", wrap=True)
@@ -51,7 +50,7 @@ class ScreenView(ResultView):
         for panel, footnote in ((alone, self._key), (together, self.pairs)):
             if layout := panel.layout():
                 layout.addWidget(footnote)
-        column(beside((alone, 4), (together, 3)), into=self)
+        column(beside((alone, 5), (together, 3)), into=self)
 
     def draw(self, subject: Result) -> None:
         self.table.show_result(subject)

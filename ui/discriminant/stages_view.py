@@ -37,8 +37,7 @@ _VARIABLE_STYLES = {
 
 
 class StagesView(ResultView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.tree = StageTree()
         self.tree.itemSelectionChanged.connect(self._show_stage)
         self.tree.dropped.connect(self._drop)
@@ -49,7 +48,8 @@ class StagesView(ResultView):
         self._move = Choice("Move to")
         self._move.setPlaceholderText("Move to")
         self._move.chosen.connect(lambda path: self._drop(self.tree.chosen_classes, path))
-        self._criterion = Choice("This stage's criterion", {None: "The study's criterion", **CRITERIA}, width=17)
+        criteria = dict([(None, "The study's criterion"), *CRITERIA.items()])
+        self._criterion = Choice("This stage's criterion", criteria, width=17)
         self._criterion.chosen.connect(lambda value: self._set("Change a stage's criterion", criterion=value))
         self.stages, self.variables = FrameTable("Stages"), FrameTable("This stage's variables")
         self.variables.edited.connect(self._allow)

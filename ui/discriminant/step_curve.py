@@ -4,6 +4,7 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QGraphicsLineItem
 
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.validation import StageRecord
@@ -17,7 +18,7 @@ class StepCurve(Plot):
 
     def __init__(self) -> None:
         super().__init__("Step")
-        self._cursor = pg.InfiniteLine()
+        self._cursor = QGraphicsLineItem(0, -1, 0, 2)
         self.plotItem.getAxis("left").setTicks([[(value, f"{value:g}") for value in (0, 0.25, 0.5, 0.75, 1)]])
         self.setToolTip(markup("The dashed line is the accuracy of always guessing the largest class."))
 
@@ -29,21 +30,19 @@ class StepCurve(Plot):
         for values, colour, name in ((record.accuracies, shades.accent, "Accuracy"), (wilks, shades.warning, "Lambda")):
             dots = {"symbol": "o", "symbolSize": 5, "symbolPen": None, "symbolBrush": colour}
             self.plot(steps, values, pen=pg.mkPen(colour, width=1.5), **(dots if len(steps) <= 30 else {}))
-            above = (values[-1] < 0.85) and (name == "Lambda" or values[-1] > wilks[-1] or wilks[-1] > 0.85)
-            above = above and not 0 < (record.accuracies[-1] - wilks[-1]) * (name == "Lambda") < 0.2
-            label = pg.TextItem(name, colour, anchor=(1, 1 if above else 0))
-            label.setPos(max(1, steps[-1]), values[-1])
+            label = pg.TextItem(name, colour, anchor=(1, 1) if name == "Accuracy" else (0, 1))
+            label.setPos(max(1, steps[-1]) * (name == "Accuracy"), 1)
             self.addItem(label)
         ring = {"symbol": "o", "symbolSize": 12, "symbolBrush": None, "symbolPen": pg.mkPen(shades.accent, width=1.5)}
         self.plot([node.adopted], [record.accuracies[node.adopted]], **ring)
-        self._cursor.setPen(shades.highlight)
-        self.addItem(self._cursor)
+        self._cursor.setPen(pg.mkPen(shades.highlight))
+        self.addItem(self._cursor, ignoreBounds=True)
         spacing = next(each for each in (1, 2, 5, 10, 20, 50, 100, 200, 500, 1000) if len(steps) <= 10 * each)
         self.plotItem.getAxis("bottom").setTicks([[(step, str(step)) for step in steps[::spacing].tolist()]])
-        self.plotItem.vb.setRange(xRange=(0, max(1, steps[-1])), yRange=(0, 1), padding=0.06)
+        self.plotItem.vb.setRange(xRange=(0, max(1, steps[-1])), yRange=(0, 1.15), padding=0.05)
 
     def show_step(self, step: int) -> None:
-        self._cursor.setValue(step)
+        self._cursor.setX(step)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self.mouseMoveEvent(event)

@@ -1,5 +1,6 @@
 """Every candidate at one step, with its F and tolerance drawn against the thresholds."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtGui import QColor
 from algorithms.discriminant import Result
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.trace import variables_at
-from ui.discriminant.cell_graphics import Bar, BarCells
+from ui.discriminant.cell_graphics import Bar, BarCells, TextCells
 from ui.discriminant.columns import STYLES
 from ui.frame_model import Column
 from ui.frame_table import FrameTable
@@ -30,20 +31,28 @@ class StepTable(FrameTable):
 
     def __init__(self) -> None:
         super().__init__("Variables at this step")
+        self.setItemDelegate(TextCells(self))
         for column in (F_COLUMN, TOLERANCE_COLUMN):
             self.setItemDelegateForColumn(column, BarCells(self, self._bar))
 
     def show_stage(self, result: Result, node: Node) -> None:
-        self._result, self._node = result, node
+        self._result, self._node, self._fitted = result, node, False
         entered = [step.variable for step in node.steps[1:]]
         self._variables = list(dict.fromkeys([*entered, *np.argsort(-node.steps[-1].f, kind="stable").tolist()]))
         self._largest = max(2 * node.steps[0].f_enter, *(np.nan_to_num(step.f).max() for step in node.steps))
 
     def show_step(self, position: int) -> None:
         self._step = self._node.steps[position]
-        self.show_frame(variables_at(self._result, self._node, position).iloc[self._variables], _STYLES)
-        for column, width in enumerate((min(130, self.columnWidth(0)), 76, 150, 100)):
-            self.setColumnWidth(column, width)
+        frame = variables_at(self._result, self._node, position, self._variables)
+        if self._fitted and self.horizontalHeader().sortIndicatorSection() < 0:
+            # Measuring the columns again would take a third of the frame.
+            self.frame_model.show_frame(frame, _STYLES)
+        else:
+            self.show_frame(frame, _STYLES)
+            longest = max(map(self.fontMetrics().horizontalAdvance, frame["Variable"]))
+            for column, width in enumerate((min(130, max(70, longest + 20)), 78, 145, 100)):
+                self.setColumnWidth(column, width)
+        self._fitted = True
         self.select_rows([self._variables.index(self._step.variable)] if position else [])
 
     def _bar(self, position: int, column: int) -> Bar:
@@ -53,6 +62,8 @@ class StepTable(FrameTable):
         if column == TOLERANCE_COLUMN:
             return Bar(step.tolerance[variable], colour, self._node.selection.tolerance)
         # F spans decades, and what matters is near the threshold.
-        f, threshold = np.nan_to_num([step.f[variable], step.f_remove if inside else step.f_enter]).clip(0)
-        scale = np.log1p(self._largest)
-        return Bar(np.log1p(f) / scale, colour, min(1, np.log1p(threshold) / scale))
+        f, threshold = (
+            math.log1p(value) / math.log1p(self._largest) if value > 0 else 0.0
+            for value in (step.f[variable], step.f_remove if inside else step.f_enter)
+        )
+        return Bar(f, colour, min(1.0, threshold))

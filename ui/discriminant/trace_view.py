@@ -23,15 +23,15 @@ PLAY_MS = 900
 
 
 class TraceView(ResultView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self._node: Node | None = None
         self._stage = StageChoice()
         self._stage.chosen.connect(self.refresh)
         self._play = icon_button("play", "Play the steps", self._toggle_play)
         self._timer = QTimer(self, interval=PLAY_MS)
         self._timer.timeout.connect(self._advance)
-        self.slider = named(QSlider(Qt.Orientation.Horizontal, pageStep=1), "Step")
+        self.slider = named(QSlider(Qt.Orientation.Horizontal), "Step")
+        self.slider.setPageStep(1)
         self.slider.valueChanged.connect(self._show_step)
         self._place = Label(role="muted")
         self._place.setMinimumWidth(self.fontMetrics().horizontalAdvance("Step 000 of 000"))
@@ -42,7 +42,7 @@ class TraceView(ResultView):
         self.confusion = ConfusionGrid("Confusion at this step", scores=False)
         self._confusion_panel = Panel("Validated", self.confusion, tip="Held-out answers, had every fold stopped here")
         controls = row(self._stage, self._play, (self.slider, 1), self._place, self._use)
-        top = named(column(controls, self.sentence, self.closest, spacing=2), style="clear")
+        top = column(controls, self.sentence, self.closest, spacing=2)
         top.setContentsMargins(6, 0, 0, 0)
         lower = beside(
             (Panel("By step", self.curve, tip="The ring marks the step in use"), 1), (self._confusion_panel, 1)
@@ -65,7 +65,8 @@ class TraceView(ResultView):
         self._show_step(step)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        self._set_playing(False)
+        if self.layout():
+            self._set_playing(False)
 
     def _show_step(self, step: int) -> None:
         if (node := self._node) is None:
@@ -79,7 +80,7 @@ class TraceView(ResultView):
         self.scatter.show_step(step)
         self.curve.show_step(step)
         counts = self._record.confusions[step]
-        self.confusion.show_counts(counts, self._result.branch_names(node))
+        self.confusion.show_counts(counts, self._result.branch_names(node), [branch[0] for branch in node.branches])
         sampled = f" of {counts.sum():,} sampled" if counts.sum() < node.rule.scatter.counts.sum() else ""
         self._confusion_panel.title.setText(f"Validated: {percent(self._record.accuracies[step])}{sampled}")
 

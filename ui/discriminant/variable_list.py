@@ -10,7 +10,7 @@ from ui.controls import Choice, action, button, column, named, row
 from ui.text import Line, markup
 from ui.theme import colours
 
-ROWS_SHOWN = 9
+ROWS_SHOWN = 8
 _SHORT = {"none": "", "log": "log", "clr": "log-ratio", "scale": "scaled"}
 
 
@@ -21,10 +21,11 @@ class VariableList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._overview: Overview | None = None
-        self.list = tree = named(
-            QTreeWidget(columnCount=2, rootIsDecorated=False, uniformRowHeights=True), "Candidates"
-        )
+        self.list = tree = named(QTreeWidget(columnCount=2), "Candidates")
         tree.setHeaderHidden(True)
+        tree.setRootIsDecorated(False)
+        tree.setUniformRowHeights(True)
+        tree.setStyleSheet("QTreeWidget::item { padding: 1px; }")
         tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -71,7 +72,7 @@ class VariableList(QWidget):
             item.setToolTip(0, markup(f"{each.name}{about}\n{each.profile.missing:,} missing in the labelled rows"))
         tree.blockSignals(False)
         tree.setColumnWidth(1, min(135, self.fontMetrics().horizontalAdvance(max(notes, key=len)) + 10))
-        tree.setFixedHeight(max(2, min(ROWS_SHOWN, len(items))) * max(16, tree.sizeHintForRow(0)) + 4)
+        tree.setFixedHeight(max(2, min(ROWS_SHOWN, len(items))) * max(16, tree.sizeHintForRow(0)) + 2)
         self._count.setText(f"{sum(each.used for each in candidates):,} of {len(candidates):,} columns in use")
         self._follow_selection()
 

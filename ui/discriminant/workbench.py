@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 
 from algorithms.discriminant import Classification, Result, Selection, Staging, Study, Validation, Variables
-from algorithms.discriminant.candidates import class_choices
+from algorithms.discriminant.candidates import likeliest_class
 from algorithms.discriminant.overview import TABLES, Overview, overview_of
 from algorithms.progress import Progress
 from algorithms.tables import TableSource
@@ -47,6 +47,8 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
             editor.edited.connect(self.edit)
         # A refused edit redraws the list, which must wait until the tick has been handled.
         self.candidates.edited.connect(self.edit, Qt.ConnectionType.QueuedConnection)
+        # The first view is built while the first analysis runs.
+        QTimer.singleShot(20, self.trace, self.trace.prepare)
         self.data.edited.connect(self.set)
         self.samples.load_requested.connect(self.slots["new_table"].load)
         self.samples.paste_requested.connect(self.slots["new_table"].paste)
@@ -141,5 +143,4 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
 
 def first_study(source: TableSource, progress: Progress) -> Study:
     """The class is written down only if the column is a clear choice; otherwise a joined label can still take over."""
-    choices = class_choices(source, progress, named_only=True)
-    return Study(table=source, class_column=choices[0] if choices else None)
+    return Study(table=source, class_column=likeliest_class(source, progress, named_only=True))

@@ -1,0 +1,214 @@
+"""The discriminant workbench beside scikit-learn, discrimintools and R's MASS, on synthetic assays."""
+
+import json
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks.harness import Row, Timing, run_r, timed, timed_command
+
+CLASSES = 5
+_scratch = tempfile.TemporaryDirectory()
+
+
+def assays(rows, variables, telling=None, seed=1):
+    """Correlated normal classes. Only the first `telling` variables differ between them; a fifth, unless given."""
+    random = np.random.default_rng(seed)
+    labels, telling = random.integers(CLASSES, size=rows), telling or variables // 5
+    values = random.standard_normal((rows, variables))
+    values[:, :telling] += (random.standard_normal((CLASSES, telling)) * (2.5 / telling) ** 0.5)[labels]
+    values[:, 1:telling] += 0.5 * values[:, : telling - 1]
+    return values, labels
+
+
+def written(values, labels, name="assays", **columns):
+    import pyarrow as pa
+    from pyarrow import csv
+
+    path = Path(_scratch.name) / f"{name}.csv"
+    named = {f"v{at}": np.round(column, 5) for at, column in enumerate(values.T)}
+    csv.write_csv(pa.table({**columns, **named, "class": np.array(list("ABCDE"))[labels]}), path)
+    return path
+
+
+def study_of(path, **settings):
+    from algorithms.discriminant import Study
+    from algorithms.tables import TableSource
+
+    return Study(table=TableSource.of(path), class_column="class", **settings)
+
+
+def from_loaded_table(study, work, repeats=3):
+    """Time `work` with nothing remembered but the table as read, which is how a peer gets its data."""
+    from algorithms.cache import forget_stages
+    from algorithms.tables import load_table
+
+    return timed(work, repeats, before=lambda: (forget_stages(), load_table(study.table)))
+
+
+def selector(values, labels, size):
+    from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+    from sklearn.feature_selection import SequentialFeatureSelector
+
+    chosen = SequentialFeatureSelector(LinearDiscriminantAnalysis(), n_features_to_select=size)
+    return timed(lambda: chosen.fit(values, labels), 1)
+
+
+def stepwise():
+    import pandas as pd
+
+    from algorithms.discriminant import Classification, Selection, Staging
+    from algorithms.discriminant.model import Recipe, fit
+    from algorithms.discriminant.scatter import scatter_of
+
+    values, labels = assays(20_000, 50)
+    names = [f"v{at}" for at in range(50)]
+
+    def work():
+        recipe = Recipe(Selection(thresholds="p", p_enter=0.01, p_remove=0.01), Classification(), Staging())
+        model = fit(scatter_of(values, labels, CLASSES), names, "ABCDE", recipe)
+        model.leave_one_out(values, labels)
+        return [names[variable] for variable in model.variables]
+
+    ours = timed(work, 7)
+    process = timed_command("discriminant", written(values, labels), "--class", "class", "--json")
+    size = len(json.loads(process.value)["selected"])
+    job, peers = "Stepwise selection and leave-one-out, 20,000 × 50", {}
+    try:
+        from discrimintools import DISCRIM, STEPDISC
+    except ImportError:
+        agrees = None
+    else:
+        frame, classes = pd.DataFrame(values, columns=names), pd.Series(labels, name="class").astype(str)
+        stepper = STEPDISC(method="forward", alpha=0.01, verbose=False)
+        peers["discrimintools"] = timed(lambda: stepper.fit(DISCRIM(warn_message=False).fit(frame, classes)), 1).seconds
+        agrees = set(stepper.summary_.selected) == set(ours.value)
+    peers["scikit-learn's selector"] = alone = selector(values, labels, size).seconds
+    fastest = min(peers, key=peers.get)
+    yield Row(job, ours, fastest, peers[fastest], 100, agrees=agrees, note="The peer's time is for selection only.")
+    yield Row("`footwall discriminant`, whole process, 20,000 × 50", process, "scikit-learn's selector", alone, 8)
+
+
+MASS = """
+library(MASS); a <- commandArgs(TRUE); d <- matrix(readBin(a[1], "double", file.size(a[1]) / 8), ncol = 201)
+x <- d[, 1:200]; y <- factor(d[, 201]); seconds <- system.time(lda(x, y, CV = TRUE))[["elapsed"]]
+cat(seconds, mean(max.col(lda(x[, as.integer(a[-1])], y, CV = TRUE)$posterior, "first") == as.integer(y)))
+"""
+
+
+def nested():
+    from algorithms.discriminant import analyse
+
+    for telling, target in ((40, 5), (200, None)):
+        values, labels = assays(100_000, 200, telling)
+        study = study_of(written(values, labels))
+        ours = from_loaded_table(study, lambda study=study: analyse(study))
+        binary = Path(_scratch.name) / "assays.bin"
+        np.column_stack([np.round(values, 5), labels]).T.tofile(binary)
+        output = run_r(MASS, binary, *(ours.value.model.variables + 1))
+        seconds, accuracy = map(float, output.split()) if output else (None, None)
+        yield Row(
+            f"Stepwise with nested validation, 100,000 × 200, {len(ours.value.selected)} selected",
+            ours,
+            "MASS `lda(CV=TRUE)`",
+            seconds,
+            target,
+            agrees=accuracy and abs(accuracy - ours.value.leave_one_out.accuracy) < 1e-6,
+            note="The whole analysis, from the loaded table.",
+        )
+
+
+def features():
+    from algorithms import discriminant as d
+
+    tree = d.Stage(classes=("A",), groups=(d.Stage(classes=("B", "C")), d.Stage(classes=("D", "E"))))
+    ratios = d.Variables(derived=tuple(d.Derived(name=f"r{at}", formula=f"v{at} / (9 + v7)") for at in range(5)))
+    for rows in (300, 30_000, 300_000):
+        values, labels = assays(rows, 24, 12, seed=2)
+        plain = study_of(written(values, labels))
+        values[::3, 0] = np.nan
+        gappy = study_of(written(values, labels, "gappy")).table
+        for name, study, work in (
+            ("Analysis", plain, d.analyse),
+            ("Derived variables and logarithms", plain.edit(variables=ratios.edit(transform="log")), d.analyse),
+            ("Quadratic rule", plain.edit_at("classification.rule", "quadratic"), d.analyse),
+            ("Three stages", plain.edit_at("staging.tree", tree), d.analyse),
+            ("As many new samples, a third incomplete", plain.edit(new_table=gappy, fill_gaps=True), d.analyse),
+            ("Comparison of runs", plain, d.compare_runs),
+            ("Comparison of criteria", plain, d.compare_criteria),
+        ):
+            timing = from_loaded_table(study, lambda s=study, w=work: w(s) is None, 3 if rows < 100_000 else 1)
+            yield Row(f"Discriminant: {name}, {rows:,} × 24", timing)
+    for candidates in (20, 30):
+        study = study_of(written(*assays(5_000, candidates, candidates, seed=3)))
+        timing = from_loaded_table(study, lambda study=study: d.compare_subsets(study), 1)
+        yield Row(f"Discriminant: best subsets of {candidates} equally useful candidates", timing)
+
+
+def command_line():
+    for rows in (300, 30_000, 300_000):
+        path = written(*assays(rows, 24, 12, seed=2))
+        timing = timed_command("discriminant", path, "--class", "class", "--out", path.parent / "out", repeats=1)
+        yield Row(f"`footwall discriminant --out`, report and files, {rows:,} × 24", timing)
+    path = written(*assays(1_000_000, 50))
+    timing = timed_command("discriminant", path, "--class", "class", "--json", repeats=1)
+    yield Row("`footwall discriminant`, whole process, 1,000,000 × 50", timing)
+
+
+def window():
+    from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new_user, time_and_gap
+
+    user = new_user()
+    user.settle()
+
+    def measure(data):
+        bench, slider = user.bench, user.bench.trace.slider
+        user.view("Trace")
+        steps = [*range(slider.maximum()), *range(slider.maximum(), 0, -1)] * 3
+        scrubbing = frame_time(lambda step=step: slider.setValue(step) for step in steps)
+        yield Row(f"Discriminant window: scrubbing the trace, {data}", scrubbing, at_most=FRAME_SECONDS)
+        box = bench.trace.scatter.plotItem.vb
+        panning = frame_time(lambda shift=shift: box.translateBy(x=shift) for shift in [0.1, -0.1] * 15)
+        yield Row(f"Discriminant window: panning the scatter, {data}", panning, at_most=FRAME_SECONDS)
+        tabs = ("Screen", "Accuracy", "Rule", "Stages", "Compare", "New samples", "Data", "Trace")
+        gaps = {tab: time_and_gap(user, lambda tab=tab: user.view(tab))[1] for tab in tabs}
+        worst = max(gaps, key=lambda tab: gaps[tab].seconds)
+        yield Row(
+            f"Discriminant window: longest gap opening a view, {data}", gaps[worst], at_most=GAP_SECONDS, note=worst
+        )
+        whole, gap = time_and_gap(user, lambda: bench.set("", "selection.criterion", "mahalanobis"))
+        yield Row(f"Discriminant window: change of criterion to answer, {data}", whole)
+        yield Row(f"Discriminant window: longest gap meanwhile, {data}", gap, at_most=GAP_SECONDS)
+
+    whole, gap = time_and_gap(user, lambda: user.open_example("discriminant", "llobregat"))
+    yield Row("Discriminant window: click on the example to its answer", whole, at_most=2)
+    yield Row("Discriminant window: longest gap meanwhile", gap, at_most=GAP_SECONDS)
+    yield from measure("example")
+    values, labels = assays(48_500, 14, 9)
+    large = study_of(written(values, labels, Site=np.arange(48_500) % 30, Depth=np.arange(48_500) / 4))
+    whole, gap = time_and_gap(user, lambda: user.bench.load("Open", lambda _: large))
+    yield Row("Discriminant window: file to answer, 48,500 × 14", whole)
+    yield Row("Discriminant window: longest gap meanwhile", gap, at_most=GAP_SECONDS)
+    yield from measure("48,500 × 14")
+    yield Row("Discriminant window: Cancel, 100,000 × 200", cancelling(user), at_most=0.2, note="The worst of five.")
+    user.leave()
+
+
+def cancelling(user):
+    wide, runner, worst = study_of(written(*assays(100_000, 200, 200))), user.window.workspace.runner, 0.0
+    user.bench.load("Open", lambda _: wide)
+    user.settle()
+    for attempt in range(1, 6):
+        user.bench.set("", "variables.off", (f"v{attempt}",))
+        deadline = time.perf_counter() + 0.25 * attempt
+        user.wait_until(lambda deadline=deadline: time.perf_counter() > deadline)
+        start = time.perf_counter()
+        runner.cancel()
+        user.wait_until(lambda: not runner._running)
+        worst = max(worst, time.perf_counter() - start)
+    return Timing(worst)
+
+
+JOBS = {job.__name__: job for job in (stepwise, nested, features, command_line, window)}

@@ -1,0 +1,84 @@
+"""Two real jobs, from raw files to saved work, by clicks and keys alone."""
+
+import pandas as pd
+import pytest
+
+from tests.driving import User
+
+
+@pytest.fixture
+def data(reference):
+    return reference / "discriminant" / "data"
+
+
+def save_and_reopen(user, path):
+    """What the answer and the study are in a new window."""
+    user.press("Ctrl+S")
+    user.give_files(path)
+    other = User()
+    try:
+        other.press("Ctrl+O")
+        other.give_files(path)
+        return other.bench.study, other.bench.banner.answer.text(), other.bench.result.summary()
+    finally:
+        other.leave()
+
+
+def as_it_stands(bench):
+    return bench.study, bench.banner.answer.text(), bench.result.summary()
+
+
+def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
+    bench = user.open_data("discriminant", data / "ironbark1_mudgas_raw.csv")
+    assert "Join a table" in bench.banner.problem.text()
+    user.drop_down("Prepare", "Join a table")
+    user.give_files(data / "ironbark1_tops.csv")
+    user.accept_import()
+    user.click("Apply")
+    assert bench.result.sample.class_column == "formation"
+    user.drop_down("Prepare", "Keep rows")
+    user.type("Rule", "Depth (m) >= 3150 and Depth (m) < 5618")
+    user.click("Apply")
+    assert len(bench.result.sample.classes) == 7 and "depth blocks" in bench.banner.answer.text()
+
+    user.drop_down("Gas ratios", "Haworth")
+    user.drop_down("Gas ratios", "Hu, Chen and Huang")
+    assert {"Wh", "Bh", "Ch", "Cb", "Kc", "C23", "niC4"} <= set(bench.result.sample.names)
+    user.choose("Transform all", "Logarithm")
+    user.view("Compare")
+    assert len(bench.compare.criteria.frame) == 5
+    user.click_cell(bench.compare.criteria, 1, 1)
+    user.click("Use this criterion")
+    user.click("Pin this run")
+    user.view("Stages")
+    user.click("Propose stages")
+    assert max(len(node.path) for node in bench.result.model.nodes) == 1
+    assert bench.result.validated.accuracy > bench.result.validated.baseline + 0.25
+    user.view("New samples")
+    assert bench.samples.log.isVisible()
+
+    user.press("Ctrl+R")
+    user.give_files(tmp_path / "ironbark.pdf")
+    assert (tmp_path / "ironbark.pdf").read_bytes().startswith(b"%PDF")
+    assert save_and_reopen(user, tmp_path / "ironbark.footwall") == as_it_stands(bench)
+
+
+def test_force_with_its_penalties_and_an_interval_that_lacks_most_curves(user, data, tmp_path):
+    bench = user.open_data("discriminant", data / "force2020_32_2-1.las")
+    assert bench.result.sample.class_column == "FORCE_2020_LITHOFACIES_LITHOLOGY"
+    assert {"GR", "RHOB", "NPHI"} <= set(bench.result.sample.names)
+    assert not {"FORCE_2020_LITHOFACIES_CONFIDENCE", "DEPTH_MD", "DTS"} & set(bench.result.sample.names)
+    user.drop_down("Costs", "Load a cost table")
+    user.give_files(data / "force2020_penalty_matrix.csv")
+    user.accept_import()
+    assert list(bench.result.model.costs[0]) == [0, 3.5, 2, 3.5]
+
+    user.view("New samples")
+    assert "of 3,010 samples could not be classified" in bench.samples.cautions.text()
+    user.click("Classify them with the variables they have")
+    user.click("Export with classes")
+    user.give_files(tmp_path / "interval.csv")
+    written = pd.read_csv(tmp_path / "interval.csv")
+    assert len(written) == 3010 and written["Predicted"][written["GR"].notna()].notna().all()
+    assert written["Model's accuracy"].dropna().between(0.3, 1).all()
+    assert save_and_reopen(user, tmp_path / "force.footwall") == as_it_stands(bench)

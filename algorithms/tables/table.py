@@ -54,7 +54,7 @@ class Table:
 
     @property
     def columns(self) -> list[str]:
-        return list(self.frame.columns)
+        return self.frame.columns.tolist()
 
     def find(self, name: str) -> str | None:
         return name if name in self.frame.columns else find_name(name, self.columns)

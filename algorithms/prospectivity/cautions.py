@@ -29,7 +29,7 @@ def cautions(result: Result) -> Iterator[Notice]:
         yield Notice(f"There are so many sites that at most {MOST_SITE_LANDMARKS} of them serve as landmarks.")
     if typed := [layer.name for layer in study.layers if layer.use and layer.pattern.threshold is not None]:
         yield Notice(
-            f"The thresholds of {quoted(typed)} were set with every deposit in view, so the test flatters what uses them."
+            f"The thresholds of {quoted(typed)} were set with every deposit in view; the test flatters the weights."
         )
     if not result.weights.independence.holds:
         yield Notice(result.weights.independence.verdict)

@@ -36,7 +36,7 @@ class Encoding:
         return self.inputs(list(places.codes.T), list(places.values.T))
 
     def span(self, inputs: Array) -> Array:
-        columns = (inputs[:, at] if table is None else table for at, table in enumerate(self.tables))
+        columns = (np.append(inputs[:, at], () if table is None else table) for at, table in enumerate(self.tables))
         return np.array([(column.min(), column.max()) for column in columns]).T
 
 
@@ -45,27 +45,23 @@ def encode(
 ) -> tuple[Encoding, Array]:
     """The encoding, and the inputs of the deposits followed by those of `barren`.
 
-    A continuous layer enters by its percentile of area with `ranks`, or else by its values. A class with k deposits
-    where its area would hold E enters as ln((k + 1) / (E + 1)); a training deposit does not count itself.
+    A continuous layer enters by its rank with `ranks`, or else by its values.
     """
     splits = lesson.weights(binary) if binary else None
     tables: list[Array | None] = []
-    columns = []
+    columns, sites = [], lesson.deposits + barren
     for at, (layer, (cells, deposits)) in enumerate(zip(lesson.stack.layers, lesson.tallies, strict=True)):
-        own, other = lesson.deposits.codes[:, at], barren.codes[:, at]
-        if splits:
-            table = for_deposits = (splits[at].weight > 0).astype(float)
-        elif layer.categorical:
-            expected = 1 + deposits.sum() * cells / max(cells.sum(), 1)
-            table, for_deposits = np.log((deposits + 1) / expected), np.log(np.maximum(deposits, 1) / expected)
-        elif ranks:
-            table = for_deposits = layer.levels.ranks
+        table, codes = None, sites.codes[:, at]
+        if layer.categorical and not splits:
+            table, column = _class_scores(cells, deposits, codes, len(lesson.deposits), np.random.default_rng(at))
+        elif splits or ranks:
+            known = (splits[at].weight > 0).astype(float) if splits else _mixed_ranks(layer.levels.ranks, deposits)
+            table = np.append(known, np.nan)
+            column = table[codes]
         else:
-            tables.append(None)
-            columns.append(np.concatenate([lesson.deposits.values[:, at], barren.values[:, at]]))
-            continue
-        tables.append(np.append(table, np.nan))
-        columns.append(np.concatenate([np.append(for_deposits, np.nan)[own], np.append(table, np.nan)[other]]))
+            column = sites.values[:, at]
+        tables.append(table)
+        columns.append(column)
     raw, dtype = np.column_stack(columns), np.float32 if ranks else np.float64
     known = weights[:, None] * ~np.isnan(raw)
     counts = np.maximum(known.sum(axis=0), 1e-9)
@@ -79,3 +75,25 @@ def encode(
     )
     inputs = np.nan_to_num((raw - means) / deviations).astype(dtype)
     return Encoding(scaled, means.astype(dtype), deviations.astype(dtype)), inputs
+
+
+def _mixed_ranks(of_area: Array, deposits: Array) -> Array:
+    """The mean of a value's rank in the area and its rank among deposits, which spreads out where deposits crowd."""
+    held = deposits > 0
+    among = (np.cumsum(deposits) - deposits / 2)[held] / max(deposits.sum(), 1)
+    return np.asarray((of_area + np.interp(of_area, np.r_[0, of_area[held], 1], np.r_[0, among, 1])) / 2)
+
+
+def _class_scores(
+    cells: Array, deposits: Array, codes: Array, own: int, random: np.random.Generator
+) -> tuple[Array, Array]:
+    """ln(max(k, 1) / (E + 1)) for a class with k deposits where its area would hold E; and the same for the sites.
+
+    The first `own` sites are deposits and do not count themselves. That alone would set them a hair apart from the
+    barren cells of their class, which a narrow kernel finds; so every site's score is blurred by half its error.
+    """
+    found = np.append(deposits, np.nan)
+    expected = np.append(1 + deposits.sum() * cells / max(cells.sum(), 1), np.nan)
+    others = found[codes] - (np.arange(len(codes)) < own)
+    blur = random.standard_normal(len(codes)) / np.sqrt(others + 1) / 2
+    return np.log(np.maximum(found, 1) / expected), np.log(np.maximum(others, 1) / expected[codes]) + blur

@@ -3,7 +3,6 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from algorithms.cache import stage
@@ -77,18 +76,6 @@ def layer_effects(stack: Stack, fitted: Fitted, cell: Places) -> Floats:
     return np.asarray(fitted.classifier.score(own).logit[0] - logits.mean(axis=1), dtype=float)
 
 
-def relevance_table(stack: Stack, explanation: Explanation) -> pd.DataFrame:
-    layers = stack.layers
-    return pd.DataFrame(
-        {
-            "Layer": [layer.name for layer in layers],
-            "Relevance": explanation.relevance,
-            "Kind": ["categorical" if layer.categorical else "continuous" for layer in layers],
-            "Gaps": [layer.levels.cells[-1] / stack.cells for layer in layers],
-        }
-    )
-
-
 def _surface(fitted: Fitted, tuning: Tuning, progress: Progress) -> Surface:
     usual, classifier = tuning.widths(fitted.training.inputs.shape[1]), fitted.classifier
     widths = np.geomspace(min(usual[0], classifier.width), max(usual[-1], classifier.width), 15)
@@ -112,7 +99,7 @@ def _relevance(training: Training, tuning: Tuning, progress: Progress) -> Floats
             replace(training, inputs=inputs, span=span), tuning, lambda: progress(share, "Weighing the layers")
         ).log_evidence
 
-    return evidence(-1) - np.array([evidence(layer) for layer in range(count)])
+    return np.subtract(evidence(-1), [evidence(layer) for layer in range(count)])
 
 
 def _response(stack: Stack, fitted: Fitted, layer: int, deposits: Array) -> Response:

@@ -57,7 +57,7 @@ def deal_folds(stack: Stack, deposits: Sites, block: float, folds: int, repeats:
     for _ in range(20 * repeats):
         blocks = Blocks(side, random.random(2) * side, np.zeros(shape, np.int8))
         held = np.bincount(blocks.block_at(grid.centres(deposits.used.cells)), minlength=blocks.fold.size)
-        count = min(folds, np.count_nonzero(held))
+        count = min(folds, int(np.count_nonzero(held)))
         if held.sum() - held.max() < 2 - (held.sum() <= 3) or count < 2:
             continue
         order, totals, fold = random.permutation(len(held)), np.zeros(count), blocks.fold.ravel()

@@ -160,7 +160,7 @@ def _proposed_cell(area: float, finest: float, deposits: Points) -> float:
     apart = (
         cell for cell in ladder[::-1] if cell <= coarsest and len(np.unique(distinct // cell, axis=0)) == len(distinct)
     )
-    return next(apart, ladder[0])
+    return float(next(apart, ladder[0]))
 
 
 def _grid(crs: str, own: str, bounds: Bounds, corner: tuple[float, float], step: float) -> Grid:

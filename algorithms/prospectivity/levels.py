@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    """Each distinct value or, if a continuous layer has too many, each of a thousand bins of like area."""
+    """Each distinct value or, if a continuous layer has too many, each of a thousand bins."""
 
     lowest: Floats
     highest: Floats
@@ -93,8 +93,8 @@ def _distinct(values: Field, inside: Field, progress: Progress, name: str) -> ND
 
 
 def _bin_edges(seen: NDArray[Any]) -> Floats:
-    """Quantiles, each rounded to the digit at which it differs from its neighbours."""
-    edges = np.unique(np.quantile(seen, np.arange(BINS) / BINS, method="lower").astype(float))
+    """Quantiles, closer in the tails where anomalies lie, each rounded to the digit that sets it apart."""
+    edges = np.unique(np.quantile(seen, (1 - np.cos(np.pi * np.arange(BINS) / BINS)) / 2, method="lower").astype(float))
     if len(edges) < 2:
         return edges
     power = 10.0 ** np.floor(np.log10(np.minimum(np.diff(edges, prepend=-np.inf), np.diff(edges, append=np.inf))))

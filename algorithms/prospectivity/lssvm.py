@@ -19,6 +19,7 @@ C_RANGE = (1e-3, 1e4)
 WIDTHS_PER_INPUT = {True: 2.0 ** np.arange(-3, 6), False: np.logspace(-2, 2, 13)}
 """The widths first tried, with and without the hyperprior."""
 HYPERPRIOR_SPREAD = 1.5
+RBF = Family("rbf")
 KERNEL_VALUES_AT_ONCE = 250_000
 
 
@@ -121,7 +122,7 @@ class Classifier:
 class Tuning:
     """What is fixed, and how the rest is inferred."""
 
-    family: Family = Family()
+    family: Family = RBF
     c: float | None = None
     width: float | None = None
     hyperprior: bool = True

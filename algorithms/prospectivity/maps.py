@@ -57,7 +57,7 @@ def maps_of(result: Result) -> dict[str, Map]:
             ((np.arange(*side.indices(size)) + 0.5 + shift) // blocks.side).astype(int)
             for side, size, shift in zip((rows, columns), stack.grid.shape, blocks.shift[::-1], strict=True)
         )
-        return blocks.fold[row][:, column].astype(np.float32)
+        return np.asarray(blocks.fold[row][:, column], np.float32)
 
     def of_layer(layer: Evidence) -> Map:
         key, values, codes = f"layer:{layer.name}", layer.aligned.values, layer.levels.codes
@@ -97,7 +97,7 @@ def maps_of(result: Result) -> dict[str, Map]:
             classes=tuple(f"Fold {fold + 1}" for fold in range(int(result.folds.repeats[0].fold.max()) + 1)),
         ),
         *map(of_layer, stack.layers),
-    ]  # fmt: skip
+    ]
     return {each.key: each for each in every}
 
 

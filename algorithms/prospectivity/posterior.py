@@ -37,11 +37,19 @@ def map_posterior(
     with one_blas_thread():
         fitted = learn(whole_lesson(stack, deposits, non_deposits), plan, lambda: progress(0, "Tuning the LS-SVM"))
         known = np.sqrt(_variance(fitted.classifier.score(fitted.training.inputs)))
-        familiar, at_stake = float(np.quantile(known, FAMILIAR_SHARE, method="higher")) * 1.001, _gap_variances(fitted)
+    familiar = float(np.quantile(known, FAMILIAR_SHARE, method="higher")) * 1.001
+    logit, uncertainty = score_cells(stack, fitted, part(progress, 0.05, 0.9))
+    unfamiliar = sum(int(np.count_nonzero(uncertainty[rows] > familiar)) for rows in strips(stack.grid.shape))
+    return Posterior(fitted, rank(logit, part(progress, 0.9, 1)), uncertainty, familiar, unfamiliar / stack.cells)
+
+
+def score_cells(stack: Stack, fitted: Fitted, progress: Progress) -> tuple[Field, Field]:
+    """The logit and the uncertainty of every cell."""
+    gaps = {at: _gap_variance(fitted, at) for at, layer in enumerate(stack.layers) if layer.levels.cells[-1]}
     shape, encoding = stack.grid.shape, fitted.encoding
     logit, uncertainty = Field(shape, np.float32), Field(shape, np.float32)
 
-    def score(rows: slice) -> int:
+    def score(rows: slice) -> None:
         inside = stack.inside[rows].ravel()
         within = slice(None) if inside.all() else inside
         codes = [layer.levels.codes[rows].ravel()[within] for layer in stack.layers]
@@ -51,31 +59,25 @@ def map_posterior(
         ]
         scores = fitted.classifier.score(encoding.inputs(codes, values))
         variance = _variance(scores)
-        for layer, column, added in zip(stack.layers, codes, at_stake, strict=True):
-            if layer.levels.cells[-1]:
-                variance[column == len(layer.levels)] += added
+        for at, added in gaps.items():
+            variance[codes[at] == len(stack.layers[at].levels)] += added
         strip = np.full((2, len(inside)), np.nan, np.float32)
         strip[0, within], strip[1, within] = scores.logit, np.sqrt(variance)
         logit[rows], uncertainty[rows] = strip
-        return int(np.count_nonzero(strip[1] > familiar))
 
     load = len(fitted.training.landmarks) // 32 + len(stack.layers) // 10
     pieces = strips(shape, max(1, min(STRIP_CELLS // max(load, 1) // shape[1], shape[0] // 4)))
-    unfamiliar = sum(in_parallel(score, pieces, part(progress, 0.05, 0.9), "Scoring the cells"))
-    return Posterior(fitted, rank(logit, part(progress, 0.9, 1)), uncertainty, familiar, unfamiliar / stack.cells)
+    list(in_parallel(score, pieces, progress, "Scoring the cells"))
+    return logit, uncertainty
 
 
 def _variance(scores: Scores) -> Array:
     return np.asarray((scores.variance_plus + scores.variance_minus) / 2)
 
 
-def _gap_variances(fitted: Fitted) -> list[float]:
-    """For each layer, the mean squared change of the latent value at the training sites when it is missing."""
-    training, variances = fitted.training, []
-    whole = fitted.classifier.score(training.inputs).latent
-    for layer in range(training.inputs.shape[1]):
-        without = training.inputs.copy()
-        without[:, layer] = 0
-        change = fitted.classifier.score(without).latent - whole
-        variances.append(float(np.average(change**2, weights=training.weights)))
-    return variances
+def _gap_variance(fitted: Fitted, layer: int) -> float:
+    """The mean squared change of the latent value at the training sites when a layer is missing."""
+    training, without = fitted.training, fitted.training.inputs.copy()
+    without[:, layer] = 0
+    change = fitted.classifier.score(without).latent - fitted.classifier.score(training.inputs).latent
+    return float(np.average(change**2, weights=training.weights))

@@ -59,7 +59,7 @@ class _Warp:
         self.side = max(1, min(SOURCE_SIDE, int(SOURCE_SIDE / ratio))) if ratio > 0 else SOURCE_SIDE
         coarser = (Resampling.mode, Resampling.average) if ratio > 1.4 else (Resampling.nearest, Resampling.bilinear)
         self.method = coarser[not categorical]
-        shift = ~self.info.transform * grid.transform
+        shift = ~self.info.transform @ grid.transform
         whole = Affine.translation(round(shift.c), round(shift.f))
         coincides = alike and shift.almost_equals(whole, 1e-3) and abs(ratio - 1) < 1e-8
         self.offset = (round(shift.f), round(shift.c)) if coincides else None
@@ -88,7 +88,7 @@ class _Warp:
         if self.source_crs != ANY_PLANE and self.info.bounds[2] > 180.5 and np.abs(x).max() <= 180:
             x = np.where(x < self.info.bounds[0] - 1, x + 360, x)
         with np.errstate(invalid="ignore"):
-            x0, y0, x1, y1 = bounds_of(np.column_stack(~self.info.transform * (x, y)))
+            x0, y0, x1, y1 = bounds_of(np.column_stack(~self.info.transform @ (x, y)))
         if not (x1 > 0 and y1 > 0 and x0 < dataset.width and y0 < dataset.height):
             return tile
         # A margin of NoData keeps GDAL from stretching the raster's edge over cells that it barely touches.
@@ -98,10 +98,10 @@ class _Warp:
         reproject(
             self._read(dataset, top, bottom, start, end),
             tile,
-            src_transform=self.info.transform * Affine.translation(start, top),
+            src_transform=self.info.transform @ Affine.translation(start, top),
             src_crs=self.source_crs,
             src_nodata=np.nan,
-            dst_transform=self.grid.transform * Affine.translation(left, rows.start),
+            dst_transform=self.grid.transform @ Affine.translation(left, rows.start),
             dst_crs=self.target_crs,
             dst_nodata=np.nan,
             resampling=self.method,

@@ -11,7 +11,7 @@ from algorithms.io.gis.crs import crs_name
 from algorithms.notices import Notice
 from algorithms.phrases import counted, figure, listed, percent
 from algorithms.prospectivity.curves import Capture
-from algorithms.prospectivity.explanation import Explanation, layer_effects, relevance_table
+from algorithms.prospectivity.explanation import Explanation, layer_effects
 from algorithms.prospectivity.folds import Folds
 from algorithms.prospectivity.grid import Grid, distance_text
 from algorithms.prospectivity.learning import Plan
@@ -71,8 +71,8 @@ class Result:
         ours, theirs = self.performance["lssvm"], self.performance["wofe"]
         low, high = ours.validated.interval
         test = (
-            f"Validated AUC {ours.validated.capture.auc:.2f} ({low:.2f} to {high:.2f}; training {ours.training.auc:.2f}), "
-            f"against {theirs.validated.capture.auc:.2f} for weights of evidence."
+            f"Validated AUC {ours.validated.capture.auc:.2f} ({low:.2f} to {high:.2f}; "
+            f"training {ours.training.auc:.2f}), against {theirs.validated.capture.auc:.2f} for weights of evidence."
         )
         if low <= 0.5:
             return f"This map is not shown to find unseen deposits better than chance. {test}"
@@ -115,7 +115,8 @@ class Result:
             {
                 "Model": TITLES[key],
                 "Validated AUC": each.validated.capture.auc,
-                "95 % interval": "{:.3f} to {:.3f}".format(*each.validated.interval),
+                "95 % low": each.validated.interval[0],
+                "95 % high": each.validated.interval[1],
                 "Training AUC": each.training.auc,
                 "AUC on the sites": each.on_sites,
                 "Unseen deposits in the top": each.validated.capture.within(share),
@@ -126,8 +127,16 @@ class Result:
         return pd.DataFrame(rows).astype({"AUC on the sites": float}).dropna(axis=1, how="all")
 
     def layer_table(self) -> pd.DataFrame:
-        table = relevance_table(self.stack, self.explanation)
-        return table.assign(**{"Favourable by weights": [self.favourable(at) for at in range(len(table))]})
+        layers = self.stack.layers
+        return pd.DataFrame(
+            {
+                "Layer": [layer.name for layer in layers],
+                "Kind": ["categorical" if layer.categorical else "continuous" for layer in layers],
+                "Favourable by weights": [self.favourable(at) for at in range(len(layers))],
+                "Relevance": self.explanation.relevance,
+                "Gaps": [layer.levels.cells[-1] / self.stack.cells for layer in layers],
+            }
+        )
 
     def favourable(self, layer: int) -> str:
         """In words, the part of a layer to which weights of evidence give a positive weight."""
@@ -142,7 +151,7 @@ class Result:
     def weights_table(self, layer: int) -> pd.DataFrame:
         evidence, weights = self.stack.layers[layer], self.weights.layers[layer]
         if evidence.categorical:
-            first = pd.Series(evidence.class_labels, name="Class")
+            first: pd.Series[Any] = pd.Series(evidence.class_labels, name="Class")
         else:
             first = pd.Series(
                 weights.thresholds(evidence.levels), name="Up to" if weights.direction == "ascending" else "From"

@@ -27,7 +27,7 @@ def segments_of(shapes: NDArray[Any]) -> Segments:
     vertices, line = shapely.get_coordinates(lines, return_index=True)
     points = shapely.get_coordinates(parts[dimensions == 0])
     segments = np.vstack([np.hstack([vertices[:-1], vertices[1:]])[line[:-1] == line[1:]], np.hstack([points, points])])
-    return segments[np.isfinite(segments).all(axis=1)]
+    return np.asarray(segments[np.isfinite(segments).all(axis=1)])
 
 
 class Cover:

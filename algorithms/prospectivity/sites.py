@@ -84,7 +84,8 @@ def locate(features: Features, stack: Stack, one_per_cell: bool, noun: str = "de
     notices = list(vectors.table.notices)
     for state, (marked, words) in states.items():
         if marked.any():
-            text = f"{counted(int(marked.sum()), noun)} {words} ({'rows' if marked.sum() > 1 else 'row'} {listed(rows[marked])})."
+            which = f"{'rows' if marked.sum() > 1 else 'row'} {listed(rows[marked])}"
+            text = f"{counted(int(marked.sum()), noun)} {words} ({which})."
             notices.append(warning(text) if state in (OUTSIDE, NO_EVIDENCE) else Notice(text))
     status = np.select([marked for marked, _ in states.values()], list(states), USED)
     table = pd.DataFrame({"Row": rows, "X": points[:, 0], "Y": points[:, 1], "Status": status})

@@ -1,6 +1,7 @@
 """Connected ground above the threshold, ranked; and the user's own polygons, ranked by their scores."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -81,7 +82,8 @@ def find_targets(
         labels[rows] = numbered = ndimage.label(chosen, np.ones((3, 3)))[0]
         figures = {
             "cells": 1, "score": probability(logit[chosen].astype(float)), "logit": logit[chosen], "apart": apart[far],
-            "uncertainty": posterior.uncertainty[rows][chosen].astype(float), "peak": (row + rows.start) * grid.width + column,
+            "uncertainty": posterior.uncertainty[rows][chosen].astype(float),
+            "peak": (row + rows.start) * grid.width + column,
             "left": column, "right": column + 1, "top": row + rows.start, "bottom": row + rows.start + 1,
         }  # fmt: skip
         return _joined(pd.DataFrame(figures), numbered[chosen])
@@ -113,8 +115,8 @@ def _joined(pieces: pd.DataFrame, target: Array) -> pd.DataFrame:
 
 def _across_seams(labels: Field, offsets: dict[int, int], count: int) -> Array:
     """The target of each strip's each piece."""
-    pairs, tops = [np.empty((2, 0), int)], list(offsets)
-    for previous, top in zip(tops, tops[1:], strict=False):
+    pairs = [np.empty((2, 0), int)]
+    for previous, top in pairwise(offsets):
         upper, lower = labels[top - 1 : top + 1]
         for first, second in ((upper, lower), (upper[1:], lower[:-1]), (upper[:-1], lower[1:])):
             touch = (first > 0) & (second > 0)
@@ -133,7 +135,7 @@ def _table(grid: Grid, found: pd.DataFrame, deposits: Array) -> pd.DataFrame:
             "Mean score": found["score"].to_numpy() / cells,
             "Area (km²)": cells * grid.cell_km2,
             "Deposits": deposits,
-            "Nearest deposit (km)": np.where(deposits > 0, 0, found["apart"].to_numpy() / 1000),
+            "Nearest (km)": np.where(deposits > 0, 0, found["apart"].to_numpy() / 1000),
             "Uncertainty": found["uncertainty"].to_numpy() / cells,
             "X": peaks[:, 0],
             "Y": peaks[:, 1],

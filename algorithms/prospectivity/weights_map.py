@@ -40,11 +40,12 @@ class Independence:
     @property
     def verdict(self) -> str:
         figures = f"predict {self.predicted:,.1f} ± {self.deviation:,.1f} deposits where there are {self.deposits:,}"
-        finding = (
-            "the layers may be taken as independent"
-            if self.holds
-            else "the layers overlap in what they say, so these probabilities are too high; the ranking is still usable"
-        )
+        finding = "the layers may be taken as independent"
+        if not self.holds:
+            overlap = "overlap" if self.z > ONE_SIDED_95 else "may overlap"
+            finding = (
+                f"the layers {overlap} in what they say, which inflates these probabilities but spares the ranking"
+            )
         return f"Weights of evidence {figures} (Agterberg-Cheng z = {self.z:.2f}): {finding}."
 
 
@@ -73,7 +74,7 @@ def map_weights(stack: Stack, deposits: Sites, splitting: Splitting, progress: P
         random.integers(2**63, size=len(each.group) + 3, dtype=np.uint64)[np.append(each.group, -1)] for each in layers
     ]
 
-    def respond(rows: slice) -> Array:
+    def respond(rows: slice) -> tuple[Array, Array, Array]:
         inside = stack.inside[rows].ravel()
         codes = [layer.levels.codes[rows].ravel() for layer in stack.layers]
         key = inside.astype(np.uint64)
@@ -87,11 +88,12 @@ def map_weights(stack: Stack, deposits: Sites, splitting: Splitting, progress: P
             np.where(inside[example], each, np.nan).astype(np.float32)[combination] for each in found
         )
         cells = np.bincount(combination) * inside[example]
-        return np.rec.fromarrays([distinct, cells * probability(found[0]), cells * found[1]], names="key,sum,spread")
+        return distinct, cells @ probability(found[0])[:, None], cells * found[1]
 
-    seen = np.concatenate(list(in_parallel(respond, strips(shape), part(progress, 0, 0.7), "Adding up the weights")))
-    spreads = np.bincount(pd.factorize(seen["key"])[0], seen["spread"]) * units / stack.cells
-    independence = Independence(count, float(seen["sum"].sum() * units / stack.cells), math.sqrt(spreads @ spreads))
+    parts = in_parallel(respond, strips(shape), part(progress, 0, 0.7), "Adding up the weights")
+    seen, sums, spreads = map(np.concatenate, zip(*parts, strict=True))
+    spreads = np.bincount(pd.factorize(seen)[0], spreads) * units / stack.cells
+    independence = Independence(count, float(sums.sum() * units / stack.cells), math.sqrt(spreads @ spreads))
     return WeightsMap(tuple(layers), splitting.unit_area, rank(logit, part(progress, 0.7, 1)), deviation, independence)
 
 

@@ -14,7 +14,7 @@ INTRODUCTION = Introduction(
     "Prospectivity",
     "Where is the next deposit likely to be?",
     "Bring known deposits and your evidence as it comes: geology, faults, geochemistry and geophysics, in any "
-    "coordinate system. Leave with a map, its uncertainty, ranked targets, and a fair test on ground the model never saw.",
+    "coordinate system. Leave with a map, its uncertainty, ranked targets, and a fair test on unseen ground.",
     GIS_FILES,
     (
         Example(

@@ -12,6 +12,7 @@ from algorithms.prospectivity.catalogue import Origin, is_table, origins_in
 from algorithms.prospectivity.roles import PLACES, ROLES, Offer, Use, offers_of
 from algorithms.prospectivity.study import Features
 from algorithms.sources import map_sources
+from algorithms.tables import TableSource
 from ui.controls import Choice, button, column, named, row
 from ui.data.importing import import_table
 from ui.text import Label, Line
@@ -30,10 +31,14 @@ def add_files(parent: QWidget, paths: Sequence[Path], accepted: Accepted, role: 
     tables, maps = [path for path in paths if is_table(path)], [path for path in paths if not is_table(path)]
     imported: list[Origin] = []
 
+    def take(table: TableSource) -> None:
+        imported.append(Features(table=table))
+        next_table()
+
     def next_table() -> None:
         if len(imported) < len(tables):
             import_table(
-                parent, [tables[len(imported)]], lambda table: (imported.append(Features(table=table)), next_table())
+                parent, [tables[len(imported)]], take
             )
         else:
             workspace_of(parent).run("Looking at the files", look, ask)
@@ -62,8 +67,8 @@ def add_files(parent: QWidget, paths: Sequence[Path], accepted: Accepted, role: 
 class _Entry:
     def __init__(self, offer: Offer, role: str | None) -> None:
         self.offer = offer
-        unanswered: dict[str | None, str] = {} if role else {None: "Choose…"}
-        roles = {**unanswered, **{key: ROLES[key] for key in offer.roles}, SKIP: "Leave out"}
+        keys = [*([] if role else [None]), *offer.roles, SKIP]
+        roles = {key: {**ROLES, SKIP: "Leave out"}[key] if key else "Choose…" for key in keys}
         self.role, self.attribute = (
             Choice(f"Use {offer.name} as", roles, width=24),
             Choice(f"Attribute of {offer.name}", width=14),

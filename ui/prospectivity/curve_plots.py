@@ -29,7 +29,9 @@ class CurvePlot(Plot):
         self._results: list[Result] = []
         self.line, self._dot = pg.InfiniteLine(movable=True, bounds=(0.1, 100)), pg.ScatterPlotItem(size=9, pen=None)
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
-        self.setRange(xRange=(0, 100), yRange=(0, 100), padding=0.025)
+        self.setRange(xRange=(-3, 106), yRange=(-4, 104), padding=0)
+        for side in ("left", "bottom"):
+            self.plotItem.getAxis(side).setTicks([[(value, str(value)) for value in range(0, 101, 20)]])
         if threshold:
             self.line.sigDragged.connect(lambda: threshold.drag(self.line.value()))
             self.line.sigPositionChangeFinished.connect(lambda: threshold.settle(self.line.value()))
@@ -52,12 +54,7 @@ class CurvePlot(Plot):
         raise NotImplementedError
 
     def curve(self, y: Any, pen: Any, name: str | None = None) -> None:
-        item = pg.PlotCurveItem(AREA, y, pen=pen, name=name, antialias=True)
-        # The curves stand still while the threshold moves over them.
-        item.setCacheMode(
-            item.CacheMode.DeviceCoordinateCache if self.line.movable and self.isVisible() else item.CacheMode.NoCache
-        )
-        self.addItem(item)
+        self.addItem(pg.PlotCurveItem(AREA, y, pen=pen, name=name, antialias=True))
 
     def show_threshold(self, top: float) -> None:
         if not self.line.moving:

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from algorithms.prospectivity.study import Layer
 from ui.controls import action, button, column, icon_button, named, row
 from ui.text import markup
 
-ROWS_SHOWN = (2, 8)
+ROWS_SHOWN = (1, 8)
+ROW_HEIGHT = 21
 
 
 class EvidenceList(QWidget):
@@ -52,13 +53,12 @@ class EvidenceList(QWidget):
                 layer.name
                 + (" (classes)" if recipe.kind == "categorical" and (recipe.raster or recipe.attribute) else "")
             )
+            item.setSizeHint(QSize(0, ROW_HEIGHT))
             item.setToolTip(markup(f"{layer.name}, from {recipe.origin.name}"))
             item.setCheckState(Qt.CheckState.Checked if layer.use else Qt.CheckState.Unchecked)
         entries.setCurrentRow(max(0, entries.currentRow()))
         entries.blockSignals(False)
-        entries.setFixedHeight(
-            min(max(len(layers), ROWS_SHOWN[0]), ROWS_SHOWN[1]) * max(entries.sizeHintForRow(0), 18) + 6
-        )
+        entries.setFixedHeight(min(max(len(layers), ROWS_SHOWN[0]), ROWS_SHOWN[1]) * ROW_HEIGHT + 4)
         entries.setVisible(bool(layers))
         self._tools.setVisible(bool(layers))
 

@@ -29,3 +29,6 @@ class InputSlot(QWidget):
         self._given.setVisible(origin is not None)
         self._name.setText(origin.name if origin else "")
         self._name.setToolTip(markup(self._name.text()))
+
+    def describe(self, text: str) -> None:
+        self._name.setText(text)

@@ -43,9 +43,8 @@ class _Coordinates(pg.AxisItem):
         wanted = max(abs(high - low), 1e-9) * 85 / max(size, 1)
         power = 10.0 ** np.floor(np.log10(wanted))
         spacing = next(factor * power for factor in (1, 2, 5, 10) if factor * power >= wanted)
-        return [
-            (spacing, (np.arange(np.ceil(min(low, high) / spacing), max(low, high) / spacing) * spacing + 0.0).tolist())
-        ]
+        steps = np.arange(np.ceil(min(low, high) / spacing), max(low, high) / spacing)
+        return [(spacing, (steps * spacing + 0.0).tolist())]
 
 
 class MapCanvas(Plot):
@@ -158,7 +157,9 @@ class MapCanvas(Plot):
         painter.save()
         painter.setFont(font)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        symbols = [*self._target_symbol, *self._symbols] if self._has_room() else self._target_symbol
+        symbols = (
+            [*self._target_symbol, *self._symbols] if self._paper or map_key.is_wide(area) else self._target_symbol
+        )
         map_key.paint_legend(painter, area, shown, symbols, self.shades)
         units = self.box.viewRect().width() / area.width()
         map_key.paint_scale(painter, area, units * metres_per_unit(result.grid.crs), self.shades)
@@ -178,11 +179,8 @@ class MapCanvas(Plot):
             return
         self._note_move()
 
-    def _has_room(self) -> bool:
-        return bool(self.box.width() > 2.6 * map_key.WIDTH)
-
     def _keep_fitted(self) -> None:
-        """The whole grid, clear of the legend if there is room for both."""
+        """The whole grid, clear of the legend."""
         if self._shown:
             grid, width, height = self._shown[0][0].grid, max(self.box.width(), 1), max(self.box.height(), 1)
             west, south, east, north = grid.bounds
@@ -194,9 +192,9 @@ class MapCanvas(Plot):
                 maxYRange=reach * max(1, height / width),
             )
             if self._fitted:
-                kept = map_key.WIDTH + 10 if self._has_room() else 0
-                scale = 1.03 * max((east - west) / (width - kept), (north - south) / height)
-                left, bottom = (west + east - (width - kept) * scale) / 2, (south + north - height * scale) / 2
+                kept, foot = map_key.clear_of_legend(self.box.sceneBoundingRect())
+                scale = 1.03 * max((east - west) / (width - kept), (north - south) / (height - foot))
+                left, bottom = (west + east - (width - kept) * scale) / 2, (south + north - (height + foot) * scale) / 2
                 self.box.setRange(QRectF(left, bottom, width * scale, height * scale), padding=0)
 
     def _note_move(self) -> None:

@@ -15,6 +15,7 @@ from ui.prospectivity import painting
 from ui.theme import Colours, tint
 
 WIDTH = 176
+FOOT = 96
 PAD = 7
 _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
@@ -27,11 +28,20 @@ class Symbol:
     colour: QColor
 
 
+def is_wide(area: QRectF) -> bool:
+    return area.width() > max(2.6 * WIDTH, 1.1 * area.height())
+
+
+def clear_of_legend(area: QRectF) -> tuple[float, float]:
+    """The pixels to keep free at the right and at the foot."""
+    return (WIDTH + 10, 0) if is_wide(area) else (0, min(FOOT, area.height() / 3))
+
+
 def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[Symbol], shades: Colours) -> None:
-    """In the upper right corner of `area`."""
+    """At the upper right of a wide area, or the lower left of a narrow one."""
     metrics = painter.fontMetrics()
     line = metrics.height() + 2
-    room = max(2, int((area.height() - 70) // line) - len(symbols) - 2)
+    room = max(2, int((area.height() - 70) // line) - len(symbols) - 2) if is_wide(area) else 5 - len(symbols)
     entries = [
         Symbol(name, "patch", painting.colour_of_class(shown, at)) for at, name in enumerate(shown.classes[:room])
     ]
@@ -41,6 +51,8 @@ def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[
     box = QRectF(
         area.right() - WIDTH - 4, area.top() + 4, WIDTH, line * (len(entries) + (1 if shown.classes else 3)) + 2 * PAD
     )
+    if not is_wide(area):
+        box.moveBottomLeft(area.bottomLeft() + QPointF(4, -4))
     _card(painter, box, shades)
     left, top, inner = box.left() + PAD, box.top() + PAD, WIDTH - 2 * PAD
 
@@ -68,7 +80,7 @@ def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[
 
 def paint_scale(painter: QPainter, area: QRectF, metres_per_pixel: float, shades: Colours) -> None:
     """In the lower right corner of `area`."""
-    most = 125 * metres_per_pixel
+    most = min(125, max(area.width() - WIDTH - 62, 40)) * metres_per_pixel
     power = 10.0 ** math.floor(math.log10(most))
     length = max(factor * power for factor in (1, 2, 5) if factor * power <= most * (1 + 1e-9))
     pixels, line = length / metres_per_pixel, painter.fontMetrics().height()

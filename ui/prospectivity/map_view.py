@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from algorithms.phrases import figure
@@ -54,7 +54,7 @@ class MapView(View[Result]):
         lists = column(
             (self.layers, 9), row(Label("Beside it", "muted"), (self.other, 1)), (self.overlays, 5), spacing=4
         )
-        self._side = above((Panel("Show", lists), 5), (Panel("Cell", column(self.scores, (self.cell, 9), None)), 2))
+        self._side = above((Panel("Show", lists), 9), (Panel("Cell", column(self.scores, (self.cell, 9), None)), 2))
         self._side.setMinimumWidth(190)
         notes = row((self.meaning, 1), self.position)
         notes.setContentsMargins(8, 0, 4, 0)
@@ -76,7 +76,7 @@ class MapView(View[Result]):
     def draw(self, result: Result) -> None:
         wanted, self._maps = self.shown_key, maps_of(result)
         titles = {key: each.title for key, each in self._maps.items()}
-        self.other.offer({None: "Nothing", **titles})
+        self.other.offer({"": "Nothing", **titles})
         for entries in (self.layers, self.overlays):
             entries.blockSignals(True)
             entries.clear()
@@ -87,6 +87,7 @@ class MapView(View[Result]):
         self.layers.setCurrentRow(list(titles).index(wanted) if wanted in titles else 0)
         for name in dict.fromkeys((DEPOSITS, TARGETS, RANKS, *(overlay.name for overlay in result.overlays))):
             item = QListWidgetItem(name, self.overlays)
+            item.setSizeHint(QSize(0, 19))
             item.setCheckState(Qt.CheckState.Checked if self._ticked.get(name) else Qt.CheckState.Unchecked)
         for entries in (self.layers, self.overlays):
             entries.blockSignals(False)
@@ -100,7 +101,7 @@ class MapView(View[Result]):
             return
         cell = result.cell_at(x, y)
         if cell is not None and self.cell.isHidden():
-            self._side.setSizes([1000, 1000])
+            self._side.setSizes([1300, 1000])
         self._picked = None if cell is None else (x, y)
         self.cell.setVisible(cell is not None)
         self.cell.show_frame(pd.DataFrame() if cell is None else result.cell_table(cell), CELL_STYLES)

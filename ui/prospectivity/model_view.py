@@ -20,9 +20,9 @@ DROPS = (1, 3, 10, 30)
 
 
 def surface_text(result: Result) -> str:
-    prior = " with the weak prior" if result.study.model.hyperprior else ""
+    prior = ", with the weak prior" if result.study.model.hyperprior else ""
     return (
-        f"The log evidence{prior} of each C and width; brighter is likelier. The dot is the model in use, "
+        f"The log evidence of each C and width{prior}; brighter is likelier. The dot is the model in use, "
         "and the contours lie 1, 3, 10 and 30 below the summit."
     )
 

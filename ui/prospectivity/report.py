@@ -24,7 +24,7 @@ METHOD = (
     "test of Agterberg and Cheng (2002, Natural Resources Research 11, 249-255). The prediction-area plot is that of "
     "Yousefi and Carranza (2015, Computers & Geosciences 79, 69-81).",
     "Validated figures come from spatial block cross-validation. The encoding, thresholds, background and tuning are "
-    "all redone from each fold's training blocks, and each held-out deposit is placed among the cells held out with it.",
+    "all redone from each fold's training blocks, and each held-out deposit is ranked among its fold's cells.",
 )
 
 

@@ -14,10 +14,10 @@ from ui.prospectivity.threshold import Threshold, ThresholdBar
 from ui.view import View
 
 TARGET_STYLES = {
-    "Best score": Column(".3f", "The relative score of the best cell."),
+    "Best score": Column(".4f", "The relative score of the best cell."),
     "Mean score": Column(".3f", "The mean relative score of the cells."),
     "Deposits": Column(tip="Known deposits within the target."),
-    "Nearest deposit (km)": Column(".3g", "From the target's nearest cell to a known deposit."),
+    "Nearest (km)": Column(".3g", "From the target's nearest cell to a known deposit."),
     "Uncertainty": Column(".2f", "The mean standard deviation of the model's output."),
     "Above threshold": Column(".0%", "The share of the polygon's cells above the threshold."),
     "X": Column(".0f", "Of the best cell."),
@@ -36,7 +36,7 @@ class TargetsView(View[Result]):
         threshold.moved.connect(self.canvas.show_threshold)
         self._panel = Panel("Targets", self.table, self.listing)
         column(
-            (beside((self._panel, 1), (Panel("Click a row to zoom", self.canvas), 1)), 1),
+            (beside((self._panel, 6), (Panel("Click a row to zoom", self.canvas), 5)), 1),
             self.bar,
             spacing=3,
             into=self,

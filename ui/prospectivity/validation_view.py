@@ -15,7 +15,7 @@ from ui.view import View
 
 TEST_STYLES = {
     "Validated AUC": Column(".3f", "The chance that an unseen deposit outscores a cell held out with it; 0.5 is luck."),
-    "95 % interval": Column(tip="Of the validated AUC, allowing for deposits that cluster."),
+    **dict.fromkeys(("95 % low", "95 % high"), Column(".3f", "The validated AUC's interval, allowing for clusters.")),
     "Training AUC": Column(".3f", "The same for the deposits that the model was fitted to. It flatters."),
     "AUC on the sites": Column(".3f", "Training deposits against the training non-deposit sites, as the paper has it."),
     "Unseen deposits in the top": Column(".0%", "The share of unseen deposits above the threshold."),

@@ -58,10 +58,9 @@ class ContrastPlot(Plot):
             return self
         values = weights.thresholds(layer.levels)
         # Once every deposit is inside the pattern, the contrast says no more.
-        telling = (table.deposits < table.deposits.max()) & (table.deposits > 0)
-        telling[
-            [np.argmin(np.where(table.deposits == table.deposits.max(), table.area, np.inf)), weights.chosen or 0]
-        ] |= [table.area[table.deposits == table.deposits.max()].min() < table.area.max(), weights.chosen is not None]
+        widest = table.area[table.deposits == table.deposits.max()].min()
+        telling = (table.deposits > 0) & (table.area <= widest) & (table.area < table.area.max())
+        telling |= np.arange(len(values)) == weights.chosen
         telling = telling if telling.sum() > 1 else np.ones(len(values), bool)
         self.label_axes(layer.title, "Contrast")
         dots = {"symbol": "o", "symbolSize": 5, "symbolPen": None} if telling.sum() < 40 else {}

@@ -76,6 +76,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self.table_panel.setVisible(table is not None)
         if table:
             self.table_panel.show_source(table)
+            self._slots["deposits"].describe("from a table")
         self.evidence.show_layers(study.layers)
         self._slots["non_deposits"].setVisible(study.model.training == "sites")
         self._kernel.show_row("degree", study.model.kernel == "polynomial")

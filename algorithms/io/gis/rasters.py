@@ -133,7 +133,7 @@ def raster_info(source: Source, band: int = 1) -> RasterInfo:
         suspects = np.isin(seen, USUAL_NODATA + NODATA_AMONG_POSITIVES)
         rest = seen[~suspects & ~np.isnan(seen)]
         codes = USUAL_NODATA + (NODATA_AMONG_POSITIVES if np.all(rest >= 0) else ())
-        corners = np.array([dataset.transform * (x, y) for x in (0, width) for y in (0, height)])
+        corners = np.array([dataset.transform @ (x, y) for x in (0, width) for y in (0, height)])
         return RasterInfo(
             placed(dataset.crs.to_wkt() if dataset.crs else ""),
             dataset.transform,

@@ -2,6 +2,7 @@
 
 import codecs
 import gzip
+import re
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -14,13 +15,14 @@ from algorithms.io.sheet import check_size
 # Short files are guessed far better among the encodings that users really have than among all.
 USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 PIECE_BYTES = 200_000
+# Not next to a zero byte, so that UTF-16 stays in step.
+_BETWEEN_CELLS = re.compile(rb"(?<!\0)[\s,;|](?!\0)")
 
 
 def read_text(path: Path, encoding: str | None = None) -> tuple[list[str], str]:
     """The text and its encoding. It comes in pieces, because decoding it whole would stall other threads."""
     pieces = list(_pieces(path))
-    telling = next((piece for piece in pieces if not piece.isascii()), b"".join(pieces[:1]))
-    guess = encoding or chardet.detect(telling, include_encodings=USUAL_ENCODINGS)["encoding"]
+    guess = encoding or chardet.detect(_sample(pieces), include_encodings=USUAL_ENCODINGS)["encoding"]
     if guess is None:
         raise InputError(f"'{path.name}' is not text, or is in an unusual encoding. Choose the encoding (--encoding).")
     try:
@@ -32,6 +34,12 @@ def read_text(path: Path, encoding: str | None = None) -> tuple[list[str], str]:
             f"Cannot read '{path.name}' as {guess}: {error}. Choose another encoding (--encoding)."
         ) from None
     return [first.removeprefix("\ufeff"), *rest], guess
+
+
+def _sample(pieces: list[bytes]) -> bytes:
+    """Each telling cell once: chardet expects prose, and takes a few Chinese class names repeated for Western text."""
+    piece = next((piece for piece in pieces if not piece.isascii()), b"".join(pieces[:1]))
+    return b" ".join(dict.fromkeys(cell for cell in _BETWEEN_CELLS.split(piece) if not cell.isascii())) or piece
 
 
 def _pieces(path: Path) -> Iterator[bytes]:

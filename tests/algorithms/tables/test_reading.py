@@ -49,6 +49,12 @@ def test_short_files_keep_their_letters(read, cells, encoding, names):
     assert cells(read(f"rock,x\n{names[0]},1\n{names[1]},2\n".encode(encoding)), "rock") == names
 
 
+@pytest.mark.parametrize("names", [["砂岩", "shale"], ["是", "否"], ["轻伤", "死亡"], ["油层", "水层", "干层"]])
+def test_a_few_chinese_class_names_under_an_english_header(read, cells, names):
+    text = "class,x\n" + "".join(f"{name},1.5\n" for name in names * 200)
+    assert cells(read(text.encode("gbk")), "class") == names * 200
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
 def test_an_accent_far_down_a_long_file(read, cells, encoding):
     assert cells(read(("rock,x\n" + "shale,1\n" * 60_000 + "grès,2\n").encode(encoding)), "rock")[-1] == "grès"

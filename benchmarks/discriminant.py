@@ -62,10 +62,12 @@ def stepwise():
     from algorithms.discriminant import Classification, Selection, Staging
     from algorithms.discriminant.model import Recipe, fit
     from algorithms.discriminant.scatter import scatter_of
+    from algorithms.threads import one_blas_thread
 
     values, labels = assays(20_000, 50)
     names = [f"v{at}" for at in range(50)]
 
+    @one_blas_thread()
     def work():
         recipe = Recipe(Selection(thresholds="p", p_enter=0.01, p_remove=0.01), Classification(), Staging())
         model = fit(scatter_of(values, labels, CLASSES), names, "ABCDE", recipe)

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.cache import stage
 from algorithms.discriminant.arrays import Indices
-from algorithms.discriminant.cautions import about_model, about_prediction, about_sample
+from algorithms.discriminant.cautions import about_model, about_prediction, about_sample, about_units
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.folds import Folds, cut_folds
 from algorithms.discriminant.model import Answers, Model, Recipe, fit
@@ -21,8 +21,10 @@ from algorithms.phrases import counted, quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.tables import Table
 from algorithms.tables.table import find_name
+from algorithms.threads import one_blas_thread
 
 
+@one_blas_thread()
 def analyse(study: Study, progress: Progress = silent) -> Result:
     sample = sample_of(study, part(progress, 0, 0.3))
     table = derived_table(study.table, study.variables, progress)
@@ -36,7 +38,7 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         if source is not None:
             other = derived_table(source, study.variables, progress, new=True)
             batches.insert(0, (title, other, np.arange(len(other))))
-            notices += other.notices
+            notices += [*other.notices, *about_units(table, other, list(sample.names))]
     predictions = [
         _predict(study, sample, folds, model, batch, part(progress, 0.9, 1)) for batch in batches if len(batch[2])
     ]
@@ -54,6 +56,7 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     )  # fmt: skip
 
 
+@one_blas_thread()
 def classify_training_table(result: Result, progress: Progress = silent) -> Prediction:
     """Every row, labelled or not, as a log down the hole needs."""
     batch = "Training table", result.table, np.arange(len(result.table))

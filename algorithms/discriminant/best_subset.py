@@ -11,7 +11,7 @@ from algorithms.errors import InputError, LimitError
 from algorithms.progress import Progress, silent
 
 MOST_CANDIDATES = 30
-RIDGE = 1e-9
+RIDGE = 1e-8
 """Lets the search start from a full set that is collinear. The lambdas reported are worked out without it."""
 CELLS_IN_A_BATCH = 200_000
 
@@ -20,6 +20,8 @@ CELLS_IN_A_BATCH = 200_000
 class Subset:
     variables: tuple[int, ...]
     wilks: float
+    tolerance: float
+    """The lowest among its variables."""
 
 
 def best_subsets(
@@ -44,15 +46,19 @@ def best_subsets(
     means = scatter.offsets[:, used] / scatter.spread[used]
     within = scatter.correlation[np.ix_(used, used)]
     matrices = np.stack([within, within + means.T * scatter.counts @ means])
-    search = _Search(matrices + RIDGE * np.eye(len(used)), len(forced))
-    search.run(progress)
+    try:
+        search = _Search(matrices + RIDGE * np.eye(len(used)), len(forced))
+        search.run(progress)
+    except np.linalg.LinAlgError:
+        raise InputError("Some variables all but copy the class, which defeats the search. Switch them off.") from None
     subsets = []
     for size in range(1, min(len(candidates), largest - len(forced)) + 1):
         chosen = search.members(size)
         part = matrices[np.ix_([0, 1], chosen, chosen)]
-        if np.linalg.eigvalsh(part[0])[0] < 10 * RIDGE:
+        if np.linalg.eigvalsh(part[0])[0] < RIDGE:
             break
-        subsets.append(Subset(tuple(used[chosen].tolist()), float(np.exp(_log_wilks(part)))))
+        tolerance = 1 / float(np.linalg.inv(part[0]).diagonal().max())
+        subsets.append(Subset(tuple(used[chosen].tolist()), float(np.exp(_log_wilks(part))), tolerance))
     return subsets
 
 
@@ -87,8 +93,10 @@ class _Search:
         return [*self.forced, *(v for bit, v in enumerate(self.order) if self.masks[size] >> bit & 1)]
 
     def run(self, progress: Progress) -> None:
+        # Inverted directly, a collinear matrix would come out too far from symmetric for variables to be dropped.
+        roots = np.linalg.inv(np.linalg.cholesky(self.matrices))
         # Branches lie along the last axis, which keeps NumPy's inner loops long.
-        inverses = np.linalg.inv(self.matrices)[np.ix_([0, 1], self.order, self.order)][..., None]
+        inverses = (roots.mT @ roots)[np.ix_([0, 1], self.order, self.order)][..., None]
         batches = [(inverses, self.best[-1:].copy(), self.masks[-1:].copy(), np.zeros(1, dtype=np.intp))]
         while batches and self.count:
             inverses, logs, masks, kept = batches.pop()

@@ -14,11 +14,12 @@ from algorithms.discriminant.study import Study, Transform, Variables
 from algorithms.errors import InputError
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
-from algorithms.tables.kinds import FEW_VALUES, Kind, Profile
+from algorithms.tables.kinds import FEW_VALUES, Kind, Profile, kind_by_name
 from algorithms.tables.table import find_name, folded
 
 MOST_CLASSES = 100
 DESCRIBES_CLASS = "describes the class"
+_PLACES = (Kind.COORDINATE, Kind.DEPTH)
 _USELESS = (Kind.CONSTANT, Kind.MOSTLY_EMPTY)
 _CLASS_NAMES = (
     "class|label|类别|類別|分类|结论|結論",
@@ -113,7 +114,11 @@ def _judged(
     for profile in _whole_profiles(source, progress) if same else profiles_of(table, labelled, progress):
         if (name := profile.name) == class_column:
             continue
-        if profile.kind is Kind.MEASUREMENT or (name in derived and profile.kind not in _USELESS):
+        named = kind_by_name(name)
+        if profile.kind is Kind.MEASUREMENT and named in _PLACES and len(name) > 1 and name not in derived:
+            # A vertical well's coordinates take only a few values.
+            reason = str(named and named.value)
+        elif profile.kind is Kind.MEASUREMENT or (name in derived and profile.kind not in _USELESS):
             echoes = profile.distinct <= max(FEW_VALUES, len(classes)) and name not in table.stray_text
             reason = DESCRIBES_CLASS if echoes and _describes(table, name, class_column, labels, profile) else ""
         else:

@@ -24,7 +24,7 @@ class Canonical:
 
     @property
     def constants(self) -> Floats:
-        constants: Floats = -self.scatter.centre[self.variables] @ self.coefficients
+        constants: Floats = -(self.scatter.centre[self.variables] @ self.coefficients)
         return constants
 
     @property

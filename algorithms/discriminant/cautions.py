@@ -15,8 +15,9 @@ from algorithms.notices import Notice, warning
 from algorithms.phrases import counted, figure, listed, percent, quoted
 from algorithms.tables import Table
 from algorithms.tables.kinds import FEW_VALUES
-from algorithms.tables.table import find_name
+from algorithms.tables.table import find_name, folded
 
+OFFER = " 'Classify incomplete samples' (--fill-gaps) uses what they do have."
 FEW_SAMPLES = 5
 STRAYING = 0.1
 """A variable is pointed out when this share of new samples, beyond what chance gives, is outside its range."""
@@ -96,7 +97,7 @@ def about_prediction(prediction: Prediction, sample: Sample) -> Iterator[Notice]
     if prediction.unclassified:
         gaps = prediction.lacking[prediction.classes < 0].sum(axis=0)
         lacked = listed((sample.names[at] for at in np.argsort(-gaps, kind="stable") if gaps[at]), joiner="or")
-        offer = "" if prediction.stand_ins else " 'Classify incomplete samples' (--fill-gaps) uses what they do have."
+        offer = "" if prediction.stand_ins else OFFER
         yield warning(
             f"{title}: {prediction.unclassified:,} of {counted(total, 'sample')} could not be classified for lack "
             f"of {lacked}.{offer}"
@@ -104,9 +105,12 @@ def about_prediction(prediction: Prediction, sample: Sample) -> Iterator[Notice]
     if prediction.stand_ins:
         low, high = (pick(each.accuracy for each in prediction.stand_ins) for pick in (min, max))
         span = percent(low) if percent(low) == percent(high) else f"{percent(low)} to {percent(high)}"
-        yield Notice(
+        guessing = low < sample.scatter.counts.max() / len(sample.rows) + 0.05
+        yield (warning if guessing else Notice)(
             f"{title}: {counted(int(np.sum(prediction.stand_in_of >= 0)), 'incomplete sample')} classified by "
             f"{counted(len(prediction.stand_ins), 'model')} on fewer variables, with a validated accuracy of {span}."
+            + " The weakest is hardly better than a guess: see each sample's model."
+            * bool(guessing)
         )
     if unlike := int(prediction.unlike.sum()):
         text = f"{title}: {unlike:,} of {counted(total, 'sample')} unlike every class, whatever the posteriors say."
@@ -118,6 +122,13 @@ def about_prediction(prediction: Prediction, sample: Sample) -> Iterator[Notice]
             f"{title}: {counted(len(strangers), 'sample')} labelled {quoted(names[k] for k in np.unique(strangers))}, "
             "which the model was not trained on, left out of the test accuracy."
         )
+
+
+def about_units(training: Table, other: Table, names: list[str]) -> Iterator[Notice]:
+    for name in names:
+        ours, theirs = training.units.get(name), other.units.get(other.find(name) or "")
+        if ours and theirs and folded(ours) != folded(theirs):
+            yield warning(f"{name} is in {theirs} in '{other.name}', but in {ours} in training. Convert it first.")
 
 
 def _recoded_wells(sample: Sample, table: Table) -> Iterator[Notice]:

@@ -22,10 +22,12 @@ from algorithms.discriminant.tree import proposed
 from algorithms.discriminant.validation import validate
 from algorithms.errors import InputError
 from algorithms.progress import Progress, part, silent
+from algorithms.threads import one_blas_thread
 
 _SCORES = ["Variables", "Training", "Leave-one-out", "Validated", "From", "To", "Test", "Mean cost"]
 
 
+@one_blas_thread()
 def propose_tree(study: Study, progress: Progress = silent) -> Stage:
     """From the distances between the classes in the one-stage model."""
     sample = sample_of(study, progress)
@@ -36,6 +38,7 @@ def propose_tree(study: Study, progress: Progress = silent) -> Stage:
 
 
 @stage
+@one_blas_thread()
 def compare_runs(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """The stages of the method, on the same rows and folds, and then each pinned run with its own settings."""
     result = analyse(study, part(progress, 0, 0.1))
@@ -67,6 +70,7 @@ def compare_runs(study: Study, progress: Progress = silent) -> pd.DataFrame:
 
 
 @stage
+@one_blas_thread()
 def compare_criteria(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """A row for each of the five criteria, in the order of CRITERIA, in one stage."""
     result = analyse(study, part(progress, 0, 0.1))
@@ -80,6 +84,7 @@ def compare_criteria(study: Study, progress: Progress = silent) -> pd.DataFrame:
 
 
 @stage
+@one_blas_thread()
 def compare_subsets(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """The exact best subset of each size, beside the best that stepwise selection passes through at that size."""
     sample = sample_of(study, progress)
@@ -95,8 +100,11 @@ def compare_subsets(study: Study, progress: Progress = silent) -> pd.DataFrame:
     for subset in subsets:
         size, names = len(subset.variables), ", ".join(sample.names[variable] for variable in subset.variables)
         stepwise = reached.get(size, np.nan)
-        rows.append((size, subset.wilks, stepwise, round(1 - subset.wilks / stepwise, 9) + 0.0, names))
-    return pd.DataFrame(rows, columns=["Size", "Best lambda", "Stepwise lambda", "Lower by", "Best subset"])
+        rows.append(
+            (size, subset.wilks, stepwise, round(1 - subset.wilks / stepwise, 9) + 0.0, subset.tolerance, names)
+        )
+    headings = ["Size", "Lambda", "Stepwise", "Lower by", "Tolerance", "Best subset"]
+    return pd.DataFrame(rows, columns=headings)
 
 
 def _stepwise(selection: Selection) -> Selection:

@@ -1,6 +1,7 @@
 """Adding the derived variables to a table."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,8 +20,13 @@ from algorithms.tables.kinds import Kind, kind_by_name
 
 def named_column(table: Table, kind: Kind) -> str | None:
     """The fullest column whose name says that it holds depths, or wells."""
-    named = [name for name in table.columns if kind_by_name(name) is kind]
-    usable = [name for name in named if kind is not Kind.DEPTH or table.frame[name].dtype.kind == "f"]
+
+    def fits(column: "pd.Series[Any]") -> bool:
+        numeric = column.dtype.kind == "f"
+        # Haworth's balance, Bh, is no borehole.
+        return numeric if kind is Kind.DEPTH else not (numeric and (column % 1).any())
+
+    usable = [name for name in table.columns if kind_by_name(name) is kind and fits(table.frame[name])]
     return max(usable, key=lambda name: table.frame[name].count(), default=None)
 
 

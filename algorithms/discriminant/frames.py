@@ -9,6 +9,7 @@ import pandas as pd
 from algorithms.discriminant.arrays import Flags, Indices
 from algorithms.discriminant.box_m import box_m
 from algorithms.discriminant.canonical import canonical_functions
+from algorithms.discriminant.deriving import named_column
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.outcome import Outcome
 from algorithms.discriminant.prediction import Prediction
@@ -17,6 +18,7 @@ from algorithms.discriminant.screening import SIGNIFICANCE, correlated_pairs, sc
 from algorithms.discriminant.tree import stage_name
 from algorithms.phrases import figure, listed
 from algorithms.tables import Table
+from algorithms.tables.kinds import Kind, kind_by_name
 
 
 def screening_table(result: Result) -> pd.DataFrame:
@@ -65,7 +67,7 @@ def confusion_table(counts: Indices, classes: Sequence[str], shares: bool = Fals
     columns = [*(by_row if shares else counts).T, by_row.diagonal(), precision]
     headings = [*classes, *_unused(("Recall", "Precision"), classes)]
     by_heading = dict(zip(headings if scores else classes, columns, strict=False))
-    return pd.DataFrame(by_heading, pd.Index(classes, dtype=object, name="True class"))
+    return pd.DataFrame(by_heading, pd.Index(classes, name="True class"))
 
 
 def choice_table(result: Result) -> pd.DataFrame:
@@ -118,9 +120,12 @@ def canonical_tables(result: Result, node: Node) -> dict[str, pd.DataFrame]:
 
 
 def box_sentence(node: Node) -> str:
-    box = box_m(node.rule)
-    if box is None:
-        return "Box's M cannot be worked out: it needs a variable in the model, and spread in every class."
+    if not len(node.rule.variables):
+        return ""
+    if (box := box_m(node.rule)) is None:
+        return (
+            "Box's M cannot be worked out: each class needs more samples than there are variables, and spread in each."
+        )
     test = box.test
     chance = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
     advice = (
@@ -149,11 +154,12 @@ def prediction_table(result: Result, prediction: Prediction, answers_first: bool
     classes, names = result.sample.classes, result.sample.names
     added: dict[str, Any] = {
         "Predicted": _named(prediction.classes, classes),
-        **{f"P({name})": column for name, column in zip(classes, prediction.posteriors.T, strict=True)},
+        "Posterior": prediction.posteriors[np.arange(len(prediction.rows)), prediction.classes],
         "Typicality": prediction.typicality,
         "Unlike every class": _named(np.where(prediction.unlike, 0, -1), ["yes"]),
         "Outside training range": _flagged(prediction.outside, names),
     }
+    added |= {f"P({name})": column for name, column in zip(classes, prediction.posteriors.T, strict=True)}
     if prediction.lacking.any():
         added["Lacks"] = _flagged(prediction.lacking, names)
     if prediction.stand_ins:
@@ -163,6 +169,12 @@ def prediction_table(result: Result, prediction: Prediction, answers_first: bool
         added["Model's accuracy"] = np.array([accuracy for _, accuracy in models])[which]
         added["Model's variables"] = np.array([variables for variables, _ in models], dtype=object)[which]
     return _beside(added, prediction.table, prediction.rows, answers_first)
+
+
+def placing_columns(table: Table) -> list[str]:
+    """What tells a reader which sample a row is: its depth, or else its identifier."""
+    identifiers = (name for name in table.columns if kind_by_name(name) is Kind.IDENTIFIER)
+    return [name] if (name := named_column(table, Kind.DEPTH) or next(identifiers, None)) else []
 
 
 def _named(codes: Indices, names: Sequence[str]) -> Any:
@@ -184,7 +196,10 @@ def _beside(added: Mapping[str, Any], table: Table, rows: Indices, first: bool) 
     whole = len(rows) == len(table)
     own = table.frame if whole else table.frame.iloc[rows]
     answers = pd.DataFrame(dict(zip(_unused(added, table.columns), added.values(), strict=True)), own.index)
-    return pd.concat([answers, own] if first else [own, answers], axis=1)
+    if not first:
+        return pd.concat([own, answers], axis=1)
+    placing = placing_columns(table)
+    return pd.concat([own[placing], answers, own.drop(columns=placing)], axis=1)
 
 
 def _unused(wanted: Iterable[str], taken: Sequence[str]) -> list[str]:

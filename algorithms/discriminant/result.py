@@ -71,7 +71,7 @@ class Result:
             text += f" Test table: {int(self.test.confusion.trace()):,} of {len(self.test.truth):,} right."
         strayed = (at for each in self.predictions for at in strayed_variables(each, sample))
         if names := dict.fromkeys(sample.names[variable] for variable in strayed):
-            text += f" Check {listed(names, 3)} in the new samples: many values are outside the training range."
+            text += f" Check {listed(names, 3)}: many new values are outside the training range."
         return text
 
     def summary(self) -> dict[str, Any]:

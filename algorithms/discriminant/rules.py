@@ -156,7 +156,8 @@ class QuadraticRule(Rule):
 
     @cached_property
     def constants(self) -> Floats:
-        return np.log(self.priors) - np.array([metric.log_determinant for metric in self.metrics]) / 2
+        constants: Floats = np.log(self.priors) - np.array([metric.log_determinant for metric in self.metrics]) / 2
+        return constants
 
     def scores(self, values: Floats) -> Floats:
         scores: Floats = self.constants - self.distances(values) / 2

@@ -80,7 +80,8 @@ def _sample(
     if len(rows) == len(classes):
         raise InputError(f"Each class of '{class_column}' has only one sample. Add samples, or choose another column.")
     group, depth = (
-        next((each.name for each in candidates if each.profile.kind is kind), None) for kind in (Kind.GROUP, Kind.DEPTH)
+        next((each.name for each in candidates if each.profile.kind is kind and each.reason), None)
+        for kind in (Kind.GROUP, Kind.DEPTH)
     )
     return Sample(
         class_column, classes, encoding, rows, values, own, scatter_of(values, own, len(classes), progress),

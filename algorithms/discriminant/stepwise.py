@@ -107,16 +107,18 @@ def select(
         free = passes_screen(scatter, free)
     free[imposed] = False
     most = most_variables(scatter, int(free.sum()) + len(imposed))
+    tolerance = selection.tolerance
     if selection.subset_size:
         subsets = best_subsets(scatter, np.flatnonzero(free), imposed, selection.subset_size, progress)
-        imposed = list(subsets[-1].variables) if subsets else imposed
+        if subsets:
+            imposed, tolerance = list(subsets[-1].variables), COLLINEAR
         free[:] = False
     elif selection.criterion == "none":
         imposed += np.flatnonzero(free).tolist()
         free[:] = False
     for variable in imposed:
         progress(len(steps) / (len(imposed) + 1), "Entering variables")
-        if len(sweep.inside) < most and steps[-1].least_tolerance[variable] >= selection.tolerance:
+        if len(sweep.inside) < most and steps[-1].least_tolerance[variable] >= tolerance:
             steps.append(sweep.move(variable, steps[-1], imposed=True))
     limit = 2 * int(free.sum())
     for done in range(limit):

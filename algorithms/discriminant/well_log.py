@@ -27,6 +27,7 @@ class WellLog:
     classes: Indices
     truth: Indices
     class_names: tuple[str, ...]
+    candidates: tuple[str, ...]
 
 
 def wells_of(prediction: Prediction) -> tuple[str, ...]:
@@ -64,4 +65,4 @@ def well_log(result: Result, prediction: Prediction, well: str) -> WellLog | Non
             track[name] = table.numbers(name)[rows[at]]
     label = f"{depth} ({table.units[depth]})" if table.units.get(depth) else depth
     answers = prediction.posteriors[at], prediction.classes[at], prediction.truth[at]
-    return WellLog(label, depths[at], curves, ratios, *answers, result.sample.classes)
+    return WellLog(label, depths[at], curves, ratios, *answers, result.sample.classes, result.sample.names)

@@ -9,7 +9,7 @@ from algorithms.discriminant import frames
 from algorithms.discriminant.comparison import compare_criteria, compare_runs
 from algorithms.discriminant.equations import equations, function_table
 from algorithms.discriminant.result import Result
-from algorithms.discriminant.trace import step_table
+from algorithms.discriminant.trace import step_table, variables_at
 from algorithms.discriminant.tree import stage_name
 from algorithms.io.atomic import replacing
 from algorithms.io.table_writing import write_table
@@ -31,7 +31,12 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
     for name, outcome in frames.outcomes_of(result).items():
         tables[f"confusion {name}"] = frames.confusion_table(outcome.confusion, classes)
     for node in nodes:
-        own = {"steps": step_table(result, node), "classification functions": function_table(result, node)}
+        by_step = {step: variables_at(result, node, step) for step in range(len(node.steps))}
+        own = {
+            "variables by step": pd.concat(by_step, names=["Step"]).droplevel(1),
+            "steps": step_table(result, node),
+            "classification functions": function_table(result, node),
+        }
         prefix = f"{stage_name(node.path)} " if len(nodes) > 1 else ""
         tables |= {prefix + name: table for name, table in (own | frames.canonical_tables(result, node)).items()}
     for prediction in result.predictions:

@@ -20,12 +20,13 @@ from algorithms.discriminant import (
 from algorithms.discriminant.costs import read_costs
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.gas_ratios import PRESETS
+from algorithms.discriminant.other_tables import prepared_like
 from algorithms.discriminant.sample import sample_of
 from algorithms.discriminant.study import CRITERIA, TRANSFORMS
 from algorithms.discriminant.tree import merged
 from algorithms.errors import InputError
 from algorithms.phrases import suggestion
-from algorithms.tables import DeclareMissing, Derive, TableSource, load_table
+from algorithms.tables import TableSource, load_table
 from algorithms.tables.table import find_name
 from desktop_app.commands.analysis import analysis_command, assignment, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
@@ -142,16 +143,6 @@ def _class_list(text: str, classes: tuple[str, ...]) -> list[str]:
 
 
 def _beside(training: TableSource, path: Path | None) -> TableSource | None:
-    """Other samples get the training table's conventions and formulas, but not its layout, filters or labels."""
     if path is None:
         return None
-    source = TableSource.of(path, below_detection=training.options.below_detection)
-    for step in training.steps:
-        if isinstance(step, DeclareMissing | Derive):
-            try:
-                load_table(source.then(step))
-            except InputError:
-                # It names a column that these samples lack; if the model needs that, a notice says so.
-                continue
-            source = source.then(step)
-    return source
+    return prepared_like(training, TableSource.of(path, below_detection=training.options.below_detection))

@@ -46,7 +46,7 @@ def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
     assert {"Wh", "Bh", "Ch", "Cb", "Kc", "C23", "niC4"} <= set(bench.result.sample.names)
     user.choose("Transform all", "Logarithm")
     user.view("Compare")
-    assert len(bench.compare.criteria.frame) == 5
+    assert len(bench.compare.criteria.frame) == 5 and bench.compare.subsets.frame["Lower by"].min() == 0
     user.click_cell(bench.compare.criteria, 1, 1)
     user.click("Use this criterion")
     user.click("Pin this run")
@@ -55,7 +55,7 @@ def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
     assert max(len(node.path) for node in bench.result.model.nodes) == 1
     assert bench.result.validated.accuracy > bench.result.validated.baseline + 0.25
     user.view("New samples")
-    assert bench.samples.log.isVisible()
+    assert bench.samples.log.isVisible() and bench.samples.log.viewRange()[1][1] > 5600
 
     user.press("Ctrl+R")
     user.give_files(tmp_path / "ironbark.pdf")
@@ -67,7 +67,7 @@ def test_force_with_its_penalties_and_an_interval_that_lacks_most_curves(user, d
     bench = user.open_data("discriminant", data / "force2020_32_2-1.las")
     assert bench.result.sample.class_column == "FORCE_2020_LITHOFACIES_LITHOLOGY"
     assert {"GR", "RHOB", "NPHI"} <= set(bench.result.sample.names)
-    assert not {"FORCE_2020_LITHOFACIES_CONFIDENCE", "DEPTH_MD", "DTS"} & set(bench.result.sample.names)
+    assert not {"FORCE_2020_LITHOFACIES_CONFIDENCE", "DEPTH_MD", "y_loc", "DTS"} & set(bench.result.sample.names)
     user.drop_down("Costs", "Load a cost table")
     user.give_files(data / "force2020_penalty_matrix.csv")
     user.accept_import()

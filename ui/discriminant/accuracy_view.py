@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from algorithms.discriminant import Result
@@ -59,10 +60,12 @@ class AccuracyView(ResultView):
         self.scatter.show_step(node.adopted)
         frame = choice_table(subject)
         self.chosen.show_frame(frame, dict.fromkeys(frame.columns[1:-1], CHOSEN))
+        self.chosen.setColumnWidth(0, min(130, self.chosen.columnWidth(0)))
+        self.chosen.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         for position in range(1, frame.shape[1]):
             barred = position < frame.shape[1] - 1
             self.chosen.setItemDelegateForColumn(position, self._bars if barred else self.chosen.itemDelegate())
-            self.chosen.setColumnWidth(position, max(110, 250 // len(subject.records)) if barred else 76)
+            self.chosen.setColumnWidth(position, max(110, 230 // len(subject.records)) if barred else 76)
         wrong = np.flatnonzero(outcome.truth != outcome.answers)
         self._show_samples(wrong, f"{counted(len(wrong), 'wrong answer')}. Click a cell for its samples")
 

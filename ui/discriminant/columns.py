@@ -1,5 +1,7 @@
 """How each statistic is shown, and what it means in plain words."""
 
+import re
+from collections import Counter
 from collections.abc import Sequence
 
 from PySide6.QtGui import QColor
@@ -20,8 +22,7 @@ _LAMBDA = Column(_lambda, "Wilks' lambda: the share of the spread that the class
 
 STYLES = {
     "Lambda": _LAMBDA,
-    "Best lambda": _LAMBDA,
-    "Stepwise lambda": Column(_lambda, "The lowest lambda that stepwise selection passes through at this size."),
+    "Stepwise": Column(_lambda, "The lowest lambda that stepwise selection passes through at this size."),
     "Lower by": Column(".1%", "How much lower the best subset's lambda is than the stepwise one."),
     "F": Column(tip="Spread between the classes over spread within them. Higher separates better."),
     "Partial F": Column(".3f", "What the variable adds to the others in the model."),
@@ -74,6 +75,13 @@ def sample_styles(classes: Sequence[str], columns: Sequence[str]) -> dict[str, C
     }
 
 
-def shortened(name: str, most: int = 20) -> str:
-    """For an axis or a legend. Long names tend to differ at their ends, so the middle goes."""
-    return name if len(name) <= most else f"{name[: most // 2 - 2]}…{name[-(most // 2 + 1) :]}"
+def short_names(names: Sequence[str], most: int = 14) -> list[str]:
+    """For an axis or a track. A long name loses its unit, the opening words that others share, and its middle."""
+    bare = [tuple(re.sub(r"\s*[(\[][^()\[\]]*[)\]]$", "", name).split() or [name]) for name in names]
+    openings = Counter(words[:length] for words in bare for length in range(1, len(words)))
+    short = []
+    for name, words in zip(names, bare, strict=True):
+        shared = sum(openings[words[:length]] > 2 for length in range(1, len(words)))
+        own = name if len(name) <= most else "…" * bool(shared) + " ".join(words[shared:])
+        short.append(own if len(own) <= most else f"{own[: most // 2 - 1]}…{own[-(most // 2) :]}")
+    return short

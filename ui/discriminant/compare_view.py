@@ -18,7 +18,11 @@ from ui.panels import Panel, above, beside
 from ui.text import Label
 
 Comparison = Callable[[Study, Progress], pd.DataFrame]
-COMPARISON_STYLES = {**STYLES, "Variables": Column(".0f", "How many variables the model uses.")}
+COMPARISON_STYLES = {
+    **STYLES,
+    "Variables": Column(".0f", "How many variables the model uses."),
+    "Tolerance": Column(".2g", "The lowest in the subset. Near 0, it leans on a tiny difference between variables."),
+}
 
 
 class CompareView(ResultView):
@@ -44,7 +48,7 @@ class CompareView(ResultView):
             if layout := panel.layout():
                 layout.addWidget(status)
             table.rows_selected.connect(self._enable)
-        column(above((panels[0], 1), (beside((panels[1], 6), (panels[2], 5)), 1)), into=self)
+        column(above((panels[0], 4), (beside((panels[1], 1), (panels[2], 1)), 5)), into=self)
 
     def draw(self, subject: Result) -> None:
         self._study = subject.study

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from algorithms.discriminant.arrays import Indices
 from algorithms.discriminant.frames import confusion_table
-from ui.discriminant.columns import STYLES
+from ui.discriminant.columns import STYLES, short_names
 from ui.frame_model import Column, Index
 from ui.frame_table import FrameTable
 from ui.theme import class_colour, colours, tint
 
-TALLEST_ROW = 46
+LOWEST_ROW, TALLEST_ROW = 11, 46
 SCORE_WIDTH = 64
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
@@ -26,11 +26,13 @@ class ConfusionGrid(FrameTable):
     def __init__(self, name: str, scores: bool = True) -> None:
         """`scores` adds each class's recall and precision."""
         super().__init__(name, row_names=True, cells=True)
-        self._scores, self._narrowest = scores, 24
+        self._scores, self._longest = scores, ""
         self.counts: Indices = np.zeros((0, 0), dtype=np.intp)
         self.setAlternatingRowColors(False)
         self.setItemDelegate(_Cells(self))
         self.hues: Sequence[int] = ()
+        self.names: Sequence[str] = ()
+        self.numbered, self.digits = False, self.font()
         self.setHorizontalHeader(_ClassHeader(Qt.Orientation.Horizontal, self))
         self.setVerticalHeader(_ClassHeader(Qt.Orientation.Vertical, self))
         self.selectionModel().selectionChanged.connect(self._announce)
@@ -39,12 +41,12 @@ class ConfusionGrid(FrameTable):
         return QSize(300, 160)
 
     def show_counts(self, counts: Indices, classes: Sequence[str], hues: Sequence[int], shares: bool = False) -> None:
-        self.hues = hues
+        self.hues, self.names = hues, short_names(classes, 24)
         self.counts, frame = counts, confusion_table(counts, classes, shares, self._scores)
         cells = [Column(".0%" if shares else "d", f"Called {name}") for name in classes]
         styles = dict(zip(frame.columns, [*cells, STYLES["Recall"], STYLES["Precision"]], strict=False))
         self.frame_model.show_frame(frame, styles)
-        self._narrowest = self.fontMetrics().horizontalAdvance("100 %" if shares else str(counts.max())) + 5
+        self._longest = "100 %" if shares else str(counts.max())
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -52,15 +54,20 @@ class ConfusionGrid(FrameTable):
         self._fit()
 
     def _fit(self) -> None:
-        if count := len(self.counts):
-            names = max(self.fontMetrics().horizontalAdvance(str(name)) for name in self.frame.index) + 16
-            side = min(names, self.width() // (3 if count < 5 else 5))
-            self.verticalHeader().setFixedWidth(side)
-            width = self.width() - side - 2 * SCORE_WIDTH * self._scores - 11
-            height = self.height() - self.horizontalHeader().sizeHint().height() - 2
-            for column in range(self.frame_model.columnCount()):
-                self.setColumnWidth(column, max(self._narrowest, width // count) if column < count else SCORE_WIDTH)
-            self.verticalHeader().setDefaultSectionSize(int(np.clip(height // count, 17, TALLEST_ROW)))
+        """Many classes get smaller digits, and numbers for names, before they get scroll bars."""
+        if not (count := len(self.counts)):
+            return
+        widest = max(map(self.fontMetrics().horizontalAdvance, self.names))
+        side = min(widest + (16 if count < 5 else 34), self.width() // (3 if count < 5 else 4))
+        width = (self.width() - side - 2 * SCORE_WIDTH * self._scores - 11) // count
+        height = int(np.clip((self.height() - self.fontMetrics().height() - 9) // count, LOWEST_ROW, TALLEST_ROW))
+        self.numbered, self.digits = count >= 5 and width < min(widest, 48), self.font()
+        self.digits.setPixelSize(min(self.fontInfo().pixelSize(), height - 2))
+        width = max(width, QFontMetrics(self.digits).horizontalAdvance(self._longest) + 4)
+        self.verticalHeader().setFixedWidth(side)
+        self.verticalHeader().setDefaultSectionSize(height)
+        for column in range(self.frame_model.columnCount()):
+            self.setColumnWidth(column, width if column < count else SCORE_WIDTH)
 
     def _announce(self) -> None:
         at: QModelIndex = self.currentIndex()
@@ -74,19 +81,25 @@ class _ClassHeader(QHeaderView):
     def __init__(self, orientation: Qt.Orientation, grid: ConfusionGrid) -> None:
         super().__init__(orientation, grid)
         self._grid = grid
-        self.setMinimumSectionSize(14)
+        self.setMinimumSectionSize(LOWEST_ROW)
         self.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def paintSection(self, painter: QPainter, cell: QRect, section: int) -> None:
-        across, hues = self.orientation() == Qt.Orientation.Horizontal, self._grid.hues
+        across, grid, hues = self.orientation() == Qt.Orientation.Horizontal, self._grid, self._grid.hues
         if section < len(hues):
             strip = (1, cell.height() - 3, -1, 0) if across else (cell.width() - 3, 1, 0, -1)
             painter.fillRect(cell.adjusted(*strip), class_colour(hues[section]))
-        room = cell.adjusted(2, 0, -2, -2) if across else cell.adjusted(0, 0, -8, 0)
-        name = self._grid.frame_model.headerData(section, self.orientation()) or ""
+        room = cell.adjusted(1, 0, -1, -2) if across else cell.adjusted(0, 0, -8, 0)
+        if section >= len(hues):
+            name = grid.frame_model.headerData(section, self.orientation()) or ""
+        elif grid.numbered:
+            name = str(section + 1) if across else f"{section + 1} {grid.names[section]}"
+        else:
+            name = grid.names[section]
         painter.setPen(QColor(colours().muted))
-        side = Qt.AlignmentFlag.AlignHCenter if across else Qt.AlignmentFlag.AlignRight
-        text = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room.width())
+        painter.setFont(grid.digits)
+        side = Qt.AlignmentFlag.AlignHCenter if across else Qt.AlignmentFlag.AlignLeft
+        text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room.width())
         painter.drawText(room, side | _MIDDLE, text)
 
 
@@ -109,4 +122,5 @@ class _Cells(QStyledItemDelegate):
             painter.setPen(QColor(shades.highlight))
             painter.drawRects([cell.adjusted(-1, -1, 0, 0), cell.adjusted(0, 0, -1, -1)])
         painter.setPen(QColor(ink))
+        painter.setFont(grid.digits)
         painter.drawText(cell, Qt.AlignmentFlag.AlignCenter, grid.frame_model.text_at(index.row(), answer))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 
 from algorithms.discriminant.sample import Sample
 from algorithms.discriminant.screening import correlated_pairs
-from ui.discriminant.columns import shortened
+from ui.discriminant.columns import short_names
 from ui.plot import Plot, colour_map
 from ui.text import markup
 from ui.theme import colours
@@ -50,11 +50,12 @@ class HeatMap(Plot):
 
     def show_sample(self, sample: Sample) -> None:
         self._names, self._correlation = sample.names, sample.scatter.correlation
+        self._short = short_names(sample.names)
         self._image.setImage(self._correlation, levels=(-1, 1))
         pairs = correlated_pairs(sample.scatter)[:MOST_MARKS]
         self._marks.setData(*(np.vstack([pairs, pairs[:, ::-1]]) + 0.5).T)
         self._scale.axis.setTextPen(colours().muted)
-        widest = max(self.fontMetrics().horizontalAdvance(shortened(name, 14)) for name in self._names)
+        widest = max(self.fontMetrics().horizontalAdvance(name) for name in self._short)
         self.plotItem.getAxis("bottom").setHeight(widest + 10)
         self.plotItem.getAxis("left").setWidth(widest + 10)
         self.show_all()
@@ -77,7 +78,7 @@ class HeatMap(Plot):
         ):
             every = int((high - low) * self.fontMetrics().height() / max(room, 1)) + 1
             shown = range(max(0, int(low)) // every * every, min(len(self._names), int(high) + 1), every)
-            self.plotItem.getAxis(side).setTicks([[(at + 0.5, shortened(self._names[at], 14)) for at in shown]])
+            self.plotItem.getAxis(side).setTicks([[(at + 0.5, self._short[at]) for at in shown]])
 
     def _explain(self, place: QPointF) -> None:
         point = self.plotItem.vb.mapSceneToView(place)

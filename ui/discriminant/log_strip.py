@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPainter
 from algorithms.discriminant.arrays import Floats, Indices
 from algorithms.discriminant.well_log import WellLog
 from algorithms.phrases import figure
+from ui.discriminant.columns import short_names
 from ui.discriminant.legend import ClassLegend
 from ui.plot import Plot
 from ui.theme import class_colour, colours
@@ -51,9 +52,10 @@ class LogStrip(Plot):
     def show_log(self, log: WellLog) -> None:
         self.clear()
         self._headings.tracks, shades, left = (), colours(), 0.0
+        short = dict(zip(log.candidates, short_names(log.candidates), strict=True))
         for curves, ink in ((log.curves, shades.text), (log.ratios, shades.accent)):
             for name, values in curves.items():
-                left = self._track(left, 1, *self._draw_curve(name, left, values, log.depths, ink))
+                left = self._track(left, 1, *self._draw_curve(short[name], left, values, log.depths, ink))
         top, bottom, nearest = _bands(log.depths)
         palette = np.array([*(class_colour(k).getRgb() for k in range(len(log.class_names))), (0, 0, 0, 0)], np.uint8)
         # Across the track, each class takes its share of the width.
@@ -98,7 +100,11 @@ class LogStrip(Plot):
         across = left + MARGIN + (1 - 2 * MARGIN) * (values - ends[0]) / (ends[1] - ends[0] or 1)
         few = len(values) < FEW_SAMPLES
         dots = {"symbol": "o", "symbolSize": 5, "symbolPen": None, "symbolBrush": ink} if few else {}
-        self.plot(across, depths, pen=colours().border if few else ink, connect="finite", antialias=few, **dots)
+        steps = np.diff(depths, append=depths[-1])
+        joined = np.isfinite(values + np.roll(values, -1)) & (few | (steps <= 10 * np.median(steps)))
+        known = np.isfinite(values)
+        pen = colours().border if few else ink
+        self.plot(across[known], depths[known], pen=pen, connect=joined[known], antialias=few, **dots)
         return name, f"{figure(low, 2)}{' log' * bool(logged)}", figure(high, 2)
 
 

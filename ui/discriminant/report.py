@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
+from PySide6.QtCore import Qt
 
 from algorithms.discriminant import Result, compare_criteria, compare_runs, compare_subsets, frames
 from algorithms.discriminant.analysis import classify_training_table
@@ -10,26 +12,26 @@ from algorithms.discriminant.equations import function_table
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.prediction import Prediction
 from algorithms.discriminant.study import CRITERIA
-from algorithms.discriminant.trace import step_table
+from algorithms.discriminant.trace import step_table, variables_at
 from algorithms.discriminant.validation import StageRecord
 from algorithms.discriminant.well_log import well_log, wells_of
 from algorithms.errors import InputError
 from algorithms.phrases import counted, listed, percent
-from algorithms.tables.kinds import Kind
 from ui.discriminant.canonical_plot import CanonicalPlot
 from ui.discriminant.columns import STYLES, sample_styles
 from ui.discriminant.compare_view import COMPARISON_STYLES
 from ui.discriminant.heat_map import HeatMap
 from ui.discriminant.log_strip import LogStrip
 from ui.discriminant.rule_view import detail_styles, use_sentence
-from ui.discriminant.screen_view import pairs_sentence
+from ui.discriminant.screen_view import SPREAD_COLUMN, ScreeningTable, pairs_sentence
 from ui.discriminant.step_curve import StepCurve
 from ui.frame_model import Column
 from ui.report_content import Figure, Section, Tabular
 
 Block = str | Figure | Tabular
 MOST_WELLS = 4
-SAMPLES_LISTED = 50
+SAMPLES_LISTED = 40
+VARIABLES_DRAWN = 12
 
 
 def sections(result: Result) -> list[Section]:
@@ -64,6 +66,9 @@ def _accuracy(result: Result) -> Iterator[Block]:
         caption = f"{name}: {percent(outcome.accuracy, 1)} right{cost}. True class down, answer across."
         styles = {heading: STYLES[heading] for heading in ("Recall", "Precision") if heading not in sample.classes}
         yield Tabular(caption, frames.confusion_table(outcome.confusion, sample.classes), styles, row_names=True)
+    if costs is not None:
+        matrix = pd.DataFrame(costs, pd.Index(sample.classes, name="True class"), sample.classes)
+        yield Tabular("The cost of each answer", matrix, row_names=True)
     chosen = frames.choice_table(result)
     yield Tabular(
         "The share of folds that chose each variable", chosen, dict.fromkeys(chosen.columns[1:-1], Column(".0%"))
@@ -87,6 +92,7 @@ def _stage(result: Result, node: Node, record: StageRecord) -> Iterator[Block]:
     )
     steps = step_table(result, node).drop(columns=["df1", "df2", "Rao's V"])
     yield Tabular(f"The steps. Criterion: {CRITERIA[node.selection.criterion]}", steps, STYLES)
+    yield Tabular("Every candidate at the step in use", variables_at(result, node, node.adopted), STYLES)
     functions = function_table(result, node)
     yield Tabular(
         "Classification functions", functions, dict.fromkeys(functions.columns, Column(".7g")), row_names=True
@@ -94,7 +100,7 @@ def _stage(result: Result, node: Node, record: StageRecord) -> Iterator[Block]:
     yield use_sentence(result, node)
     for title, table in frames.canonical_tables(result, node).items() if len(node.rule.variables) else ():
         yield Tabular(title, table, detail_styles(title, table), row_names=True)
-    yield frames.box_sentence(node)
+    yield from filter(None, [frames.box_sentence(node)])
 
 
 def _samples(result: Result, prediction: Prediction) -> Iterator[Block]:
@@ -104,20 +110,11 @@ def _samples(result: Result, prediction: Prediction) -> Iterator[Block]:
     yield f"Of {counted(len(prediction.rows), 'sample')} in '{prediction.table.name}': {found or 'none classified'}."
     yield from _logs(result, prediction)
     frame = frames.prediction_table(result, prediction, answers_first=True)
-    answers = frame.columns[: frame.shape[1] - len(prediction.table.columns)]
-    placing = [each.name for each in result.sample.candidates if each.profile.kind in _PLACING and each.name in frame]
-    kept = [
-        name
-        for name in answers
-        if not name.startswith(("Model's v", "Lacks")) and (len(classes) < 6 or name[:2] != "P(")
-    ]
+    placing = frames.placing_columns(prediction.table)
+    answers = frame.columns[: frame.shape[1] - len(prediction.table.columns) + len(placing)]
+    kept = [name for name in answers if not name.startswith(("P(", "Model's variables", "Lacks"))]
     caption = "The answers" if len(frame) <= SAMPLES_LISTED else f"The first {SAMPLES_LISTED} answers"
-    yield Tabular(
-        caption, frame[placing[:2] + kept].head(SAMPLES_LISTED), sample_styles(classes, placing), row_names=True
-    )
-
-
-_PLACING = (Kind.IDENTIFIER, Kind.GROUP, Kind.DEPTH)
+    yield Tabular(caption, frame[kept].head(SAMPLES_LISTED), sample_styles(classes, placing), row_names=True)
 
 
 def _logs(result: Result, prediction: Prediction) -> Iterator[Figure]:
@@ -136,6 +133,18 @@ def _training_log(result: Result) -> Iterator[Section]:
 def _screening(result: Result) -> Iterator[Block]:
     table = frames.screening_table(result).sort_values("Lambda", kind="stable")
     yield Tabular("Each variable alone, the strongest first", table, STYLES)
+    spreads = ScreeningTable()
+    spreads.show_result(result)
+    spreads.setColumnWidth(SPREAD_COLUMN, 420)
+    for column in range(SPREAD_COLUMN + 4, spreads.frame.shape[1]):
+        spreads.hideColumn(column)
+    spreads.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    spreads.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    yield Figure(
+        f"The middle half and middle 90 % of each class, from top to bottom: {listed(result.sample.classes, 24)}.",
+        spreads,
+        height=spreads.horizontalHeader().sizeHint().height() + min(VARIABLES_DRAWN, len(table)) * spreads.rowHeight(0),
+    )
     heat_map = HeatMap()
     heat_map.show_sample(result.sample)
     yield Figure(f"Correlation within the classes. {pairs_sentence(result)}", heat_map, 620, 540)

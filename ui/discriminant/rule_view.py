@@ -10,7 +10,7 @@ from algorithms.discriminant.equations import equations, function_table, spreads
 from algorithms.discriminant.frames import box_sentence, canonical_tables, distance_table
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.trace import step_table
-from algorithms.phrases import percent
+from algorithms.phrases import listed, percent
 from ui.controls import Choice, button, column, row
 from ui.discriminant.columns import STYLES
 from ui.discriminant.result_view import ResultView, StageChoice
@@ -83,10 +83,9 @@ def detail_styles(title: str, frame: pd.DataFrame) -> dict[str, Column]:
 
 
 def use_sentence(result: Result, node: Node) -> str:
-    names = result.branch_names(node)
-    priors = ", ".join(f"{name} {percent(prior)}" for name, prior in zip(names[:6], node.rule.priors, strict=False))
+    priors = listed((percent(prior) for prior in node.rule.priors), 12)
     costs = "" if result.model.costs is None else " With costs, the answer is the cheapest class, which may be another."
     return (
         f"Multiply each term by its coefficient and add up: the largest score is the likeliest class.{costs} "
-        f"The constants include the priors: {priors}{', …' * (len(names) > 6)}."
+        f"The constants include priors of {priors}."
     )

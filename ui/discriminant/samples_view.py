@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from algorithms.discriminant import Result, prediction_table
 from algorithms.discriminant.analysis import classify_training_table
 from algorithms.discriminant.arrays import Indices
-from algorithms.discriminant.cautions import about_prediction
+from algorithms.discriminant.cautions import OFFER, about_prediction
 from algorithms.discriminant.deriving import named_column
 from algorithms.discriminant.prediction import Prediction
 from algorithms.discriminant.well_log import WellLog, well_log, wells_of
@@ -93,7 +93,9 @@ class SamplesView(ResultView):
         done = len(frame) - prediction.unclassified
         own = ", on which the model was fitted" if prediction.title == TRAINING else " classified"
         self._table_panel.title.setText(f"{done:,} of {counted(len(frame), 'sample')}{own}")
-        self.cautions.setText("\n".join(text.removeprefix(f"{prediction.title}: ") for text in warnings[:3]))
+        self.cautions.setText(
+            "\n".join(text.removeprefix(f"{prediction.title}: ").removesuffix(OFFER) for text in warnings[:3])
+        )
         self._fill.setVisible(prediction.unclassified > 0 and not self._result.study.fill_gaps)
         self._gaps.setVisible(bool(warnings))
         self._export.setEnabled(True)

@@ -19,7 +19,7 @@ class StepCurve(Plot):
     def __init__(self) -> None:
         super().__init__("Step")
         self._cursor = QGraphicsLineItem(0, -1, 0, 2)
-        self.plotItem.getAxis("left").setTicks([[(value, f"{value:g}") for value in (0, 0.25, 0.5, 0.75, 1)]])
+        self.plotItem.getAxis("left").setTicks([[(value, f"{value:g}") for value in (0, 0.5, 1)]])
         self.setToolTip(markup("The dashed line is the accuracy of always guessing the largest class."))
 
     def show_stage(self, node: Node, record: StageRecord) -> None:

@@ -4,13 +4,14 @@ import math
 from dataclasses import replace
 
 import numpy as np
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
 from algorithms.discriminant import Result
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.trace import variables_at
 from ui.discriminant.cell_graphics import Bar, BarCells, TextCells
-from ui.discriminant.columns import STYLES
+from ui.discriminant.columns import STYLES, short_names
 from ui.frame_model import Column
 from ui.frame_table import FrameTable
 from ui.theme import colours, tint
@@ -32,11 +33,14 @@ class StepTable(FrameTable):
     def __init__(self) -> None:
         super().__init__("Variables at this step")
         self.setItemDelegate(TextCells(self))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         for column in (F_COLUMN, TOLERANCE_COLUMN):
             self.setItemDelegateForColumn(column, BarCells(self, self._bar))
 
     def show_stage(self, result: Result, node: Node) -> None:
         self._result, self._node, self._fitted = result, node, False
+        self._short = dict(zip(result.sample.names, short_names(result.sample.names), strict=True))
+        self._styles = {**_STYLES, "Variable": Column(self._short.__getitem__)}
         entered = [step.variable for step in node.steps[1:]]
         self._variables = list(dict.fromkeys([*entered, *np.argsort(-node.steps[-1].f, kind="stable").tolist()]))
         self._largest = max(2 * node.steps[0].f_enter, *(np.nan_to_num(step.f).max() for step in node.steps))
@@ -46,11 +50,11 @@ class StepTable(FrameTable):
         frame = variables_at(self._result, self._node, position, self._variables)
         if self._fitted and self.horizontalHeader().sortIndicatorSection() < 0:
             # Measuring the columns again would take a third of the frame.
-            self.frame_model.show_frame(frame, _STYLES)
+            self.frame_model.show_frame(frame, self._styles)
         else:
-            self.show_frame(frame, _STYLES)
-            longest = max(map(self.fontMetrics().horizontalAdvance, frame["Variable"]))
-            for column, width in enumerate((min(130, max(70, longest + 20)), 78, 145, 100)):
+            self.show_frame(frame, self._styles)
+            longest = max(map(self.fontMetrics().horizontalAdvance, self._short.values()))
+            for column, width in enumerate((name := min(110, max(70, longest + 14)), 72, 222 - name, 96)):
                 self.setColumnWidth(column, width)
         self._fitted = True
         self.select_rows([self._variables.index(self._step.variable)] if position else [])

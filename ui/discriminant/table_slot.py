@@ -17,6 +17,9 @@ class TableSlot(QWidget):
     edited = Signal(str, object)
     """What the user did, in words for the undo list, and the new TableSource or None."""
 
+    loaded = Signal(object)
+    """A TableSource that has just been imported."""
+
     def __init__(self, title: str, tip: str) -> None:
         super().__init__()
         self._words, self.panel = title.lower(), TablePanel()
@@ -35,10 +38,7 @@ class TableSlot(QWidget):
             self.panel.show_source(source)
 
     def load(self) -> None:
-        ask_to_open(self, f"Load {self._words}", TABLE_FILES, partial(import_table, self, accepted=self._take))
+        ask_to_open(self, f"Load {self._words}", TABLE_FILES, partial(import_table, self, accepted=self.loaded.emit))
 
     def paste(self) -> None:
-        paste_table(self, self._take)
-
-    def _take(self, source: TableSource) -> None:
-        self.edited.emit(f"Load {self._words}", source)
+        paste_table(self, self.loaded.emit)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 
 from algorithms.discriminant import Classification, Result, Selection, Staging, Study, Validation, Variables
 from algorithms.discriminant.candidates import likeliest_class
+from algorithms.discriminant.other_tables import prepared_like
 from algorithms.discriminant.overview import TABLES, Overview, overview_of
 from algorithms.progress import Progress
 from algorithms.tables import TableSource
@@ -34,6 +35,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
+        self._awaiting_labels = False
         self._build_sidebar()
         self.trace = self.add_view("Trace", TraceView())
         self.screening = self.add_view("Screen", ScreenView())
@@ -98,9 +100,13 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.derived.overview = inputs
         self.priors_and_costs.show_classes(inputs.study, inputs.classes)
         if self.result is None and len(inputs.classes) < 2:
+            self._awaiting_labels = True
             self.reveal(self.data)
 
     def show_result(self, result: Result) -> None:
+        if self._awaiting_labels:
+            self._awaiting_labels = False
+            self.reveal(self.trace)
         self._validation.hint("folds", str(result.folds.count))
         if result.study.validation.column is None:
             self._validation.show_automatic("column", result.folds.column or "none")
@@ -118,6 +124,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         for field in ("new_table", "test_table"):
             self.slots[field] = slot = TableSlot(TABLES[field], Study.model_fields[field].description or "")
             slot.edited.connect(partial(self._set_table, field))
+            slot.loaded.connect(partial(self._take_table, field))
         self._class = self.add_form("", Study, ["class_column"], choices=["class_column"])
         self._transform = self.add_form("variables", Variables, ["transform", "factor"])
         self._gas = self.add_form("variables", Variables, ["gas_floor", "background_rows"])
@@ -136,9 +143,16 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.add_section("Other samples", *self.slots.values(), self.add_form("", Study, ["fill_gaps"]))
 
     def _set_table(self, field: str, text: str, source: TableSource | None) -> None:
-        arrived = source is not None and getattr(self.study, field) is None
-        if self.set(text, field, source) and arrived:
-            self.reveal(self.samples)
+        self.set(text, field, source)
+
+    def _take_table(self, field: str, source: TableSource) -> None:
+        training = self.study.table
+        self.reveal(self.samples)
+        self.load(
+            f"Load {source.name}",
+            lambda progress: prepared_like(training, source, progress),
+            lambda study, prepared: study.edit_at(field, prepared),
+        )
 
 
 def first_study(source: TableSource, progress: Progress) -> Study:

@@ -82,7 +82,7 @@ def test_best_subsets(case):
     ours = compare_subsets(study.edit(selection=Selection())).set_index("Size")
     for theirs in r["best_subsets"]["by_size"]:
         assert set(ours["Best subset"][theirs["k"]].split(", ")) == set(np.atleast_1d(theirs["variables"]))
-        assert ours["Best lambda"][theirs["k"]] == pytest.approx(theirs["wilks"])
+        assert ours["Lambda"][theirs["k"]] == pytest.approx(theirs["wilks"])
 
 
 def test_box_m_and_classification_functions(case):

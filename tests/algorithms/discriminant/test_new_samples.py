@@ -3,7 +3,9 @@ import pandas as pd
 import pytest
 
 from algorithms.discriminant import analyse, prediction_table
+from algorithms.discriminant.other_tables import prepared_like
 from algorithms.discriminant.well_log import well_log, wells_of
+from algorithms.tables import DeclareMissing, Derive, Keep, TableSource, load_table
 
 
 def test_columns_are_matched_by_name_and_kept_beside_the_answers(draw, study_of):
@@ -71,3 +73,11 @@ def test_a_log_holds_one_well_in_depth_order(draw, study_of):
     log, first = well_log(result, result.predictions[0], "P"), result.selected[0]
     assert wells_of(result.predictions[0]) == ("P", "Q") and list(log.depths) == [10, 20, 30]
     assert log.curves[first] == pytest.approx(frame[first][[2, 3, 0]])
+
+
+def test_missing_codes_and_formulas_carry_over_but_filters_do_not(draw):
+    frame = draw()
+    steps = DeclareMissing(codes=("777",)), Derive(name="a", formula="a * 1000"), Keep(rule="b > -99")
+    training = TableSource.of_frame(frame).then(*steps)
+    new = prepared_like(training, TableSource.of_frame(pd.DataFrame({"a": [0.5, 777], "b": [-500, 1.5]}), "new"))
+    assert list(load_table(new).numbers("a")) == pytest.approx([500, np.nan], nan_ok=True)

@@ -97,13 +97,16 @@ def test_best_subsets_are_those_of_full_enumeration(seed, forcing):
         assert subset.wilks == pytest.approx(-best) == -merits(values, labels, subset.variables)["wilks"]
 
 
-def test_best_subsets_of_collinear_columns_stop_at_their_rank():
-    values, labels = drawn(1, variables=4)
-    values = np.column_stack([values, values[:, 0] + values[:, 1], values[:, 2] - values[:, 3]])
-    found = best_subsets(scatter_of(values, labels, 4), np.arange(6))
-    pairs = [-merits(values, labels, pair)["wilks"] for pair in itertools.combinations(range(6), 2)]
-    assert len(found) == 4
-    assert (found[1].wilks, found[3].wilks) == pytest.approx((min(pairs), -merits(values, labels, range(4))["wilks"]))
+@pytest.mark.parametrize("seed", range(8))
+def test_best_subsets_of_collinear_columns(seed):
+    """Logged ratios beside their logged parts are exactly collinear."""
+    values, labels = drawn(seed, variables=5)
+    values = np.column_stack([values, values[:, :4] - values[:, 1:]])
+    found = best_subsets(scatter_of(values, labels, 4), np.arange(9))
+    assert len(found) == 5
+    for size, subset in enumerate(found, start=1):
+        sound = (s for s in itertools.combinations(range(9), size) if np.linalg.matrix_rank(values[:, s]) == size)
+        assert subset.wilks == pytest.approx(-max(merits(values, labels, s)["wilks"] for s in sound))
 
 
 def test_the_best_subset_can_be_adopted(draw, study_of):

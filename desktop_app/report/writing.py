@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import jinja2
-from PySide6.QtCore import QBuffer, QEvent, QMarginsF, Qt
-from PySide6.QtGui import QPageLayout, QPageSize, QPdfWriter, QTextDocument
+from PySide6.QtCore import QBuffer, QEvent, Qt
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -18,6 +17,7 @@ from algorithms.io.atomic import replacing
 from algorithms.progress import Progress, silent
 from algorithms.study import Result
 from desktop_app.application import application
+from desktop_app.report.paper import PAPER_WIDTH, print_pdf
 from desktop_app.report.provenance import data_section, settings_section
 from ui.frame_model import PLAIN, cell_text
 from ui.page import introduction_of
@@ -26,8 +26,6 @@ from ui.report_content import Figure, Section, Tabular
 
 MOST_ROWS = 250
 MOST_COLUMNS = 30
-PAPER_WIDTH = 640
-"""The printable width of A4, in the pixels of Qt's text layout."""
 
 
 def write_report(method: str, result: Result, paths: Sequence[Path], progress: Progress = silent) -> None:
@@ -52,7 +50,7 @@ def write_report(method: str, result: Result, paths: Sequence[Path], progress: P
             paper_width=PAPER_WIDTH if paper else None,
         )
         with replacing(path) as scratch:
-            _print(page, scratch) if paper else scratch.write_text(page, encoding="utf-8")
+            print_pdf(page, scratch) if paper else scratch.write_text(page, encoding="utf-8")
 
 
 def _rendered(block: str | Figure | Tabular) -> dict[str, Any]:
@@ -90,13 +88,3 @@ def _drawn(figure: Figure) -> str:
     widget.hide()
     widget.deleteLater()
     return base64.b64encode(buffer.data().data()).decode()
-
-
-def _print(page: str, path: Path) -> None:
-    pdf = QPdfWriter(str(path))
-    pdf.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
-    pdf.setPageMargins(QMarginsF(0, 0, 0, 0), QPageLayout.Unit.Millimeter)
-    pdf.setCreator(f"Footwall {__version__}")
-    document = QTextDocument()
-    document.setHtml(page)
-    document.print_(pdf)

@@ -22,8 +22,10 @@ from algorithms.prospectivity.study import Features, Study
 from algorithms.prospectivity.targets import find_targets, rank_parcels
 from algorithms.prospectivity.validation import Trial, validate_lssvm, validate_rival, validate_weights
 from algorithms.prospectivity.weights_map import map_weights
+from algorithms.threads import one_blas_thread
 
 
+@one_blas_thread()
 def analyse(study: Study, progress: Progress = silent) -> Result:
     layers, ground, model, test = (
         [layer for layer in study.layers if layer.use],

@@ -14,7 +14,6 @@ from algorithms.prospectivity.posterior import Posterior
 from algorithms.prospectivity.ranking import probability
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Places, Stack
-from algorithms.prospectivity.tiles import one_blas_thread
 from algorithms.prospectivity.validation import whole_lesson
 
 Floats = NDArray[np.float64]
@@ -60,11 +59,10 @@ def explain(
 ) -> Explanation:
     fitted, lesson, count = posterior.fitted, whole_lesson(stack, deposits, non_deposits), len(stack.layers)
     drawn = plan.model.training == "sites" and not non_deposits and len(fitted.training.labels) <= FEW_SITES
-    with one_blas_thread():
-        trainings = [prepare(lesson, plan, draw)[1] for draw in range(1, DRAWS_OF_FEW_SITES if drawn else 1)]
-        surface = _surface(fitted, plan.tuning, progress)
-        relevance = np.mean([_relevance(each, plan.tuning, progress) for each in (fitted.training, *trainings)], axis=0)
-        responses = tuple(_response(stack, fitted, layer, lesson.tallies[layer][1]) for layer in range(count))
+    trainings = [prepare(lesson, plan, draw)[1] for draw in range(1, DRAWS_OF_FEW_SITES if drawn else 1)]
+    surface = _surface(fitted, plan.tuning, progress)
+    relevance = np.mean([_relevance(each, plan.tuning, progress) for each in (fitted.training, *trainings)], axis=0)
+    responses = tuple(_response(stack, fitted, layer, lesson.tallies[layer][1]) for layer in range(count))
     return Explanation(surface, relevance, responses)
 
 

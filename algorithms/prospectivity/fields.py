@@ -14,7 +14,8 @@ from numpy.typing import DTypeLike, NDArray
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
 from algorithms.progress import Progress
-from algorithms.prospectivity.tiles import in_parallel, strips
+from algorithms.prospectivity.tiles import strips
+from algorithms.threads import in_parallel
 
 LARGEST_IN_MEMORY = 4_000_000
 """Cells."""

@@ -1,15 +1,17 @@
 """Kernels between inputs and a fixed set of landmarks."""
 
+import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 Array = NDArray[Any]
 KernelName = Literal["blend", "rbf", "linear", "polynomial"]
-STEPS = 512
+LEAST_EXPONENT = -90
+"""Smaller powers of two would end as subnormal numbers, which slow every product."""
+STEPS = 256
 """The additive half of the blend is a table with this many steps across each input's range."""
 
 
@@ -34,15 +36,18 @@ class Kernel:
         """`landmarks` is (m, d) and sets the precision; `span` (2, d) holds each input's least and greatest."""
         self.family, self.width, self.landmarks = family, width, landmarks
         count, dtype = landmarks.shape[1], landmarks.dtype
-        # One product gives the whole exponent: x is extended by |x|² and 1.
-        constant = -(landmarks**2).sum(axis=1) / 2 + width * np.log(0.5 if family.name == "blend" else 1)
-        self._exponent = (np.vstack([landmarks.T, np.full(len(landmarks), -0.5), constant]) / width).astype(dtype)
+        # One product gives the whole exponent, in base 2: x is extended by |x|² and 1.
+        constant = -(landmarks**2).sum(axis=1) / 2 + width * math.log(0.5 if family.name == "blend" else 1)
+        rate = 1 / (width * math.log(2))
+        self._exponent = (np.vstack([landmarks.T, np.full(len(landmarks), -0.5), constant]) * rate).astype(dtype)
+        self._underflows = ((span[1] - span[0]) ** 2).sum() * rate / 2 > -LEAST_EXPONENT
         if family.name == "blend":
-            self._step = (np.maximum(span[1] - span[0], 1e-6) / (STEPS - 1)).astype(dtype)
-            self._start = (span[0] - self._step / 2).astype(dtype)
-            apart = np.arange(STEPS, dtype=dtype)[:, None] - self._steps_of(landmarks).T[:, None, :].astype(dtype)
-            exponent = apart * apart * (-count / (2 * width) * self._step**2).astype(dtype)[:, None, None]
-            self._table = (_exp(exponent) / (2 * count)).reshape(-1, len(landmarks))
+            self._step = (np.maximum(span[1] - span[0], 1e-6) / (STEPS - 1)).astype(dtype)[:, None]
+            self._start = (span[0][:, None] - self._step / 2).astype(dtype)
+            squares = np.arange(1 - STEPS, STEPS) ** 2 * (count * rate / 2 * self._step**2)
+            bells = (np.exp2(np.maximum(-squares, LEAST_EXPONENT)) / (2 * count)).astype(dtype)
+            apart = np.arange(STEPS - 1, 2 * STEPS - 1)[:, None] - self._steps_of(landmarks)[:, None, :]
+            self._tables = [bell.take(steps) for bell, steps in zip(bells, apart, strict=True)]
 
     def __call__(self, inputs: Array) -> Array:
         """(n, m) for inputs (n, d)."""
@@ -51,12 +56,14 @@ class Kernel:
         rows, count = inputs.shape
         extended = np.ones((rows, count + 2), inputs.dtype, order="F")
         extended[:, :count], extended[:, count] = inputs, np.einsum("ij,ij->i", inputs, inputs)
-        values = _exp(extended @ self._exponent)
+        values: Array = extended @ self._exponent
+        if self._underflows:
+            np.maximum(values, LEAST_EXPONENT, out=values)
+        np.exp2(values, out=values)
         if self.family.name == "blend":
-            entries = (self._steps_of(inputs) + np.arange(count, dtype=np.int32) * STEPS).ravel()
-            starts = np.arange(0, len(entries) + 1, count, dtype=np.int32)
-            picks = csr_array((np.ones(len(entries), inputs.dtype), entries, starts), (rows, len(self._table)))
-            values += picks @ self._table
+            looked_up = np.empty_like(values)
+            for table, steps in zip(self._tables, self._steps_of(inputs), strict=True):
+                values += table.take(steps, axis=0, out=looked_up, mode="clip")
         return values
 
     def with_itself(self, inputs: Array) -> Array | float:
@@ -67,10 +74,6 @@ class Kernel:
             return np.asarray(products / self.landmarks.shape[1])
         return np.asarray((1 + products / self.width) ** self.family.degree)
 
-    def _steps_of(self, inputs: Array) -> NDArray[np.int32]:
-        return np.asarray(np.clip((inputs - self._start) / self._step, 0, STEPS - 1), dtype=np.int32)
-
-
-def _exp(exponent: Array) -> Array:
-    """In place. The floor keeps out subnormal numbers, which slow every later product."""
-    return np.asarray(np.exp(np.maximum(exponent, -30, out=exponent), out=exponent))
+    def _steps_of(self, inputs: Array) -> NDArray[np.intp]:
+        """(d, n); one beyond the span is clipped when it is looked up."""
+        return np.asarray((inputs.T - self._start) / self._step, dtype=np.intp, order="C")

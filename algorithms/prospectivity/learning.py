@@ -1,5 +1,6 @@
 """Fitting the LS-SVM to a lesson, against the whole background or against sites."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -14,7 +15,8 @@ from algorithms.prospectivity.stack import Places
 from algorithms.prospectivity.study import Model
 
 BACKGROUND_CELLS = 2_000
-LANDMARKS = 64
+LANDMARKS = (48, 160)
+"""Against the whole background: enough for ten layers, and the most however many layers there are."""
 MOST_SITE_LANDMARKS = 520
 
 
@@ -61,7 +63,8 @@ def prepare(lesson: Lesson, plan: Plan, draw: int = 0) -> tuple[Encoding, Traini
     encoding, inputs = encode(lesson, barren, weights, whole, plan.binary)
     if whole and plan.tuning.family.name == "polynomial":
         inputs = inputs.astype(float)
-    landmarks = _landmarks(inputs, weights, LANDMARKS if whole else MOST_SITE_LANDMARKS, seed)
+    most = int(np.clip(16 * math.ceil(0.3 * inputs.shape[1]), *LANDMARKS)) if whole else MOST_SITE_LANDMARKS
+    landmarks = _landmarks(inputs, weights, most, seed)
     return encoding, Training(inputs, labels, weights, landmarks, encoding.span(inputs)), barren
 
 

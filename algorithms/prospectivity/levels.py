@@ -1,20 +1,29 @@
 """A layer's values as numbered levels, from which ranks, weights and tables all follow by look-up."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from algorithms.errors import LimitError
-from algorithms.progress import Progress, part
+from algorithms.progress import Progress
 from algorithms.prospectivity.fields import Field
 from algorithms.prospectivity.layers import Aligned
-from algorithms.prospectivity.tiles import in_parallel, strips
+from algorithms.prospectivity.tiles import strips
+from algorithms.threads import in_parallel
 
 MOST_CLASSES = 5_000
 BINS = 1_000
+SLOTS = 65_000
+T = TypeVar("T")
 Floats = NDArray[np.float64]
+CellsOf = Callable[[slice], NDArray[Any]]
+EachStrip = Callable[[Callable[[slice], Any]], Iterator[Any]]
+Found = tuple[Floats, Floats, NDArray[Any]]
+"""Each level's lowest and highest value, and its cells."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,66 +49,82 @@ class Levels:
 
 
 def level(name: str, layer: Aligned, inside: Field, sample: NDArray[np.int64], progress: Progress) -> Levels:
-    seen = layer.values.at(sample)
-    distinct = np.unique(seen[~np.isnan(seen)])
-    exact = layer.categorical or len(distinct) <= BINS
-    if exact and len(distinct) <= MOST_CLASSES:
-        distinct = _distinct(layer.values, inside, part(progress, 0, 0.4), name)
-    if len(distinct) > MOST_CLASSES and layer.categorical:
-        raise LimitError(
-            f"'{name}' has over {MOST_CLASSES:,} classes. If its values have an order, make it continuous."
-        )
-    exact = exact and len(distinct) <= MOST_CLASSES
-    edges = distinct[:-1] if exact else _bin_edges(distinct if len(distinct) > len(seen) else seen[~np.isnan(seen)])
-    codes, count = Field(inside.shape, np.uint16), min(len(edges) + 1, len(distinct))
-    # NaN sorts after infinity, and so gets the code after the last level.
-    search = np.append(edges, np.inf)[:count].astype(layer.values.dtype)
+    def cells_of(rows: slice) -> NDArray[Any]:
+        values, within = layer.values[rows].ravel(), inside[rows].ravel()
+        return values if within.all() else np.where(within, values, np.nan)
 
-    def code(rows: slice) -> tuple[Floats, float, float]:
-        values, lengths = _runs(layer.values, inside, rows)
-        found = np.searchsorted(search, values)
-        codes[rows] = np.repeat(found.astype(np.uint16), lengths)
-        tally = np.bincount(found, lengths, minlength=count + 1).astype(float)
-        tally[-1] -= lengths.sum() - np.count_nonzero(inside[rows])
-        return tally, np.fmin.reduce(values), np.fmax.reduce(values)
+    def each_strip(work: Callable[[slice], T]) -> Iterator[T]:
+        return in_parallel(work, strips(inside.shape), progress, f"Ranking {name}")
 
-    parts = in_parallel(code, strips(inside.shape), part(progress, 0.4, 1), f"Ranking {name}")
-    tallies, lows, highs = zip(*parts, strict=True)
-    highest = _as_typed(np.append(edges, np.fmax.reduce(highs))[:count].astype(layer.values.dtype))
-    lowest = highest if exact else np.append(np.fmin.reduce(lows), highest[:-1])
-    return Levels(lowest, highest, np.sum(tallies, axis=0).astype(np.int64), codes)
+    seen, codes = layer.values.at(sample), Field(inside.shape, np.uint16)
+    seen = seen[~np.isnan(seen)]
+    found = _by_value(cells_of, each_strip, codes) if layer.categorical or len(np.unique(seen)) <= BINS else None
+    if found is None and layer.categorical:
+        raise LimitError(f"'{name}' has over {MOST_CLASSES:,} classes. If they have an order, make it continuous.")
+    lowest, highest, cells = found or _by_bin(cells_of, each_strip, codes, _bin_edges(seen))
+    total = sum(np.count_nonzero(inside[rows]) for rows in strips(inside.shape))
+    return Levels(lowest, highest, np.append(cells, total - cells.sum()).astype(np.int64), codes)
 
 
-def _runs(values: Field, inside: Field, rows: slice) -> tuple[NDArray[Any], NDArray[np.intp]]:
-    """Maps repeat a value for long stretches, and each stretch needs looking up once."""
-    strip, within = values[rows].ravel(), inside[rows].ravel()
-    if not within.all():
-        strip = np.where(within, strip, np.nan)
-    bits = strip.view(f"u{strip.itemsize}")
-    starts = np.flatnonzero(np.concatenate([[True], bits[1:] != bits[:-1]]))
-    return strip[starts], np.diff(starts, append=len(strip))
+def _by_value(cells_of: CellsOf, each_strip: EachStrip, codes: Field) -> Found | None:
+    """Each strip numbers its own values, and is renumbered once all are known. None if there are too many."""
+
+    def number(rows: slice) -> tuple[int, NDArray[Any], NDArray[np.intp]]:
+        own, values = pd.factorize(cells_of(rows))
+        own += 1
+        codes[rows] = own.astype(np.uint16)
+        return rows.start, values, np.bincount(own, minlength=len(values) + 1)[1:]
+
+    distinct, numbered = np.empty(0, np.float32), {}
+    for top, values, counts in each_strip(number):
+        distinct, numbered[top] = np.union1d(distinct, values), (values, counts)
+        if len(distinct) > MOST_CLASSES:
+            return None
+
+    def renumber(rows: slice) -> NDArray[Any]:
+        values, counts = numbered[rows.start]
+        levels = np.searchsorted(distinct, values)
+        codes[rows] = np.append(len(distinct), levels).astype(np.uint16).take(codes[rows])
+        return np.bincount(levels, counts, len(distinct))
+
+    typed = _as_typed(distinct)
+    return typed, typed, np.sum(list(each_strip(renumber)), axis=0)
 
 
-def _distinct(values: Field, inside: Field, progress: Progress, name: str) -> NDArray[Any]:
-    """Stops early once there are too many."""
-    found = np.empty(0, values.dtype)
-    for more in in_parallel(
-        lambda rows: np.unique(_runs(values, inside, rows)[0]), strips(inside.shape), progress, f"Ranking {name}"
-    ):
-        found = np.union1d(found, more[~np.isnan(more)])
-        if len(found) > MOST_CLASSES:
-            break
-    return found
+def _by_bin(cells_of: CellsOf, each_strip: EachStrip, codes: Field, edges: NDArray[Any]) -> Found:
+    """A value is first placed among even slots; only those in a slot with an edge need a search."""
+    start, count = edges[0], len(edges) + 1
+    scale = edges.dtype.type(SLOTS / max(float(edges[-1]) - float(start), 1e-30))
+
+    def slot_of(values: NDArray[Any]) -> NDArray[np.intp]:
+        with np.errstate(over="ignore"):
+            return np.asarray(np.fmin(np.clip((values - start) * scale, 0, SLOTS), SLOTS + 1), dtype=np.intp)
+
+    by_slot = np.searchsorted(slot_of(edges), np.arange(SLOTS + 2)).astype(np.uint16)
+    by_slot[slot_of(edges)], by_slot[-1] = count + 1, count
+
+    def code(rows: slice) -> tuple[NDArray[np.intp], float, float]:
+        values = cells_of(rows)
+        found = by_slot.take(slot_of(values))
+        unsure = np.flatnonzero(found > count)
+        found[unsure] = np.searchsorted(edges, values[unsure])
+        codes[rows] = found
+        return np.bincount(found, minlength=count + 1)[:-1], np.fmin.reduce(values), np.fmax.reduce(values)
+
+    tallies, lows, highs = zip(*each_strip(code), strict=True)
+    bounds = _as_typed(np.r_[np.fmin.reduce(lows), edges, np.fmax.reduce(highs)].astype(edges.dtype))
+    return bounds[:-1], bounds[1:], np.sum(tallies, axis=0)
 
 
-def _bin_edges(seen: NDArray[Any]) -> Floats:
+def _bin_edges(seen: NDArray[Any]) -> NDArray[Any]:
     """Quantiles, closer in the tails where anomalies lie, each rounded to the digit that sets it apart."""
+    seen = seen if len(seen) else np.zeros(1, seen.dtype)
     edges = np.unique(np.quantile(seen, (1 - np.cos(np.pi * np.arange(BINS) / BINS)) / 2, method="lower").astype(float))
     if len(edges) < 2:
-        return edges
+        return edges.astype(seen.dtype)
     power = 10.0 ** np.floor(np.log10(np.minimum(np.diff(edges, prepend=-np.inf), np.diff(edges, append=np.inf))))
     rounded = np.unique((np.ceil(edges / power) * power).astype(seen.dtype))
-    return np.asarray(rounded[rounded < seen.max()] if rounded[0] < seen.max() else edges[:1], dtype=float)
+    return np.asarray(rounded[rounded < seen.max()] if rounded[0] < seen.max() else edges[:1], dtype=seen.dtype)
 
 
 def _as_typed(values: NDArray[Any]) -> Floats:

@@ -20,7 +20,7 @@ WIDTHS_PER_INPUT = {True: 2.0 ** np.arange(-3, 6), False: np.logspace(-2, 2, 13)
 """The widths first tried, with and without the hyperprior."""
 HYPERPRIOR_SPREAD = 1.5
 RBF = Family("rbf")
-KERNEL_VALUES_AT_ONCE = 250_000
+KERNEL_VALUES_AT_ONCE = 120_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,7 +99,7 @@ class Classifier:
         self.prior_logit = math.log(weights[deposit].sum() / weights[~deposit].sum())
         # Expanding (φ - m)'(I + C H)⁻¹(φ - m) - |φ|² lets one product give the latent value and both variances.
         columns = np.column_stack([slopes, (-2 * left * centres).T, np.diag(np.sqrt(1 - left))])
-        self._readout = np.ascontiguousarray((spectrum.projection @ columns).T, training.inputs.dtype)
+        self._readout = (spectrum.projection @ columns).astype(training.inputs.dtype)
         self._offsets = (left * centres**2).sum(axis=1).tolist()
 
     def score(self, inputs: Array) -> Scores:
@@ -108,9 +108,9 @@ class Classifier:
         sums = np.empty((4, len(inputs)), inputs.dtype)
         step = max(256, KERNEL_VALUES_AT_ONCE // len(self.kernel.landmarks))
         for start in range(0, len(inputs), step):
-            products = self._readout @ self.kernel(inputs[start : start + step]).T
-            sums[:3, start : start + step] = products[:3]
-            np.einsum("ij,ij->j", products[3:], products[3:], out=sums[3, start : start + step])
+            products = self.kernel(inputs[start : start + step]) @ self._readout
+            sums[:3, start : start + step] = products[:, :3].T
+            np.einsum("ij,ij->i", products[:, 3:], products[:, 3:], out=sums[3, start : start + step])
         latent, unexplained = sums[0] + self._bias, self.kernel.with_itself(inputs) - sums[3]
         plus, minus = (np.maximum(unexplained + sums[1 + at] + self._offsets[at], 0) / self.mu for at in (0, 1))
         wide_plus, wide_minus = plus + self.noise, minus + self.noise

@@ -13,8 +13,9 @@ from algorithms.prospectivity.lssvm import Scores
 from algorithms.prospectivity.ranking import RankedMap, rank
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Stack
-from algorithms.prospectivity.tiles import STRIP_CELLS, in_parallel, one_blas_thread, strips
+from algorithms.prospectivity.tiles import STRIP_CELLS, strips
 from algorithms.prospectivity.validation import whole_lesson
+from algorithms.threads import in_parallel
 
 FAMILIAR_SHARE = 0.99
 
@@ -34,9 +35,8 @@ class Posterior:
 def map_posterior(
     stack: Stack, deposits: Sites, non_deposits: Sites | None, plan: Plan, progress: Progress = silent
 ) -> Posterior:
-    with one_blas_thread():
-        fitted = learn(whole_lesson(stack, deposits, non_deposits), plan, lambda: progress(0, "Tuning the LS-SVM"))
-        known = np.sqrt(_variance(fitted.classifier.score(fitted.training.inputs)))
+    fitted = learn(whole_lesson(stack, deposits, non_deposits), plan, lambda: progress(0, "Tuning the LS-SVM"))
+    known = np.sqrt(_variance(fitted.classifier.score(fitted.training.inputs)))
     familiar = float(np.quantile(known, FAMILIAR_SHARE, method="higher")) * 1.001
     logit, uncertainty = score_cells(stack, fitted, part(progress, 0.05, 0.9))
     unfamiliar = sum(int(np.count_nonzero(uncertainty[rows] > familiar)) for rows in strips(stack.grid.shape))

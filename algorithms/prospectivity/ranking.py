@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from algorithms.progress import Progress, part
 from algorithms.prospectivity.curves import Capture
 from algorithms.prospectivity.fields import Field, overviews
-from algorithms.prospectivity.tiles import in_parallel, strips
+from algorithms.prospectivity.tiles import strips
+from algorithms.threads import in_parallel
 
 Array = NDArray[Any]
 BINS = 2**18

@@ -25,7 +25,8 @@ from algorithms.prospectivity.ranking import Array, probability
 from algorithms.prospectivity.shapes import Cover
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.study import Features, Targeting
-from algorithms.prospectivity.tiles import in_parallel, strips
+from algorithms.prospectivity.tiles import strips
+from algorithms.threads import in_parallel
 
 _JOINING = {
     "cells": "sum", "score": "sum", "uncertainty": "sum", "logit": "first", "peak": "first", "apart": "min",

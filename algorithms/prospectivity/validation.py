@@ -16,7 +16,6 @@ from algorithms.prospectivity.learning import Plan, learn
 from algorithms.prospectivity.lesson import Lesson, Splitting
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Stack
-from algorithms.prospectivity.tiles import one_blas_thread
 
 TITLES = {
     "lssvm": "Bayesian LS-SVM",
@@ -100,9 +99,8 @@ def cross_validate(trial: Trial, learner: Learner, name: str, progress: Progress
                 stack, deposits[~held], trial.deposits.points[~held], stack.sample[of_ground != fold], known
             )
             ground = stack.sample[of_ground == fold] if (of_ground == fold).any() else stack.sample
-            with one_blas_thread():
-                # Scored together, so that equal evidence gives exactly equal scores.
-                scores = np.round(learner(lesson, pause)(deposits[held] + ground), 5)
+            # Scored together, so that equal evidence gives exactly equal scores.
+            scores = np.round(learner(lesson, pause)(deposits[held] + ground), 5)
             capture = Capture.among(scores[: held.sum()], scores[held.sum() :])
             above[repeat, held], tied[repeat, held] = capture.above, capture.tied
         beaten = Capture(above[repeat], tied[repeat]).beaten

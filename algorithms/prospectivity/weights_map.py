@@ -14,9 +14,10 @@ from algorithms.prospectivity.lesson import Splitting
 from algorithms.prospectivity.ranking import Array, RankedMap, probability, rank
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Stack
-from algorithms.prospectivity.tiles import in_parallel, strips
+from algorithms.prospectivity.tiles import strips
 from algorithms.prospectivity.validation import whole_lesson
 from algorithms.prospectivity.weights import LayerWeights
+from algorithms.threads import in_parallel
 
 ONE_SIDED_95 = 1.645
 

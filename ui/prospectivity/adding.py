@@ -37,9 +37,7 @@ def add_files(parent: QWidget, paths: Sequence[Path], accepted: Accepted, role: 
 
     def next_table() -> None:
         if len(imported) < len(tables):
-            import_table(
-                parent, [tables[len(imported)]], take
-            )
+            import_table(parent, [tables[len(imported)]], take)
         else:
             workspace_of(parent).run("Looking at the files", look, ask)
 

@@ -48,7 +48,7 @@ class _Coordinates(pg.AxisItem):
 
 
 class MapCanvas(Plot):
-    """Drag or use the arrow keys to pan, the wheel or + and - to zoom; a click, or Enter at the centre, picks a cell."""
+    """A drag or the arrows pan; the wheel or + and - zoom; a click, or Enter at the centre, picks a cell."""
 
     picked = Signal(float, float)
     hovered = Signal(float, float)

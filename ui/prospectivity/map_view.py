@@ -1,9 +1,12 @@
 """The map, with its list of layers, a second map beside it, and the evidence of a picked cell."""
 
+from functools import partial
+from typing import cast
+
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QListWidget, QListWidgetItem
+from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem
 
 from algorithms.phrases import figure
 from algorithms.prospectivity import Result, maps_of
@@ -31,7 +34,10 @@ class MapView(View[Result]):
         self._maps: dict[str, Map] = {}
         self._picked: tuple[float, float] | None = None
         self._ticked = {DEPOSITS: True, TARGETS: True}
-        self.canvas, self.second = MapCanvas("Map"), MapCanvas("Second map")
+        self._threshold, self._panels = threshold, list[Panel]()
+        self.canvases: list[MapCanvas] = []
+        self._row = row()
+        self._add_canvas("Map")
         self.layers, self.overlays = named(QListWidget(), "Map layers"), named(QListWidget(), "Overlays")
         for entries in (self.layers, self.overlays):
             entries.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -43,14 +49,7 @@ class MapView(View[Result]):
         self.meaning, self.position = Line(role="muted"), Label(role="muted")
         self.cell, self.scores = FrameTable("Cell"), Label(HINT, wrap=True)
         self.bar = ThresholdBar(threshold)
-        self._first, self._second = Panel("Map", self.canvas), Panel("Second map", self.second)
-        self._second.hide()
         self.cell.hide()
-        for canvas, twin in ((self.canvas, self.second), (self.second, self.canvas)):
-            canvas.picked.connect(self.pick)
-            canvas.hovered.connect(self._hover)
-            canvas.moved.connect(lambda canvas=canvas, twin=twin: twin.follow(canvas))
-            threshold.moved.connect(canvas.show_threshold)
         lists = column(
             (self.layers, 9), row(Label("Beside it", "muted"), (self.other, 1)), (self.overlays, 5), spacing=4
         )
@@ -58,7 +57,7 @@ class MapView(View[Result]):
         self._side.setMinimumWidth(190)
         notes = row((self.meaning, 1), self.position)
         notes.setContentsMargins(8, 0, 4, 0)
-        maps = column((row((self._first, 1), (self._second, 1)), 1), notes, spacing=3)
+        maps = column((self._row, 1), notes, spacing=3)
         column((beside((maps, 5), (self._side, 2)), 1), self.bar, spacing=3, into=self)
 
     @property
@@ -114,7 +113,7 @@ class MapView(View[Result]):
             self.scores.setText(f"Score {score:.3f}, percentile {percentile:.1f}, uncertainty {spread:.2f}")
             centre = result.grid.to_map(result.grid.centres(np.array([cell])))[0]
             box = [*(centre - result.grid.step / 2), *(centre + result.grid.step / 2)]
-        for canvas in (self.canvas, self.second):
+        for canvas in self.canvases:
             canvas.mark(box)
 
     def _value(self, key: str, cell: int) -> float:
@@ -136,14 +135,28 @@ class MapView(View[Result]):
     def _draw_maps(self) -> None:
         if (result := self.subject) is None or not self._maps:
             return
-        first, second = self._maps[self.shown_key], self._maps.get(self.other.value())
-        self._first.title.setText(first.title)
-        self.meaning.setText(first.meaning)
-        self.canvas.show_map(result, first, self.shown_overlays)
-        self._second.setVisible(second is not None)
-        if second:
-            self._second.title.setText(second.title)
-            self.second.blockSignals(True)
-            self.second.show_map(result, second, self.shown_overlays)
-            self.second.blockSignals(False)
-            self.second.follow(self.canvas)
+        shown = [self._maps[key] for key in (self.shown_key, self.other.value()) if key]
+        if len(shown) > len(self.canvases):
+            self._add_canvas("Second map")
+        self.meaning.setText(shown[0].meaning)
+        self._panels[-1].setVisible(len(shown) == len(self._panels))
+        for panel, canvas, each in zip(self._panels, self.canvases, shown, strict=False):
+            panel.title.setText(each.title)
+            canvas.blockSignals(True)
+            canvas.show_map(result, each, self.shown_overlays)
+            canvas.blockSignals(False)
+        self._link(self.canvases[0])
+
+    def _add_canvas(self, name: str) -> None:
+        self.canvases.append(canvas := MapCanvas(name))
+        self._panels.append(Panel(name, canvas))
+        cast(QBoxLayout, self._row.layout()).addWidget(self._panels[-1], 1)
+        canvas.picked.connect(self.pick)
+        canvas.hovered.connect(self._hover)
+        canvas.moved.connect(partial(self._link, canvas))
+        self._threshold.moved.connect(canvas.show_threshold)
+
+    def _link(self, leader: MapCanvas) -> None:
+        for canvas in self.canvases:
+            if canvas is not leader:
+                canvas.follow(leader)

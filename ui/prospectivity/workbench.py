@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from algorithms.progress import Progress
@@ -17,6 +18,7 @@ from ui.files import ask_for_folder, ask_to_open, ask_to_save, export
 from ui.prospectivity import GIS_FILES
 from ui.prospectivity.adding import add_files
 from ui.prospectivity.data_view import DataView
+from ui.prospectivity.deferred import Deferred
 from ui.prospectivity.evidence_list import EvidenceList
 from ui.prospectivity.input_dialog import InputDialog
 from ui.prospectivity.input_slot import InputSlot
@@ -50,15 +52,13 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._build_sidebar()
         self.threshold = Threshold(self)
         self.threshold.settled.connect(lambda top: self.set("Move the threshold", "targets.top", top, "threshold"))
-        self.map_view = self.add_view("Map", MapView(self.threshold))
-        self.validation_view = self.add_view("Test", ValidationView(self.threshold))
-        self.targets_view = self.add_view("Targets", TargetsView(self.threshold))
-        self.layers_view = self.add_view("Layers", LayersView())
-        self.weights_view = self.add_view("Weights of evidence", WeightsView())
-        self.model_view = self.add_view("Model", ModelView())
-        self.data_view = self.add_view("Data", DataView(), of_inputs=True)
-        self.weights_view.pattern_chosen.connect(self._set_pattern)
-        self.data_view.edited.connect(self.set)
+        self.map_tab = self.add_view("Map", Deferred(partial(MapView, self.threshold)))
+        self.test_tab = self.add_view("Test", Deferred(partial(ValidationView, self.threshold)))
+        self.targets_tab = self.add_view("Targets", Deferred(partial(TargetsView, self.threshold)))
+        self.layers_tab = self.add_view("Layers", Deferred(LayersView))
+        self.weights_tab = self.add_view("Weights of evidence", Deferred(partial(WeightsView, self._set_pattern)))
+        self.model_tab = self.add_view("Model", Deferred(ModelView))
+        self.data_tab = self.add_view("Data", Deferred(partial(DataView, self.set)), of_inputs=True)
         self._export = self._export_button()
         self.tabs.setCornerWidget(self._export)
 
@@ -84,6 +84,8 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._export.setEnabled(self.is_current)
 
     def show_inputs(self, inputs: Inputs) -> None:
+        # The map is built while the analysis runs, so that the answer has only to be drawn.
+        QTimer.singleShot(0, self, lambda: self.map_tab.view)
         if "deposits" in inputs.tables:
             self.table_panel.show_table(inputs.tables["deposits"])
 
@@ -162,7 +164,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         return made
 
     def _export_map(self, result: Result) -> None:
-        key = self.map_view.key_in(result)
+        key = self.map_tab.view.key_in(result)
         export(self, key.removeprefix("layer:"), {".tif": "GeoTIFF"}, partial(write_map, result, key))
 
     def _export_targets(self, result: Result) -> None:
@@ -170,7 +172,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
 
     def _export_sheet(self, result: Result) -> None:
         def write(path: Path) -> None:
-            write_sheet(result, self.map_view.key_in(result), self.map_view.shown_overlays, path)
+            write_sheet(result, self.map_tab.view.key_in(result), self.map_tab.view.shown_overlays, path)
             self.workspace.said.emit(f"Wrote {path}")
 
         ask_to_save(self, "Export print-ready map", "Prospectivity map", SHEET_FORMATS, write)

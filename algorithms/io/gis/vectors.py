@@ -146,7 +146,7 @@ def _encoding(dbf: Path) -> str | None:
         return None
     with dbf.open("rb") as stream:
         content = stream.read(2_000_000)
-    text = b" ".join(content[int.from_bytes(content[8:10], "little") :].split())
+    text = b" ".join(content[int.from_bytes(content[8:10], "little") :].rstrip(b"\x1a").split())
     if text.isascii() or content[29:30] not in (b"\0", b"\x57"):
         return None
     import chardet

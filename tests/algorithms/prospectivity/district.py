@@ -25,7 +25,9 @@ def write_raster(path, values, west=WEST, north=NORTH, cell=CELL, crs=CRS, drive
 def write_vectors(path, shapes, crs=CRS, layer=None, encoding=None, **columns):
     values = [np.array(cells, dtype=object if isinstance(cells[0], str) else None) for cells in columns.values()]
     binary, kind = shapely.to_wkb(np.array(shapes)), shapes[0].geom_type
-    pyogrio.raw.write(str(path), binary, values, list(columns), layer=layer, geometry_type=kind, crs=crs, encoding=encoding)
+    pyogrio.raw.write(
+        str(path), binary, values, list(columns), layer=layer, geometry_type=kind, crs=crs, encoding=encoding
+    )
     return path
 
 

@@ -8,13 +8,29 @@ from algorithms.cache import forget_stages
 from algorithms.errors import Cancelled, InputError
 from algorithms.folders import own_folder
 from algorithms.prospectivity import (
-    EXAMPLES, Ground, Model, Study, Validation, analyse, features, fields, layer, maps_of, tiles,
+    EXAMPLES,
+    Ground,
+    Model,
+    Study,
+    Validation,
+    analyse,
+    features,
+    fields,
+    layer,
+    maps_of,
+    tiles,
 )  # fmt: skip
 from algorithms.prospectivity.curves import SHARES, Capture
 from algorithms.prospectivity.validation import Trial, cross_validate
 from algorithms.tables import Keep, TableSource
 from tests.algorithms.prospectivity.district import (
-    NORTH, WEST, District, deposits_on, smooth_noise, write_points, write_raster,
+    NORTH,
+    WEST,
+    District,
+    deposits_on,
+    smooth_noise,
+    write_points,
+    write_raster,
 )  # fmt: skip
 
 
@@ -31,7 +47,9 @@ def test_the_map_comes_close_to_the_rule_that_made_the_deposits(district):
     truth, held = (1.8 * district.gravity + 2 * (district.rock == 7)).ravel(), result.deposits.used.cells
     labels, logit = np.r_[np.ones(60), np.zeros(8000)], result.posterior.scores.logit[:].ravel()
     assert validated(result) > roc_auc_score(labels, np.r_[truth[held], truth]) - 0.05
-    assert result.performance["lssvm"].training.auc == pytest.approx(roc_auc_score(labels, np.r_[logit[held], logit]), abs=2e-4)
+    assert result.performance["lssvm"].training.auc == pytest.approx(
+        roc_auc_score(labels, np.r_[logit[held], logit]), abs=2e-4
+    )
     low, high = result.performance["lssvm"].validated.interval
     assert low < validated(result) < high
 
@@ -128,13 +146,17 @@ def test_relevance_and_response_single_out_the_layer_that_matters(district):
     assert relevance[0] > 10 and relevance[1] < 2
     assert response[0] < 0.2 and response[-1] > 0.8
     best = result.cell_table(int(district.gravity.argmax()))
-    assert best["Adds"][0] > 3 > abs(best["Adds"][1]) and float(best["Value"][0]) == pytest.approx(district.gravity.max(), 1e-3)
+    assert best["Adds"][0] > 3 > abs(best["Adds"][1]) and float(best["Value"][0]) == pytest.approx(
+        district.gravity.max(), 1e-3
+    )
 
 
 def test_a_gap_in_one_layer_is_scored_marked_and_more_uncertain(district):
     holed = district.gravity.copy()
     holed[:30] = np.nan
-    study = district.study(layer(write_raster(district.folder / "holed.tif", holed)), layer(district.rock_file, kind="categorical"))
+    study = district.study(
+        layer(write_raster(district.folder / "holed.tif", holed)), layer(district.rock_file, kind="categorical")
+    )
     result = analyse(study)
     assert result.stack.cells == 8000 and np.isfinite(result.posterior.scores.logit[:]).all()
     assert "no value in 30\u00a0%" in said(result)
@@ -147,13 +169,22 @@ def test_odd_deposits_are_counted(district):
     study = district.study(deposits=features(write_points(district.folder / "odd.csv", points, name="a")))
     result = analyse(study)
     assert len(result.deposits.used) == 61
-    for words in ("2 deposits sharing a cell", "1 deposit outside the study area, left out (row 62)", "no coordinates: 63"):
+    for words in (
+        "2 deposits sharing a cell",
+        "1 deposit outside the study area, left out (row 62)",
+        "no coordinates: 63",
+    ):
         assert words in said(result)
     assert len(analyse(study.edit(ground=Ground(one_per_cell=True))).deposits.used) == 60
 
 
 def test_a_messy_table_of_deposits_gives_the_clean_result(district):
-    lines = ["金矿点 2024;;", "", "名称;Easting (m);Northing (m)", *(f"矿点{at};{x:.1f};{y:.1f}".replace(".", ",") for at, (x, y) in enumerate(district.points))]
+    lines = [
+        "金矿点 2024;;",
+        "",
+        "名称;Easting (m);Northing (m)",
+        *(f"矿点{at};{x:.1f};{y:.1f}".replace(".", ",") for at, (x, y) in enumerate(district.points)),
+    ]
     (district.folder / "messy.csv").write_bytes("\r\n".join([*lines, "废弃的矿点;1,0;1,0"]).encode("gbk"))
     table = TableSource.of(district.folder / "messy.csv").then(Keep(rule='名称 <> "废弃的矿点"'))
     result = analyse(district.study(deposits=features(district.deposits_file).edit(table=table)))
@@ -184,7 +215,9 @@ def test_unusable_studies_name_the_remedy(district):
         "look swapped": district.study(deposits=features(write_points(folder / "s.csv", district.points[:, ::-1]))),
         "at least 3": district.study(deposits=features(write_points(folder / "two.csv", district.points[:2]))),
         "none.csv": district.study(deposits=features(write_points(folder / "none.csv", district.points[:0]))),
-        "Name the X and Y": district.study(deposits=features(write_points(folder / "ab.csv", district.points, ("a", "b")))),
+        "Name the X and Y": district.study(
+            deposits=features(write_points(folder / "ab.csv", district.points, ("a", "b")))
+        ),
         "no known deposits": district.study(deposits=None),
         "no evidence": district.study(layers=()),
         "smaller blocks": district.study(validation=Validation(block=1e8)),

@@ -15,8 +15,13 @@ RASTER = (
     '<VRTRasterBand dataType="Byte" band="1"><SimpleSource><SourceFilename>/vsicurl/{0}/a.tif</SourceFilename>'
     "</SimpleSource></VRTRasterBand></VRTDataset>"
 )
-SERVICE = '<GDAL_WMS><Service name="TiledWMS"><ServerUrl>{0}/wms?</ServerUrl><TiledGroupName>a</TiledGroupName></Service></GDAL_WMS>'
-VECTOR = '<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource>{0}/a.json</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>'
+SERVICE = (
+    '<GDAL_WMS><Service name="TiledWMS"><ServerUrl>{0}/wms?</ServerUrl>'
+    "<TiledGroupName>a</TiledGroupName></Service></GDAL_WMS>"
+)
+VECTOR = (
+    '<OGRVRTDataSource><OGRVRTLayer name="a"><SrcDataSource>{0}/a.json</SrcDataSource></OGRVRTLayer></OGRVRTDataSource>'
+)
 
 
 @pytest.fixture
@@ -46,7 +51,9 @@ def test_a_pointer_is_refused_whatever_its_name(district, address, name, content
 def test_a_coordinate_system_on_the_web_is_refused(district, address):
     crs = {"type": "link", "properties": {"href": f"{address}/crs", "type": "proj4"}}
     point = {"type": "Feature", "properties": {}, "geometry": {"type": "Point", "coordinates": [1, 2]}}
-    (district.folder / "a.geojson").write_text(json.dumps({"type": "FeatureCollection", "crs": crs, "features": [point]}))
+    (district.folder / "a.geojson").write_text(
+        json.dumps({"type": "FeatureCollection", "crs": crs, "features": [point]})
+    )
     with pytest.raises(InputError, match="web address"):
         analyse(district.study(layer(district.folder / "a.geojson")))
 

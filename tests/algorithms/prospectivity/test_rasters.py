@@ -32,13 +32,28 @@ def warped(district, crs):
     with rasterio.open(district.gravity_file) as given:
         transform, width, height = calculate_default_transform(CRS, crs, 320, 400, *given.bounds)
         values = np.full((height, width), np.nan, np.float32)
-        reproject(rasterio.band(given, 1), values, dst_transform=transform, dst_crs=crs, dst_nodata=np.nan, resampling=Resampling.bilinear)
+        reproject(
+            rasterio.band(given, 1),
+            values,
+            dst_transform=transform,
+            dst_crs=crs,
+            dst_nodata=np.nan,
+            resampling=Resampling.bilinear,
+        )
     return write_raster(district.folder / "warped.tif", values, transform.c, transform.f, transform.a, crs)
 
 
 @pytest.mark.parametrize(
     ("name", "driver"),
-    [("a.asc", "AAIGrid"), ("a.ers", "ERS"), ("a.grd", "GSAG"), ("a.grd", "GSBG"), ("a.grd", "GS7BG"), ("a.img", "HFA"), ("重力 (1).tif", "GTiff")],
+    [
+        ("a.asc", "AAIGrid"),
+        ("a.ers", "ERS"),
+        ("a.grd", "GSAG"),
+        ("a.grd", "GSBG"),
+        ("a.grd", "GS7BG"),
+        ("a.img", "HFA"),
+        ("重力 (1).tif", "GTiff"),
+    ],
 )
 def test_each_format_gives_the_same_cells(district, name, driver):
     path = write_raster(district.folder / name, district.gravity, driver=driver, crs=None)
@@ -54,7 +69,10 @@ def test_any_band_with_its_scale(district):
         aligned(raster(path, band=3), grid_of(district))
 
 
-@pytest.mark.parametrize(("code", "declared"), [(-9999, None), (-3.4028235e38, None), (1.70141e38, None), (np.nan, None), (-99, None), (5, 5)])
+@pytest.mark.parametrize(
+    ("code", "declared"),
+    [(-9999, None), (-3.4028235e38, None), (1.70141e38, None), (np.nan, None), (-99, None), (5, 5)],
+)
 def test_nodata_declared_or_not(district, code, declared):
     values = district.gravity + 10
     values[:30] = code
@@ -82,7 +100,9 @@ def test_a_smaller_raster_lands_in_its_place(district):
 def test_other_coordinate_systems_align_and_give_true_areas(district, crs):
     path = warped(district, crs)
     assert np.nanmean(np.abs(aligned(path, grid_of(district)) - district.gravity)) < 0.03
-    result = analyse(district.study(layer(path), deposits=features(district.deposits_file, crs=CRS), ground=Ground(cell=250)))
+    result = analyse(
+        district.study(layer(path), deposits=features(district.deposits_file, crs=CRS), ground=Ground(cell=250))
+    )
     assert result.stack.km2 == pytest.approx(2000, 0.025) and result.grid.cell == pytest.approx(250)
     assert len(result.deposits.used) == 60
 
@@ -90,7 +110,9 @@ def test_other_coordinate_systems_align_and_give_true_areas(district, crs):
 def test_deposits_in_degrees_are_placed_by_their_column_names_or_refused_with_the_remedy(district):
     degrees = np.column_stack(pyproj.Transformer.from_crs(CRS, 4326, always_xy=True).transform(*district.points.T))
     named = features(write_points(district.folder / "named.csv", degrees[:, ::-1], ("Latitude", "LONG (dd)")))
-    assert (analyse(district.study(deposits=named)).deposits.used.cells == analyse(district.study()).deposits.used.cells).all()
+    assert (
+        analyse(district.study(deposits=named)).deposits.used.cells == analyse(district.study()).deposits.used.cells
+    ).all()
     with pytest.raises(InputError, match="EPSG:4326"):
         analyse(district.study(deposits=features(write_points(district.folder / "bare.csv", degrees))))
 
@@ -98,7 +120,9 @@ def test_deposits_in_degrees_are_placed_by_their_column_names_or_refused_with_th
 def test_a_study_area_from_a_polygon_or_a_mask(district):
     mask = np.zeros((100, 80), np.uint8)
     mask[20:, :60] = 1
-    polygon = write_vectors(district.folder / "area.gpkg", [shapely.box(WEST, NORTH - 50_000, WEST + 30_000, NORTH - 10_000)])
+    polygon = write_vectors(
+        district.folder / "area.gpkg", [shapely.box(WEST, NORTH - 50_000, WEST + 30_000, NORTH - 10_000)]
+    )
     for area in (features(polygon), raster(write_raster(district.folder / "mask.tif", mask))):
         assert analyse(district.study(ground=Ground(area=area))).stack.cells == 80 * 60
 
@@ -111,7 +135,9 @@ def test_the_proposed_cell_separates_deposits_but_stops_at_the_rasters_own(tmp_p
 
 
 def test_class_names_come_from_the_attribute_table(district):
-    table = write_vectors(district.folder / "t.shp", [shapely.Point(0, 0)] * 2, Value=[7, 12], Unit=["Banded iron", "=1+1"])
+    table = write_vectors(
+        district.folder / "t.shp", [shapely.Point(0, 0)] * 2, Value=[7, 12], Unit=["Banded iron", "=1+1"]
+    )
     table.with_suffix(".dbf").rename(district.folder / "rock.tif.vat.dbf")
     assert class_names(raster_source(district.rock_file).kept()) == {7: "Banded iron", 12: "=1+1"}
 
@@ -152,7 +178,16 @@ def test_stray_proj_and_gdal_folders_do_no_harm(district):
     path = warped(district, "EPSG:4326")
     (district.folder / "proj.db").write_bytes(b"not a database")
     stray = dict.fromkeys(("PROJ_LIB", "PROJ_DATA", "GDAL_DATA"), str(district.folder))
-    flags = ["--deposits", district.deposits_file, "--evidence", district.gravity_file, "--evidence", path, "--repeats", "1"]
+    flags = [
+        "--deposits",
+        district.deposits_file,
+        "--evidence",
+        district.gravity_file,
+        "--evidence",
+        path,
+        "--repeats",
+        "1",
+    ]
     command = [sys.executable, "-m", "desktop_app", "prospectivity", *flags]
     ran = subprocess.run(command, env={**os.environ, **stray}, capture_output=True, text=True)
     assert (ran.returncode, ran.stderr) == (0, "") and "Validated AUC" in ran.stdout

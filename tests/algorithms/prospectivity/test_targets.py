@@ -19,7 +19,9 @@ def test_targets_are_the_connected_best_cells_across_strips(district, monkeypatc
     monkeypatch.setattr(tiles, "STRIP_CELLS", 400)
     result = analyse(district.study(targets=Targeting(top=top)))
     logit, ranks, table = result.posterior.scores.logit[:], result.targets.pyramid[0][:], result.targets.table
-    assert (ranks > 0).mean() == pytest.approx(top / 100, abs=0.001) and logit[ranks > 0].min() > logit[ranks == 0].max()
+    assert (ranks > 0).mean() == pytest.approx(top / 100, abs=0.001) and logit[ranks > 0].min() > logit[
+        ranks == 0
+    ].max()
     labels, count = ndimage.label(ranks > 0, np.ones((3, 3)))
     order = [labels[ranks == rank][0] for rank in range(1, count + 1)]
     assert len(table) == count and (np.diff(ndimage.maximum(logit, labels, order)) <= 0).all()
@@ -40,7 +42,9 @@ def test_percentiles_are_ranks_of_area(district):
 def test_limits_change_the_targets_but_not_the_model(district):
     halves = [shapely.box(WEST + left, NORTH - 50_000, WEST + left + 10_000, NORTH) for left in (0, 10_000)]
     tiny, far = shapely.box(WEST + 10, NORTH - 20, WEST + 20, NORTH - 10), shapely.box(0, 0, 9, 9)
-    held = features(write_vectors(district.folder / "held.gpkg", [*halves, tiny, far], Name=["E1", "E2", "tiny", "far"]))
+    held = features(
+        write_vectors(district.folder / "held.gpkg", [*halves, tiny, far], Name=["E1", "E2", "tiny", "far"])
+    )
     free = analyse(district.study())
     result = analyse(district.study(targets=Targeting(top=20, away=1200, smallest=1, tenements=held)))
     table, score = result.targets.table, everything(result, "posterior")
@@ -48,7 +52,9 @@ def test_limits_change_the_targets_but_not_the_model(district):
     assert not result.targets.pyramid[0][:, 40:].any()
     assert table["Nearest (km)"].min() >= 1.2 and table["Area (km²)"].min() >= 1
     means = result.parcels.table.set_index("Name")["Mean score"]
-    assert means[["E1", "E2", "tiny"]].tolist() == pytest.approx([score[:, :20].mean(), score[:, 20:40].mean(), score[0, 0]], 1e-4)
+    assert means[["E1", "E2", "tiny"]].tolist() == pytest.approx(
+        [score[:, :20].mean(), score[:, 20:40].mean(), score[0, 0]], 1e-4
+    )
     assert np.isnan(means["far"]) and means.dropna().is_monotonic_decreasing
 
 
@@ -60,7 +66,9 @@ def test_exports_are_placed_correctly(district, tmp_path, monkeypatch):
     with rasterio.open(tmp_path / "posterior.tif") as written, rasterio.open(district.gravity_file) as given:
         assert (written.crs, written.transform, written.nodata) == (given.crs, given.transform, -9999)
         assert written.block_shapes == [(256, 256)]
-        assert [value for (value,) in written.sample(table[["X", "Y"]].to_numpy())] == pytest.approx(table["Best score"], 1e-5)
+        assert [value for (value,) in written.sample(table[["X", "Y"]].to_numpy())] == pytest.approx(
+            table["Best score"], 1e-5
+        )
     about, _, binary, _ = pyogrio.raw.read(tmp_path / "targets.gpkg")
     shapes = shapely.from_wkb(binary)
     assert about["crs"] == CRS and shapely.is_valid(shapes).all()

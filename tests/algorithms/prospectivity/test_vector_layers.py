@@ -39,7 +39,9 @@ def test_distances_are_those_of_geos(seed, stride):
 
 @given(st.integers(0, 999))
 def test_covered_cells_are_those_whose_centres_geos_finds_inside(seed):
-    discs = shapely.buffer(shapely.points(np.random.default_rng(seed).uniform(-5, 45, (4, 2))), [12, 9, 7, 5], quad_segs=3)
+    discs = shapely.buffer(
+        shapely.points(np.random.default_rng(seed).uniform(-5, 45, (4, 2))), [12, 9, 7, 5], quad_segs=3
+    )
     shapes = np.array([shapely.difference(shapely.union(*discs[:2]), discs[2]), discs[3]])
     y, x = np.mgrid[3:30, 5:40] + 0.5
     expected = np.select([shapely.contains_xy(shapes[1], x, y), shapely.contains_xy(shapes[0], x, y)], [1, 0], -1)
@@ -54,7 +56,9 @@ def test_distance_to_kept_polygons_is_zero_inside_and_metres_outside(tmp_path, e
     np.testing.assert_allclose(found.ravel(), shapely.distance(shapely.points(CENTRES), shapes[0]), atol=0.01)
 
 
-@pytest.mark.parametrize(("rule", "words"), [('rock = "coal"', "keeps nothing"), ("rock", "neither true"), ("age > 1", "no column")])
+@pytest.mark.parametrize(
+    ("rule", "words"), [('rock = "coal"', "keeps nothing"), ("rock", "neither true"), ("age > 1", "no column")]
+)
 def test_a_useless_rule_is_explained(tmp_path, rule, words):
     path = write_vectors(tmp_path / "units.gpkg", [box(0, 0, 500, 500)], rock=["granite"])
     with pytest.raises(InputError, match=words):
@@ -62,24 +66,34 @@ def test_a_useless_rule_is_explained(tmp_path, rule, words):
 
 
 def test_polygons_give_named_classes_with_the_small_one_on_top(tmp_path):
-    path = write_vectors(tmp_path / "map.shp", [box(500, 500, 900, 900), box(0, 0, 5000, 5000)], unit=["花岗岩", "shale"])
+    path = write_vectors(
+        tmp_path / "map.shp", [box(500, 500, 900, 900), box(0, 0, 5000, 5000)], unit=["花岗岩", "shale"]
+    )
     aligned = align(layer(path, attribute="unit").recipe, GRID)
     assert [aligned.names.get(float(aligned.values[at, at])) for at in (6, 20, 60)] == ["花岗岩", "shale", None]
 
 
 def test_a_shapefile_in_gbk_with_no_code_page_reads_as_chinese(tmp_path):
     names = ["花岗岩侵入体", "石灰岩和白云岩"]
-    path = write_vectors(tmp_path / "map.shp", [box(0, 0, 900, 900), box(900, 0, 1800, 900)], encoding="GBK", unit=names)
+    path = write_vectors(
+        tmp_path / "map.shp", [box(0, 0, 900, 900), box(900, 0, 1800, 900)], encoding="GBK", unit=names
+    )
     path.with_suffix(".cpg").unlink()
     assert set(align(layer(path, attribute="unit").recipe, GRID).names.values()) == set(names)
 
 
 @pytest.mark.parametrize("radius", [400, 2000, 6000])
 def test_line_density_is_the_length_within_the_circle_per_area(tmp_path, radius):
-    lines = shapely.linestrings(np.random.default_rng(0).uniform((WEST, NORTH - 14000), (WEST + 15000, NORTH), (60, 2, 2)))
+    lines = shapely.linestrings(
+        np.random.default_rng(0).uniform((WEST, NORTH - 14000), (WEST + 15000, NORTH), (60, 2, 2))
+    )
     found = values_of(write_vectors(tmp_path / "faults.gpkg", lines), make="density", radius=radius).ravel()[::211]
     circles = shapely.buffer(shapely.points(CENTRES[::211]), radius, quad_segs=32)
-    expected = shapely.length(shapely.intersection(circles, shapely.MultiLineString(list(lines)))) * 1000 / (math.pi * radius**2)
+    expected = (
+        shapely.length(shapely.intersection(circles, shapely.MultiLineString(list(lines))))
+        * 1000
+        / (math.pi * radius**2)
+    )
     assert np.abs(found - expected).mean() < 0.02 * expected.mean()
 
 
@@ -88,7 +102,9 @@ def test_point_and_polygon_densities(tmp_path):
     found = values_of(points, make="density", radius=2000)
     assert (found[70, 70], found[5, 5]) == pytest.approx((3 / (4 * math.pi), 0), 0.01)
     half = write_vectors(tmp_path / "half.gpkg", [box(-9000, -9000, 7000, 30000)])
-    assert values_of(half, make="density", radius=2000)[70, [20, 69, 70, 120]] == pytest.approx([1, 0.516, 0.484, 0], abs=0.005)
+    assert values_of(half, make="density", radius=2000)[70, [20, 69, 70, 120]] == pytest.approx(
+        [1, 0.516, 0.484, 0], abs=0.005
+    )
 
 
 def test_a_surface_is_shepards_mean_and_stops_at_its_radius(tmp_path):

@@ -51,7 +51,9 @@ def test_the_posterior_raster_and_its_deviation_match_geoscience_australia(refer
             np.testing.assert_allclose(ours.read(1), theirs.read(1), atol=1e-7)
     expected = json.loads((folder.parent / "reference/wofe_cloncurry_response.json").read_text())
     test = result.weights.independence
-    assert (test.predicted, test.deviation, test.z) == pytest.approx((expected["T"], expected["sT"], expected["z"]), 1e-5)
+    assert (test.predicted, test.deviation, test.z) == pytest.approx(
+        (expected["T"], expected["sT"], expected["z"]), 1e-5
+    )
     assert not test.holds
     assert result.performance["wofe"].training.auc == pytest.approx(0.714468, abs=5e-5)
 
@@ -84,7 +86,11 @@ def test_a_typed_threshold_counts_the_cells_and_deposits_on_its_side(district, d
 
 def test_a_gap_has_no_weight_but_widens_the_deviation(district):
     holed = np.where(np.arange(100)[:, None] < 20, np.nan, district.gravity).astype(np.float32)
-    result = analyse(district.study(layer(district.rock_file, kind="categorical"), layer(write_raster(district.folder / "g.tif", holed))))
+    result = analyse(
+        district.study(
+            layer(district.rock_file, kind="categorical"), layer(write_raster(district.folder / "g.tif", holed))
+        )
+    )
     rock, gravity = result.weights.layers
     count, units = 60, 2000 / result.weights.unit_area
     at = [3, 7, 12, 40].index(district.rock[0, 0])

@@ -1,0 +1,117 @@
+"""The models beside scikit-learn's, for speed and for accuracy."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+
+from algorithms.cache import forget_stages
+from algorithms.progress import silent
+from algorithms.prospectivity import Ground, Pattern, Weighting, analyse, features, layer
+from algorithms.prospectivity.layout import lay_out
+from algorithms.prospectivity.learning import learn
+from algorithms.prospectivity.lesson import Splitting
+from algorithms.prospectivity.posterior import score_cells
+from algorithms.prospectivity.sites import locate
+from algorithms.prospectivity.stack import build_stack
+from algorithms.prospectivity.validation import TITLES, whole_lesson
+from algorithms.threads import one_blas_thread
+from benchmarks.harness import Row, Timing, reference_folder, timed
+from benchmarks.prospectivity.inputs import real_studies, synthetic
+
+FRESH_FOLDS = 2027
+"""A seed of the folds on which no choice of design was made."""
+
+
+def _sites(fitted, count: int):
+    """The deposits and as many background cells."""
+    return fitted.training.inputs[: 2 * count].astype(float), fitted.training.labels[: 2 * count]
+
+
+def tuning() -> Iterator[Row]:
+    result = analyse(synthetic(500, deposits=1000).edit_at("validation.repeats", 1))
+    with one_blas_thread():
+        ours = timed(lambda: learn(whole_lesson(result.stack, result.deposits), result.plan), 5)
+    from sklearn.model_selection import GridSearchCV
+    from sklearn.svm import SVC
+
+    search = GridSearchCV(
+        SVC(), {"C": np.logspace(-1, 3, 5), "gamma": np.logspace(-3, 1, 5)}, scoring="roc_auc", n_jobs=-1
+    )
+    peer = timed(lambda: search.fit(*_sites(ours.value, 1000)), 1)
+    note = "The search has 25 points and 5 folds, on all cores."
+    yield Row("Tuning the default LS-SVM, 1,000 deposits", ours, "SVC grid search", peer.seconds, 20, note=note)
+
+
+def scoring() -> Iterator[Row]:
+    result = analyse(synthetic(1000, deposits=100).edit_at("validation.repeats", 1))
+    fitted = result.posterior.fitted
+    ours = timed(lambda: score_cells(result.stack, fitted, silent), 5)
+    from sklearn.ensemble import RandomForestClassifier
+    from sklearn.gaussian_process import GaussianProcessRegressor
+    from sklearn.gaussian_process.kernels import RBF
+    from sklearn.svm import SVC
+
+    sites, cells = _sites(fitted, 100), fitted.encoding.of(result.stack.places(np.arange(1_000_000)))
+    svc, forest = SVC().fit(*sites), RandomForestClassifier(n_jobs=-1, random_state=0).fit(*sites)
+    process = GaussianProcessRegressor(RBF(3.0), alpha=0.3, optimizer=None).fit(*sites)
+    peers = {
+        "SVC": lambda: svc.decision_function(cells),
+        "random forest": lambda: forest.predict_proba(cells),
+        "Gaussian process": lambda: [process.predict(part, return_std=True) for part in np.split(cells, 100)],
+    }
+    seconds = {name: timed(work, 1).seconds for name, work in peers.items()}
+    fastest = min(seconds, key=seconds.get)
+    note = "100 deposits. " + ", ".join(f"{name} {each:.2f} s" for name, each in seconds.items()) + "."
+    yield Row("Posterior and uncertainty, 1M cells × 10 layers", ours, fastest, seconds[fastest], 10, note=note)
+
+
+def weights() -> Iterator[Row]:
+    if not (reference := reference_folder()):
+        return
+    import rasterio
+
+    folder = reference / "prospectivity/cloncurry"
+    path, deposits = folder / "evidence/Dist2Breccia.tif", features(folder / "IOCG_Deposits.shp")
+    recipe = layer(path).recipe
+
+    def read():
+        with rasterio.open(path) as dataset:
+            return dataset.read(1, masked=True)
+
+    def prepare() -> None:
+        nonlocal grid
+        forget_stages()
+        grid = lay_out((recipe.origin,), Ground(cell=100), deposits).grid
+
+    def table():
+        stack = build_stack((("Breccia", recipe),), grid, None)
+        splitting = Splitting((Pattern(direction="ascending"),), Weighting(barren="neutral"), 1)
+        return whole_lesson(stack, locate(deposits, stack, False)).weights(splitting)[0].table
+
+    grid = None
+    ours, theirs = timed(table, 7, prepare), pd.read_csv(folder / "expected/Dist2Breccia_CA.csv")
+    agrees = np.allclose(ours.value.contrast, theirs["CONTRAST"])
+    job, note = (
+        "Weights of evidence, 3M cells, 642 classes",
+        "Reading included; agreement is with Geoscience Australia.",
+    )
+    yield Row(job, ours, "rasterio reading the raster", timed(read, 7).seconds, 0.5, agrees=agrees, note=note)
+
+
+def accuracy() -> Iterator[Row]:
+    found, seconds = {}, 0.0
+    for name, study in real_studies(reference_folder()).items():
+        test = study.validation.edit(compare=True, seed=FRESH_FOLDS)
+        timing = timed(lambda study=study, test=test: analyse(study.edit(validation=test)), 1)
+        found[name] = {key: each["validated"] for key, each in timing.value.summary()["auc"].items()}
+        seconds += timing.seconds
+        yield Row(f"Validated AUC of five models: {name}", timing, note=_listed(found[name]))
+    mean = pd.DataFrame(found).mean(axis=1).to_dict()
+    met = mean["lssvm"] >= max(mean["random_forest"], mean["wofe"] + 0.03)
+    verdict = f"At least the forest's, and 0.03 above the weights': {'met' if met else '**missed**'}."
+    yield Row("Validated AUC of five models: mean", Timing(seconds), note=f"{_listed(mean)} {verdict}")
+
+
+def _listed(aucs: dict[str, float]) -> str:
+    return "; ".join(f"{TITLES[key]} {auc:.3f}" for key, auc in aucs.items()) + "."

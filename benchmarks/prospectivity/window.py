@@ -1,0 +1,62 @@
+"""The real window, on the example and on a grid a hundred times larger."""
+
+import time
+from collections.abc import Iterator
+from functools import partial
+
+from benchmarks.harness import Row, Timing
+from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new_user, time_and_gap
+
+
+def _opened():
+    from ui.page import import_workbench
+
+    user = new_user()
+    # The program does this in the background while the welcome is read.
+    import_workbench("prospectivity")
+    user.switch_to("prospectivity")
+    return user, *time_and_gap(user, lambda: user.click("Murchison gold", wait=False))
+
+
+def _frames(user, name: str) -> Iterator[Row]:
+    bench, tops = user.bench, [1 + step / 2 for step in range(40)]
+    box = bench.map_tab.view.canvases[0].box
+
+    def frames(job, moves) -> Row:
+        return Row(f"Window, {name}: {job}", frame_time(moves), at_most=FRAME_SECONDS)
+
+    yield frames("dragging the map's threshold", (partial(bench.threshold.drag, top) for top in tops))
+    yield frames("zooming the map", (partial(box.scaleBy, (0.96, 0.96)) for _ in range(30)))
+    yield frames("panning the map", (partial(box.translateBy, x=2000, y=1500) for _ in range(30)))
+    gaps = [
+        time_and_gap(user, partial(user.view, title))[1]
+        for title in ("Targets", "Layers", "Weights of evidence", "Model", "Test")
+    ]
+    yield Row(
+        f"Window, {name}: longest gap on opening a view", max(gaps, key=lambda gap: gap.seconds), at_most=GAP_SECONDS
+    )
+    yield frames("dragging the threshold on the curves", (partial(bench.threshold.drag, top) for top in tops))
+
+
+def window_example() -> Iterator[Row]:
+    user, answer, gap = _opened()
+    yield Row("Window, Murchison: click to answer", answer, at_most=2)
+    yield Row("Window, Murchison: longest gap", gap, at_most=GAP_SECONDS)
+    yield from _frames(user, "Murchison")
+    user.leave()
+
+
+def window_large() -> Iterator[Row]:
+    user, name = _opened()[0], "13M cells"
+    runner = user.window.workspace.runner
+    answer, gap = time_and_gap(user, lambda: user.bench.set("Refine", "ground.cell", 100))
+    yield Row(f"Window, {name}: edit to answer", answer)
+    yield Row(f"Window, {name}: longest gap", gap, at_most=GAP_SECONDS)
+    yield from _frames(user, name)
+    user.bench.set("Draw again", "model.seed", 1)
+    user.wait_until(lambda: any(job.phrase == "Scoring the cells" for job in runner.jobs()))
+    start = time.perf_counter()
+    runner.cancel()
+    user.wait_until(lambda: not runner._running)
+    yield Row(f"Window, {name}: Cancel until the work stops", Timing(time.perf_counter() - start), at_most=0.2)
+    user.leave()

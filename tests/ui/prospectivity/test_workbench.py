@@ -1,0 +1,176 @@
+import numpy as np
+import pytest
+import rasterio
+import shapely
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from tests.algorithms.prospectivity.district import NORTH, WEST, write_points, write_vectors
+from tests.ui.prospectivity.pointing import LEFT, click_at, drag, pixel
+from ui.prospectivity.painting import TARGET, ramp
+
+
+def click_entry(user, entries, text):
+    item = entries.findItems(text, Qt.MatchFlag.MatchStartsWith)[0]
+    entries.scrollToItem(item)
+    box = entries.visualItemRect(item)
+    QTest.mouseClick(entries.viewport(), LEFT, pos=QPoint(box.left() + 9, box.center().y()))
+    user.settle()
+
+
+def outlined_pixels(canvas):
+    image = canvas.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return int((np.frombuffer(image.constBits(), np.uint32) == int(f"ff{TARGET[1:]}", 16)).sum())
+
+
+def test_the_example_opens_in_one_click_and_every_view_draws_in_both_themes(user):
+    bench = user.open_example("prospectivity", "murchison")
+    assert "of unseen deposits" in bench.banner.answer.text()
+    for dark in (True, False):
+        user.window.show_theme(dark)
+        for title in ("Test", "Targets", "Layers", "Weights of evidence", "Model", "Data", "Map"):
+            user.view(title)
+            user.window.grab()
+    assert len(bench.test_tab.view.table.frame) == 2 and len(bench.data_tab.view.table.grid.frame) == 255
+    assert not bench.sidebar.horizontalScrollBar().isVisible()
+
+
+def test_a_whole_number_raster_must_be_given_a_kind(user, district):
+    user.open_data("prospectivity", district.deposits_file, district.gravity_file, district.rock_file)
+    assert not user.find("Add").isEnabled()
+    user.choose("Use rock.tif as", "Evidence: classes")
+    user.click("Add")
+    assert [(layer.name, layer.categorical) for layer in user.bench.result.stack.layers] == [
+        ("rock", True),
+        ("gravity", False),
+    ]
+
+
+def test_a_study_is_built_up_and_mended_from_its_messages(user, district):
+    user.open_data("prospectivity", district.gravity_file)
+    user.click("Add")
+    assert "no known deposits" in user.bench.banner.problem.text()
+    user.click("Choose known deposits")
+    user.give_files(write_points(district.folder / "swapped.csv", district.points[:, ::-1]))
+    user.accept_import()
+    assert "look swapped" in user.bench.banner.problem.text()
+    user.click("Details of known deposits")
+    user.choose("X column", "y")
+    user.choose("Y column", "x")
+    user.click("OK")
+    assert len(user.bench.result.deposits.used) == 60
+
+
+def test_a_vector_layer_is_kept_by_a_rule_and_remade_as_a_density(user, bench, district):
+    lines = [shapely.LineString([(WEST + x, NORTH), (WEST + x, NORTH - 50_000)]) for x in (250, 30_250)]
+    user.click("Add files")
+    user.give_files(write_vectors(district.folder / "faults.gpkg", lines, Type=["thrust", "normal"]))
+    user.click("Add")
+    assert bench.result.stack.layers[2].aligned.values[0, 60] == 0
+    user.press("End", bench.evidence.entries)
+    user.click("Details of the layer")
+    user.type("Keep where", 'Type = "thrust"')
+    user.type("Name", "<b>逆冲断层</b>")
+    user.click("OK")
+    assert bench.result.stack.layers[2].aligned.values[0, 60] == 30_000
+    user.click("Details of the layer")
+    user.choose("Make", "Their density")
+    user.click("OK")
+    assert bench.result.stack.layers[2].title == "<b>逆冲断层</b> (km/km²)"
+
+
+def test_unticking_a_layer_is_undone(user, bench):
+    click_entry(user, bench.evidence.entries, "rock")
+    assert [layer.name for layer in bench.result.stack.layers] == ["gravity"]
+    user.press("Ctrl+Z")
+    assert len(bench.result.stack.layers) == 2 and bench.is_current
+
+
+def test_the_map_draws_each_cell_in_its_place_and_a_click_gives_its_evidence(user, bench, district):
+    view = bench.map_tab.view
+    canvas = view.canvases[0]
+    for overlay in ("Known deposits", "Targets"):
+        click_entry(user, view.overlays, overlay)
+    click_entry(user, view.layers, "gravity")
+    row, column = divmod(int(district.gravity.argmax()), 80)
+    x, y = WEST + 500 * column + 250, NORTH - 500 * row - 250
+    assert canvas.viewport().grab().toImage().pixel(pixel(canvas, x, y)) == ramp()[-1]
+    click_at(user, canvas, x, y)
+    assert view.cell.frame["Value"].astype(float).tolist() == pytest.approx(
+        [district.gravity.max(), district.rock[row, column]], 1e-3
+    )
+
+
+def test_the_second_map_follows_the_first(user, bench):
+    user.choose("Second map", "Weights of evidence")
+    first, second = bench.map_tab.view.canvases
+    whole = first.box.viewRect()
+    for key in ("+", "+", "Right"):
+        user.press(key, first)
+    assert first.box.viewRect().width() == pytest.approx(0.49 * whole.width(), 0.01)
+    drag(user, second, (WEST + 20_000, NORTH - 25_000), (WEST + 24_000, NORTH - 25_000))
+    assert first.box.viewRect().getRect() == pytest.approx(second.box.viewRect().getRect(), abs=100)
+    user.press("Home", first)
+    assert second.box.viewRect().width() == pytest.approx(whole.width(), 0.01)
+
+
+def test_one_threshold_moves_the_curves_the_map_and_the_targets(user, bench):
+    model, before = bench.result.posterior, outlined_pixels(bench.map_tab.view.canvases[0])
+    user.view("Test")
+    view = bench.test_tab.view
+    drag(user, view.roc, (5, 30), (20, 30), release=False)
+    assert view.success.line.value() == pytest.approx(20, abs=1) and bench.study.targets.top == 5
+    assert view.bar.sentence.text().startswith(f"The top {view.success.line.value():.0f}")
+    QTest.mouseRelease(view.roc.viewport(), LEFT, pos=pixel(view.roc, 20, 30))
+    user.view("Map")
+    assert (
+        bench.result.targets.table["Area (km²)"].sum() == pytest.approx(400, abs=25) and bench.result.posterior is model
+    )
+    assert outlined_pixels(bench.map_tab.view.canvases[0]) > 1.5 * before > 0
+    top = bench.study.targets.top
+    user.press("Left", user.find("Threshold"))
+    assert bench.study.targets.top == top - 1
+
+
+def test_a_click_on_a_target_zooms_there(user, bench):
+    user.view("Targets")
+    view = bench.targets_tab.view
+    whole = view.canvas.box.viewRect().width()
+    user.click_cell(view.table, 2, 0)
+    shown, target = view.canvas.box.viewRect(), bench.result.targets.table.iloc[2]
+    assert shown.contains(target["X"], target["Y"]) and shown.width() < 0.7 * whole
+
+
+def test_dragging_the_contrast_line_sets_the_layers_threshold(user, bench):
+    user.view("Weights of evidence")
+    plot = bench.weights_tab.view.contrast
+    height = plot.plotItem.vb.viewRect().center().y()
+    drag(user, plot, (plot.line.value(), height), (0.2, height))
+    assert bench.study.layers[0].pattern.threshold == pytest.approx(0.2, abs=0.03)
+    assert bench.result.favourable(0) == f"> {bench.study.layers[0].pattern.threshold:.7g}"
+    user.click("Automatic threshold")
+    assert bench.study.layers[0].pattern.threshold is None
+
+
+def test_tenements_are_ranked(user, bench, district):
+    boxes = [shapely.box(WEST + left, NORTH - 50_000, WEST + left + 10_000, NORTH) for left in (0, 10_000)]
+    user.click("Choose tenements")
+    user.give_files(write_vectors(district.folder / "held.shp", boxes, Name=["E1", "E2"]))
+    user.view("Targets")
+    user.choose("List", "Polygons")
+    assert set(bench.targets_tab.view.table.frame["Name"]) == {"E1", "E2"}
+
+
+def test_the_map_on_show_is_exported_and_printed(user, bench, district, tmp_path):
+    click_entry(user, bench.map_tab.view.layers, "Percentile")
+    for entry, name in (
+        ("Map on show as GeoTIFF", "p.tif"),
+        ("Print-ready map", "m.pdf"),
+        ("Print-ready map", "m.png"),
+    ):
+        user.drop_down("Export", entry)
+        user.give_files(tmp_path / name)
+    with rasterio.open(tmp_path / "p.tif") as written:
+        assert written.read(1).max() == 100
+    assert (tmp_path / "m.pdf").read_bytes().startswith(b"%PDF") and QImage(str(tmp_path / "m.png")).width() > 1900

@@ -83,7 +83,7 @@ def stepwise():
     except ImportError:
         agrees = None
     else:
-        frame, classes = pd.DataFrame(values, columns=names), pd.Series(labels, name="class").astype(str)
+        frame, classes = pd.DataFrame(values, columns=names), pd.Series(labels, name="kind").astype(str)
         stepper = STEPDISC(method="forward", alpha=0.01, verbose=False)
         peers["discrimintools"] = timed(lambda: stepper.fit(DISCRIM(warn_message=False).fit(frame, classes)), 1).seconds
         agrees = set(stepper.summary_.selected) == set(ours.value)

@@ -48,7 +48,7 @@ def best_subsets(
     matrices = np.stack([within, within + means.T * scatter.counts @ means])
     try:
         search = _Search(matrices + RIDGE * np.eye(len(used)), len(forced))
-        search.run(progress)
+        search.run(largest - len(forced), progress)
     except np.linalg.LinAlgError:
         raise InputError("Some variables all but copy the class, which defeats the search. Switch them off.") from None
     subsets = []
@@ -92,7 +92,7 @@ class _Search:
     def members(self, size: int) -> list[int]:
         return [*self.forced, *(v for bit, v in enumerate(self.order) if self.masks[size] >> bit & 1)]
 
-    def run(self, progress: Progress) -> None:
+    def run(self, largest: int, progress: Progress) -> None:
         # Inverted directly, a collinear matrix would come out too far from symmetric for variables to be dropped.
         roots = np.linalg.inv(np.linalg.cholesky(self.matrices))
         # Branches lie along the last axis, which keeps NumPy's inner loops long.
@@ -108,7 +108,7 @@ class _Search:
             self._record(kept + undecided, dropped_logs, dropped_masks)
             if not undecided:
                 continue
-            keep = np.flatnonzero(logs < self.best[kept + 1])
+            keep = np.flatnonzero((logs < self.best[kept + 1]) & (kept < largest))
             drop = np.flatnonzero(dropped_logs < self.best[np.maximum(kept, 1)])
             edge = edge.take(drop, axis=-1)
             reduced = rest.take(drop, axis=-1) - edge[:, :, None] * (edge / pivots[:, None, drop])[:, None]

@@ -29,7 +29,9 @@ class Canonical:
 
     @property
     def standardised(self) -> Floats:
-        return self.coefficients * self.scatter.spread[self.variables, None] / np.sqrt(max(1, self.scatter.freedom))
+        return (
+            self.coefficients * self.scatter.spread[self.variables, None] / float(np.sqrt(max(1, self.scatter.freedom)))
+        )
 
     @property
     def structure(self) -> Floats:

@@ -1,0 +1,19 @@
+"""The pictures of docs/discriminant.md."""
+
+from pathlib import Path
+
+
+def take(user, folder: Path) -> None:
+    bench = user.open_example("discriminant", "llobregat")
+    user.screenshot(folder / "discriminant-trace.png")
+    user.view("Screen")
+    user.screenshot(folder / "discriminant-screen.png")
+    user.view("Accuracy")
+    user.click_cell(bench.accuracy.confusion, 1, 2)
+    user.screenshot(folder / "discriminant-accuracy.png")
+    user.window.open_example("discriminant", "synthetic-gas")
+    user.settle()
+    user.view("Compare")
+    user.screenshot(folder / "discriminant-compare.png")
+    user.view("New samples")
+    user.screenshot(folder / "discriminant-samples.png")

@@ -10,7 +10,7 @@ from PySide6.QtGui import QImage
 
 ROOT = Path(__file__).resolve().parent.parent
 # Imported by name or from compiled code, where PyInstaller cannot see it.
-WHOLE_PACKAGES = ("algorithms", "desktop_app", "ui", "rasterio", "pyogrio", "pyreadstat", "chardet")
+WHOLE_PACKAGES = ("algorithms", "desktop_app", "ui", "attr", "rasterio", "pyogrio", "pyreadstat", "chardet")
 WITH_DATA = ("rasterio", "pyogrio", "pyproj", "pyqtgraph", "chardet", "lark")
 LEFT_OUT = ("matplotlib", "tkinter", "IPython", "pytest", "hypothesis", "mypy", "torch", "PIL", "pyagrum", "polars")
 

@@ -20,8 +20,10 @@ from algorithms.notices import Notice, warning
 from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.tables import load_table
+from algorithms.threads import one_blas_thread
 
 
+@one_blas_thread()
 def analyse(study: Study, progress: Progress = silent) -> Result:
     """Learn or read the network, and explain the outcome if there is one."""
     if study.table and study.outcome and not study.network and study.outcome not in {node.name for node in study.nodes}:
@@ -89,18 +91,17 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
     events = explain_rows(model, outcome, event, study.reading, progress=part(progress, 0, 0.3))
     result = replace(
         result,
-        events=events and _ranking(study, model, events, part(progress, 0.3, 0.6)),
+        events=_ranking(study, model, events, part(progress, 0.3, 0.6)) if events else None,
         levers=levers_of(model, outcome, event, part(progress, 0.6, 0.7)),
         omitted=omitted_factors(model, outcome, event, part(progress, 0.7, 0.8)),
     )
     if not other_networks(model, outcome)[1]:
         text = f"Ranges cover {MOST_GRAPHS} of the equally good graphs, and there are more. Place the columns in time."
         result = _cautioned(result, warning(text))
-    if (records := model.records) and study.network is None and len(model.network.parents[outcome]) > 1:
-        if all(tier in (None, AFTER_EVENT) for tier in records.tiers):
-            result = _cautioned(
-                result, Notice("No column is placed in time, so an arc between factors may point the wrong way.")
-            )
+    unplaced = model.records is not None and set(model.records.tiers) <= {None, AFTER_EVENT}
+    if unplaced and study.network is None and len(model.network.parents[outcome]) > 1:
+        text = "No column is placed in time, so an arc between factors may point the wrong way. See Variables (--tier)."
+        result = _cautioned(result, Notice(text))
     if case is None:
         return result
     if model.records is None:

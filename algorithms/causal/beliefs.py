@@ -1,6 +1,6 @@
 """The probability of every state, after observing some nodes and intervening on others."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -20,16 +20,16 @@ def query(
     network: Network, observed: Mapping[str, str] | None = None, intervened: Mapping[str, str] | None = None
 ) -> dict[str, dict[str, float]]:
     """Exact posteriors by node and state."""
-    found = posteriors(network, *(numbered(network, (given or {}).items()) for given in (observed, intervened)))
+    found = posteriors(network, _numbered(network, observed or {}), _numbered(network, intervened or {}))
     return {
         name: dict(zip(states, chances.tolist(), strict=True))
         for name, states, chances in zip(network.names, network.states, found, strict=True)
     }
 
 
-def numbered(network: Network, assignments: Iterable[tuple[str, str]]) -> dict[int, int]:
+def _numbered(network: Network, assignments: Mapping[str, str]) -> dict[int, int]:
     states: dict[int, int] = {}
-    for name, text in assignments:
+    for name, text in assignments.items():
         node = network.node(name)
         if states.setdefault(node, state := network.state(node, text)) != state:
             raise ContradictionError(f"'{network.names[node]}' is given two states. Keep one.")

@@ -51,7 +51,9 @@ def _columns(
     table, profiles = load_table(source, part(progress, 0, 0.5)), profile_columns(source, part(progress, 0.5, 0.7))
     chosen = {table.find(variable.name): variable for variable in variables}
     outcome = table.find(outcome) if outcome else None
-    twins, columns = _twins(table, profiles, outcome), {}
+    left_out = {name for name, variable in chosen.items() if variable.used is False}
+    twins = _twins(table, {name: profile for name, profile in profiles.items() if name not in left_out}, outcome)
+    columns = {}
     for done, (name, profile) in enumerate(profiles.items()):
         progress(0.7 + 0.2 * done / len(profiles), "Turning columns into states")
         variable = chosen.get(name) or Variable(name=name)

@@ -45,4 +45,4 @@ def distinct_rows(codes: Codes) -> tuple[Codes, Indices]:
     which, values = pd.factorize(which)
     example = np.empty(len(values), dtype=np.intp)
     example[which] = np.arange(len(which))
-    return codes[:, example], which
+    return codes.take(example, axis=1), which

@@ -1,5 +1,6 @@
 """Variable elimination for many cases at once. The last axis of every array is the case."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import reduce
@@ -11,7 +12,7 @@ from algorithms.causal.triangulation import LARGEST_CLIQUE, Plan, as_set, member
 from algorithms.io.networks.network import Floats, Network
 from algorithms.progress import Progress, silent
 
-WORTH_SPLITTING = 400_000
+WORTH_SPLITTING = 150_000
 ENTRIES_AT_ONCE = 2_000_000
 
 Factor = tuple[int, Floats]
@@ -32,8 +33,8 @@ class Questions:
     def subset(self, cases: Indices) -> "Questions":
         return replace(
             self,
-            given=self.given[:, cases],
-            forced=None if self.forced is None else self.forced[:, cases],
+            given=self.given.take(cases, axis=1),
+            forced=None if self.forced is None else self.forced.take(cases, axis=1),
             versions=None if self.versions is None else self.versions[cases],
         )
 
@@ -47,8 +48,8 @@ def conditional(network: Network, target: int, questions: Questions, progress: P
     given, count = questions.given, questions.given.shape[1]
     seen = given >= 0
     seen[target] = False
-    always, ever = seen.all(axis=1), seen.any(axis=1)
-    cut = np.zeros(len(seen), dtype=bool) if questions.forced is None else (questions.forced & seen).all(axis=1)
+    always, ever = np.asarray(seen.all(axis=1)), np.asarray(seen.any(axis=1))
+    cut = np.zeros_like(always) if questions.forced is None else always & questions.forced.all(axis=1)
     known = set(np.flatnonzero(always).tolist())
     scopes = {
         node: scope
@@ -100,7 +101,7 @@ def _needed(network: Network, waiting: list[int], cut: Flags) -> list[int]:
 def _first_part(network: Network, plan: Plan, seen: Flags, partly: Flags) -> list[Indices]:
     """Groups of cases to answer apart, if that is cheaper or bounds the memory."""
     count, largest = seen.shape[1], max(plan.entries, default=1)
-    if largest > 32 and sum(plan.entries) * count > WORTH_SPLITTING:
+    if largest > 8 and sum(plan.entries) * count > WORTH_SPLITTING:
         # A variable that all of a group know is looked up, not summed over.
         options = [node for node in members(plan.cliques[plan.entries.index(largest)]) if partly[node]]
         if options:
@@ -114,14 +115,14 @@ def _first_part(network: Network, plan: Plan, seen: Flags, partly: Flags) -> lis
 
 def _table(network: Network, node: int, scope: int, seen: Flags, ever: Flags, questions: Questions) -> Floats:
     family, table = [*network.parents[node], node], network.tables[node]
-    looked_up = [axis for axis, member in enumerate(family) if not scope >> member & 1]
-    free = [family.index(member) for member in members(scope)]
-    index: list[np.ndarray] = [questions.given[family[axis]] for axis in looked_up]
+    strides = {member: math.prod(table.shape[axis + 1 :]) for axis, member in enumerate(family)}
+    places = np.zeros((), dtype=np.intp)
+    for member in members(scope):
+        places = places[..., None] + strides.pop(member) * np.arange(network.sizes[member])
+    starts = sum(questions.given[member] * np.intp(stride) for member, stride in strides.items())
     if node in questions.tables and questions.versions is not None:
-        table, looked_up = np.moveaxis(questions.tables[node], 0, -1), [*looked_up, len(family)]
-        index.append(questions.versions)
-    table = table.transpose(free + looked_up)
-    values = np.ascontiguousarray(table[(..., *index)]) if index else table[..., None]
+        table, starts = questions.tables[node], starts + table.size * questions.versions
+    values: Floats = table.ravel().take(places[..., None] + starts)
     if ever[node]:
         unread = seen[family].all(axis=0)
         if questions.forced is not None:

@@ -5,7 +5,7 @@ import csv
 import resources
 from algorithms.causal.study import Case, Learning, Study, Variable
 from algorithms.sources import Source
-from algorithms.tables import TableSource
+from algorithms.tables import Derive, TableSource
 
 
 def crashes() -> Study:
@@ -16,18 +16,31 @@ def crashes() -> Study:
     speeds = ("1-9km/h", "10-24", "25-39", "40-54", "55+")
     variables = (
         Variable(name="sex", tier=0, renamed=(("f", "female"), ("m", "male"))),
-        Variable(name="ageOFocc", tier=0, cut="manual", cuts=(25, 45, 65)),
+        Variable(name="age", tier=0, cut="manual", cuts=(25, 45, 65)),
         Variable(name="occRole", tier=1, renamed=(("pass", "passenger"),)),
-        Variable(name="airbag", tier=1),
+        Variable(name="airbag", tier=1, renamed=(("airbag", "fitted"),)),
+        Variable(name="dead", renamed=(("alive", "no"), ("dead", "yes"))),
         Variable(name="seatbelt", tier=2),
-        Variable(name="dvcat", tier=3, renamed=tuple((it, f"{it.removesuffix('km/h')} km/h") for it in speeds)),
+        Variable(name="speed", tier=3, renamed=tuple((it, f"{it.removesuffix('km/h')} km/h") for it in speeds)),
         Variable(name="frontal", tier=3, renamed=(("0", "no"), ("1", "yes"))),
         *(
             Variable(name=name, used=False)
-            for name in ("weight", "yearacc", "yearVeh", "abcat", "deploy", "injSeverity", "caseid")
+            for name in (
+                "dvcat",
+                "ageOFocc",
+                "weight",
+                "yearacc",
+                "yearVeh",
+                "abcat",
+                "deploy",
+                "injSeverity",
+                "caseid",
+            )
         ),
     )
-    return Study(table=TableSource.of(folder / "nass_cds.csv.gz"), variables=variables, outcome="dead", arcs=arcs)
+    table = TableSource.of(folder / "nass_cds.csv.gz")
+    table = table.then(Derive(name="speed", formula="dvcat"), Derive(name="age", formula="ageOFocc"))
+    return Study(table=table, variables=variables, outcome="dead", arcs=arcs)
 
 
 def breast_cancer() -> Study:

@@ -63,7 +63,7 @@ def explain_rows(
     rows = np.flatnonzero(states >= 0 if everyone else np.isin(states, event))
     if not rows.size:
         return None
-    codes, which = distinct_rows(model.cases.codes[:, rows])
+    codes, which = distinct_rows(model.cases.codes.take(rows, axis=1))
     sampled = codes.shape[1] > MOST_DIFFERENT_CASES and not everyone
     if sampled:
         sample = np.random.default_rng(0).choice(rows, MOST_DIFFERENT_CASES, replace=False)
@@ -86,7 +86,7 @@ def explain_case(
 
 
 def with_implied_states(network: Network, case: Codes, progress: Progress) -> Codes:
-    """A typed case with the states that follow from it for certain, as a fault tree's gates do from its basic events."""
+    """The case with the states that follow from it for certain, as a fault tree's gates do."""
     known = {node: int(state) for node, state in enumerate(case) if state >= 0}
     found = posteriors(network, known, {}, progress)
     return np.array([chances.argmax() if chances.max() >= CERTAIN else -1 for chances in found], dtype=np.int16)

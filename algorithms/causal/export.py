@@ -21,9 +21,9 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
     tables = {
         "arcs": frames.arc_frame(result),
         "probabilities": frames.belief_frame(result),
-        "factors": result.ranking and frames.factor_frame(result.ranking),
-        "factors_all_events": result.case and result.events and frames.factor_frame(result.events),
-        "causes": result.levers and frames.cause_frame(result.levers),
+        "factors": frames.factor_frame(result.ranking) if result.ranking else None,
+        "factors_all_events": frames.factor_frame(result.events) if result.case and result.events else None,
+        "causes": frames.cause_frame(result.levers) if result.levers else None,
         "root_causes": frames.root_frame(result.levers) if result.levers and not result.model.records else None,
         "left_out": frames.omitted_frame(result) if result.omitted else None,
     }

@@ -27,7 +27,9 @@ def fill_blanks(codes: Codes, sizes: Sequence[int], seed: int, progress: Progres
             known = codes[column] >= 0
             if sweep == 1:
                 rows = np.flatnonzero(known)
-                guides[column] = _guides(filled[:, rows[:: 1 + len(rows) // ROWS_FOR_CHOOSING]], column, sizes)
+                guides[column] = _guides(
+                    filled.take(rows[:: 1 + len(rows) // ROWS_FOR_CHOOSING], axis=1), column, sizes
+                )
             table = probabilities(tally(filled, [*guides[column], column], sizes, known), PRIOR_ROWS)
             below = np.cumsum(table, axis=-1)[tuple(filled[guide][~known] for guide in guides[column])][..., :-1]
             filled[column, ~known] = (random.random((np.sum(~known), 1)) > below).sum(axis=-1)

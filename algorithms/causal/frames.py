@@ -17,7 +17,7 @@ from algorithms.io.networks import Network
 
 def factor_frame(ranking: Ranking) -> pd.DataFrame:
     factors, findings = ranking.factors, ranking.findings
-    columns: dict[str, list[object]] = {"Factor": [factor.name for factor in factors]}
+    columns: dict[str, object] = {"Factor": [factor.name for factor in factors]}
     if findings.is_one_case:
         codes = findings.explanation.subjects.codes[:, 0]
         columns["State"] = [(*findings.network.states[it.node], "unknown")[codes[it.node]] for it in factors]
@@ -156,5 +156,5 @@ def table_frame(model: Model, node: int) -> pd.DataFrame:
     return pd.DataFrame(dict(enumerate(columns))).set_axis(headings, axis=1)
 
 
-def _ends(ranges: list[tuple[float, float] | None]) -> tuple[list[object], list[object]]:
+def _ends(ranges: list[tuple[float, float] | None]) -> tuple[list[float], list[float]]:
     return [span[0] if span else np.nan for span in ranges], [span[1] if span else np.nan for span in ranges]

@@ -45,7 +45,7 @@ def _names(listing: Table, column: str, table: Table) -> list[str]:
     codes, labels = listing.labels(column)
     if (codes < 0).any():
         raise InputError(
-            f"Row {listing.frame.index[codes.argmin()]} of '{listing.name}' lacks its '{column}'. Fill it in."
+            f"Row {listing.frame.index[int(codes.argmin())]} of '{listing.name}' lacks its '{column}'. Fill it in."
         )
     names = list(map(table.column, labels))
     return [names[code] for code in codes]

@@ -6,11 +6,13 @@ locked, so that the next search keeps it.
 
 from collections.abc import Iterable, Mapping
 
+import networkx as nx
+
 from algorithms.causal.layout import place_nodes
 from algorithms.causal.result import Result
 from algorithms.causal.study import AFTER_EVENT, Positions, Study
 from algorithms.errors import InputError
-from algorithms.io.networks.network import Arc, Point, refuse_cycles, table_size
+from algorithms.io.networks.network import Arc, CycleError, Point, table_size
 
 
 def arcs_of(study: Study, result: Result) -> tuple[Arc, ...]:
@@ -87,7 +89,8 @@ def _with_arc(study: Study, result: Result, arcs: tuple[Arc, ...], arc: Arc) -> 
     if tail == head:
         raise InputError(f"'{tail}' cannot cause itself. Draw the arc to another node.")
     arcs = arcs if arc in arcs else (*arcs, arc)
-    refuse_cycles(arcs)
+    if nx.has_path(graph := nx.DiGraph(list(arcs)), head, tail):
+        raise CycleError(nx.shortest_path(graph, head, tail))
     family = [*(parent for parent, child in arcs if child == head and parent in network.numbers), head]
     table_size(head, [network.sizes[network.node(name)] for name in family])
     if records is None:

@@ -45,8 +45,8 @@ def climb(tallies: kernels.Tallies, progress: Progress) -> Flags:
             arcs[tail, head] = True
             _extend(above, tail, head)
         else:
-            reverses, arc = divmod(move - count**2, len(tails))
-            tail, head = int(tails[arc]), int(heads[arc])
+            reverses, which = divmod(move - count**2, len(tails))
+            tail, head = int(tails[which]), int(heads[which])
             arcs[tail, head], arcs[head, tail] = False, reverses
             above = _ancestors(arcs)
             rescore(tail)

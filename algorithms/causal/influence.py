@@ -37,11 +37,13 @@ class Subjects:
     """Resampled tables, as in `Questions`."""
 
     def __len__(self) -> int:
-        return self.codes.shape[1]
+        return int(self.codes.shape[1])
 
     def subset(self, cases: Indices) -> "Subjects":
         versions = None if self.versions is None else self.versions[cases]
-        return replace(self, codes=self.codes[:, cases], happened=self.happened[:, cases], versions=versions)
+        return replace(
+            self, codes=self.codes.take(cases, axis=1), happened=self.happened.take(cases, axis=1), versions=versions
+        )
 
     def chance(self, network: Network, given: Codes, forced: Flags | None, progress: Progress) -> Floats:
         """Each case's probability of what happened."""
@@ -157,7 +159,7 @@ class _Change:
         if not self.mediators:
             return shifts
         case = np.repeat(np.arange(count), states)
-        given = self.evidence[:, case]
+        given = self.evidence.take(case, axis=1)
         given[self.factor] = np.tile(np.arange(states), count)
         versions = None if subjects.versions is None else subjects.versions[case]
         questions = Questions(given, self._forced(given), subjects.tables, versions)
@@ -177,7 +179,7 @@ class _Change:
         fresh[:, 1:] = (free[:, 1:] != free[:, :-1]).any(axis=-1)
         changed_case, free = np.repeat(np.arange(count), others), free.reshape(count * others, -1)
         case = np.concatenate([changed_case, changed_case[fresh.ravel()]])
-        given, asked = self.evidence[:, case], self.subjects.subset(case)
+        given, asked = self.evidence.take(case, axis=1), self.subjects.subset(case)
         given[self.mediators] = np.where(np.concatenate([free, free[fresh.ravel()]]).T, -1, asked.codes[self.mediators])
         given[self.factor, : count * others] = self.others.ravel()
         chances = asked.chance(self.network, given, self._forced(given), self.progress)

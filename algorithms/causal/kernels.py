@@ -12,7 +12,7 @@ from numba.extending import intrinsic
 from algorithms.folders import own_folder
 
 # The installation may be read-only.
-numba.config.CACHE_DIR = str(own_folder("compiled"))  # type: ignore[attr-defined]
+numba.config.CACHE_DIR = str(own_folder("compiled"))
 
 MOST_BITSET_CELLS = 256
 ROWS_PER_WORD_COST = 192

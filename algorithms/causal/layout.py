@@ -11,8 +11,11 @@ from algorithms.io.networks.network import Floats, Network, Point
 
 NODE_WIDTH, TITLE_HEIGHT, STATE_HEIGHT = 164, 24, 16
 MOST_STATES_DRAWN = 12
-ALONG_GAP, ACROSS_GAP = 46, 22
-CANVAS_SHAPE = (4, 3)
+ALONG_GAP, ACROSS_GAP, LANE_GAP = 46, 22, 110
+CANVAS_SIZE = (740, 460)
+LANES = (1, 2, 3)
+LANE_PRICE = 1.2
+"""Staggering layers over one more lane must let the whole be drawn this much larger."""
 SWEEPS = 4
 WIDEST_SPREAD = 4.0
 
@@ -58,10 +61,14 @@ def _layered(network: Network, shown: tuple[int, ...]) -> dict[str, Point]:
     heights = {node: node_height(network.sizes[node]) for node in shown}
     widths = dict.fromkeys(shown, NODE_WIDTH)
     layers = _layers(graph)
-    down = _coordinates(graph, layers, heights, widths)[:, ::-1]
-    across = _coordinates(graph, layers, widths, heights)
-    # Whichever way round lets the whole be drawn larger.
-    points = min(across, down, key=lambda way: np.max((np.ptp(way, axis=0) + (NODE_WIDTH, 80)) / CANVAS_SHAPE))
+    ways = [(lanes, _coordinates(graph, layers, widths, heights, lanes)) for lanes in LANES]
+    ways += [(lanes, _coordinates(graph, layers, heights, widths, lanes)[:, ::-1]) for lanes in LANES]
+
+    def shrinking(way: tuple[int, Floats]) -> float:
+        size = np.add(np.ptp(way[1], axis=0), (NODE_WIDTH, max(heights.values())))
+        return float(max(1.0, *size / CANVAS_SIZE) * LANE_PRICE ** (way[0] - 1))
+
+    points = min(ways, key=shrinking)[1]
     return {network.names[node]: (x, y) for node, (x, y) in zip(graph, points.round().tolist(), strict=True)}
 
 
@@ -79,14 +86,19 @@ def _layers(graph: nx.DiGraph) -> list[list[int]]:
 
 
 def _coordinates(
-    graph: nx.DiGraph, layers: list[list[int]], lengths: Mapping[int, int], breadths: Mapping[int, int]
+    graph: nx.DiGraph, layers: list[list[int]], lengths: Mapping[int, int], breadths: Mapping[int, int], lanes: int
 ) -> Floats:
-    """(along, across) for each node: every sweep moves nodes to the mean of their neighbours, keeping them apart."""
-    along, start = {}, 0.0
-    for layer in layers:
+    """(along, across) for each node: every sweep moves nodes to the mean of their neighbours, keeping them apart.
+
+    A long thin graph is staggered: its layers take turns in `lanes` lanes, and overlap along the way.
+    """
+    along: dict[int, float] = {}
+    centre, free_from = -np.inf, [0.0] * lanes
+    for at, layer in enumerate(layers):
         length = max(lengths[node] for node in layer)
-        along.update(dict.fromkeys(layer, start + length / 2))
-        start += length + ALONG_GAP
+        centre = max(free_from[at % lanes] + length / 2, centre + (length + ALONG_GAP) / lanes)
+        along.update(dict.fromkeys(layer, centre))
+        free_from[at % lanes] = centre + length / 2 + ALONG_GAP
     across: dict[int, float] = {}
     for sweep in range(SWEEPS + 1):
         for layer in layers[:: -1 if sweep % 2 else 1]:
@@ -100,4 +112,10 @@ def _coordinates(
             slack = np.array([wanted[node] for node in order]) - packed
             rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
             across.update(zip(order, (packed + rising).tolist(), strict=True))
+    edge = 0.0
+    for lane in range(lanes if lanes > 1 else 0):
+        if nodes := [node for layer in layers[lane::lanes] for node in layer]:
+            shift = edge - min(across[node] - breadths[node] / 2 for node in nodes)
+            across.update((node, across[node] + shift) for node in nodes)
+            edge = max(across[node] + breadths[node] / 2 for node in nodes) + LANE_GAP
     return np.array([(along[node], across[node]) for node in graph])

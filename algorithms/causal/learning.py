@@ -39,7 +39,7 @@ def arc_support(
 
         # Ties go to the earlier column, so a fixed order would pass for evidence of direction.
         order = random.permutation(count)
-        codes = records.training[order].take(random.integers(rows, size=rows), axis=1)
+        codes = np.asarray(records.training[order].take(random.integers(rows, size=rows), axis=1))
         outcome = None if records.outcome is None else order.tolist().index(records.outcome)
         arcs = _search(
             codes, [records.sizes[at] for at in order], outcome, constraints.reordered(order), climbing, seed, report

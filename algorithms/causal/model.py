@@ -63,7 +63,7 @@ class Model:
 def model_of(study: Study, progress: Progress = silent) -> Model:
     given, listed_arcs = given_network(study), given_arcs(study)
     if given or study.table is None:
-        table, columns = study.table and load_table(study.table, progress), columns_of(study, progress)
+        table, columns = load_table(study.table, progress) if study.table else None, columns_of(study, progress)
         return _expert_model(given, study.nodes, study.arcs, table, tuple(columns.values()))
     records = records_of(study, frozenset(name for arc in listed_arcs or () for name in arc), part(progress, 0, 0.2))
     learning, arcs = _spelled_as_in(study.learning, load_table(study.table), study.nodes), study.arcs

@@ -102,7 +102,7 @@ class Findings:
         means = np.array([factor.joint for factor in ranked]).reshape(-1, 1)
         leading = main if self.is_one_case else _leaders(means, explanation.reading == "causal")
         if not leading.any() and grouped.any():
-            leading = together.members[:, grouped].any(axis=1, keepdims=True)
+            leading = np.asarray(together.members[:, grouped].any(axis=1, keepdims=True))
         found = ~np.isnan(together.effects)
         commonest = int(np.argmax(weights * found))
         return Ranking(

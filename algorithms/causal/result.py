@@ -103,10 +103,14 @@ class Result:
                 "event": [network.states[self.outcome][state] for state in self.event],
                 "together": list(ranking.together) if ranking else [],
                 "left_out": [
-                    {"name": it.name, "bic_gain": it.gain, "adjusted_rates": dict(zip(it.states, it.adjusted_rates.tolist(), strict=True))}
+                    {
+                        "name": it.name,
+                        "bic_gain": it.gain,
+                        "adjusted_rates": dict(zip(it.states, it.adjusted_rates.tolist(), strict=True)),
+                    }
                     for it in self.omitted
                 ],
-            }  # fmt: skip
+            }
         if self.case and self.events:
             summary["all_events"] = list(map(_factor_summary, self.events.factors))
         if levers:

@@ -26,7 +26,7 @@ def family_score(counts: Floats, score: Score) -> float:
     """Larger is better; natural logarithms (Schwarz 1978; Cooper and Herskovits 1992; Heckerman et al. 1995)."""
     states = counts.shape[-1]
     if score in ("bic", "aic"):
-        return log_likelihood(counts) - penalty(score, counts.sum()) * counts.size / states * (states - 1)
+        return log_likelihood(counts) - penalty(score, float(counts.sum())) * counts.size / states * (states - 1)
     from scipy.special import gammaln
 
     prior = 1.0 if score == "k2" else PRIOR_ROWS / counts.size

@@ -52,7 +52,7 @@ def find_groups(network: Network, subjects: Subjects, influences: Sequence[Influ
             picks = np.indices(choices).reshape(size, -1)
             tried += picks.shape[1]
             case = np.repeat(cases, picks.shape[1])
-            given, weights = held[:, case], np.ones(len(case))
+            given, weights = held.take(case, axis=1), np.ones(len(case))
             for at, pick in zip(group, np.tile(picks, len(cases)), strict=True):
                 given[parents[at]] = influences[at].others[case, pick]
                 weights *= influences[at].weights[case, pick]

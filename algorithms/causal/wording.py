@@ -25,13 +25,15 @@ def states_named(network: Network, node: int, states: Sequence[int]) -> str:
 
 def chance(probability: float) -> str:
     """A probability, with the digits that its size calls for."""
+    if 0 < abs(probability) < 1e-5:
+        return f"{probability:.1e}"
     if 0 < abs(probability) < 0.001:
         return f"{figure(100 * probability, 2)}\u00a0%"
     return percent(probability, 2 if 0 < abs(probability) < 0.01 else 1)
 
 
 def points(difference: float) -> str:
-    return f"{chance(difference).removesuffix(chr(160) + '%')} percentage points"
+    return f"{100 * difference:{'.1f' if abs(difference) >= 0.01 else '.2g'}} percentage points"
 
 
 def case_name(result: Result) -> str:

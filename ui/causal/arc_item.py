@@ -32,6 +32,8 @@ class ArcItem(QGraphicsPathItem):
         middle, normal = (start + end) / 2, np.array([-span[1], span[0]]) / max(float(np.hypot(*span)), 1e-9)
         control = middle
         if len(obstacles):
+            # Of two equal bends the first is taken, so it should lead away from the crowd.
+            normal *= 1 if normal @ (middle - obstacles[:, :2].mean(axis=0)) >= 0 else -1
             controls = middle + BENDS[:, None] * normal
             curves = _curve(start, controls[:, None], end)[:, :, None]
             crossings = (np.abs(curves - obstacles[:, :2]) < obstacles[:, 2:] + 7).all(axis=-1).sum(axis=(1, 2))

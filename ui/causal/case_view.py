@@ -23,7 +23,8 @@ class CaseView(EditingView):
     def __init__(self) -> None:
         super().__init__()
         self.rows, self.states = FrameTable("Rows", row_names=True), FrameTable("States of the case")
-        self._events_only = QCheckBox("Events only", checked=True)
+        self._events_only = QCheckBox("Events only")
+        self._events_only.setChecked(True)
         self._events_only.clicked.connect(self.refresh)
         self._rows = Panel("Pick a row", self.rows, self._events_only)
         self._back = button(
@@ -97,10 +98,10 @@ class _StateChooser(QStyledItemDelegate):
         result = self._view.subject
         assert result is not None
         states = result.network.states[result.network.numbers[index.sibling(index.row(), 0).data()]]
-        choice = Choice("State", {None: UNKNOWN, **{state: state for state in states}})
+        choice = Choice("State", {state: state or UNKNOWN for state in (None, *states)})
         choice.setParent(parent)
         choice.show_value(index.data() if index.data() in states else None)
-        choice.chosen.connect(lambda: (self.commitData.emit(choice), self.closeEditor.emit(choice)))
+        choice.chosen.connect(lambda: self._finish(choice))
         return choice
 
     def setEditorData(self, editor: QWidget, index: Index) -> None:
@@ -109,3 +110,7 @@ class _StateChooser(QStyledItemDelegate):
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         assert isinstance(editor, Choice)
         model.setData(index, (editor.value(),))
+
+    def _finish(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)

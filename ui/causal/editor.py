@@ -31,7 +31,8 @@ class Editor(EditingView):
         self._focus_wish: bool | None = None
         self._names = QStringListModel(self)
         self._find = self._finder()
-        self.focus = QCheckBox("Causes only", toolTip=markup("Show only the outcome and what leads to it."))
+        self.focus = QCheckBox("Causes only")
+        self.focus.setToolTip(markup("Show only the outcome and what leads to it."))
         self.focus.clicked.connect(self._set_focus)
         self._clicking = Choice("A click on a state", {False: "Click observes", True: "Click intervenes"}, width=12)
         self._clicking.setToolTip(
@@ -45,7 +46,7 @@ class Editor(EditingView):
         panel = Panel("Network", canvas, self._find, self.focus, self._clicking)
         layout = panel.layout()
         assert layout is not None
-        layout.addWidget(row((self._legend, 1), None, self._clear))
+        layout.addWidget(row((self._legend, 1), self._clear))
         layout.addWidget(row((self._hint, 1), self.score, spacing=14))
         column(panel, into=self)
         canvas.picked.connect(self._show_selection)

@@ -33,9 +33,7 @@ class FactorsView(View[Result]):
             above((self._table, 3), (beside((above((self._mediators, 3), (self._states, 2)), 4), (curves, 5)), 6)),
             into=self,
         )
-        self.table.rows_selected.connect(
-            lambda rows: len(rows) and self.factor_chosen.emit(self.table.frame.iat[rows[0], 0])
-        )
+        self.table.rows_selected.connect(self._announce)
 
     def draw(self, subject: Result) -> None:
         ranking = subject.ranking
@@ -54,3 +52,7 @@ class FactorsView(View[Result]):
         if subject.case and len(states := state_frame(ranking, factor)) > 1:
             self.states.show_frame(states, STYLES)
             self._states.show()
+
+    def _announce(self, rows: list[int]) -> None:
+        if len(rows):
+            self.factor_chosen.emit(self.table.frame.iat[rows[0], 0])

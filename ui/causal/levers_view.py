@@ -25,8 +25,8 @@ class LeversView(View[Result]):
             "Not direct factors", self.omitted, tip="Columns that did not earn an arc into the outcome."
         )
         causes = Panel("Every upstream cause", self.causes)
-        tables = above((self._events, 3), (self._roots, 4), (causes, 4), (self._omitted, 3))
-        column(beside((self._bars, 1), (tables, 2)), into=self)
+        lower = beside((self._events, 5), (self._roots, 5), (self._omitted, 4))
+        column(above((beside((self._bars, 2), (causes, 5)), 6), (lower, 5)), into=self)
         self._drawn_for: object = None
 
     def draw(self, subject: Result) -> None:

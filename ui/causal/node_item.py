@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from algorithms.causal import wording
 from algorithms.causal.layout import MOST_STATES_DRAWN, NODE_WIDTH, STATE_HEIGHT, TITLE_HEIGHT, node_height
 from ui.theme import colours, tint
 
@@ -117,7 +118,7 @@ class NodeItem(QGraphicsItem):
                 chance = look.chances[state]
                 colour = tint(shades.good if look.forced else shades.accent, 130 if is_set else 55)
                 painter.fillRect(QRectF(area.left(), area.top() + 1, area.width() * chance, STATE_HEIGHT - 2), colour)
-                figure = figure or (f"{100 * chance:.1f} %" if not 0 < chance < 0.001 else f"{100 * chance:.1g} %")
+                figure = figure or wording.chance(chance)
             painter.setFont(_font(12, bold=is_set))
             metrics, words = painter.fontMetrics(), area.adjusted(3, 0, -2, 0)
             room = int(words.width()) - metrics.horizontalAdvance(figure) - 5

@@ -26,7 +26,8 @@ Block = str | Figure | Tabular
 
 _METHOD = (
     "The main-effect analysis is that of 基于贝叶斯网络的主效应因素分析 (Main-effect factor analysis based on Bayesian "
-    "networks). The direct factors are the outcome's parents. A mediator interacts with a factor if changing the factor "
+    "networks). The direct factors are the outcome's parents. "
+    "A mediator interacts with a factor if changing the factor "
     "moves the probability of the mediator's actual state by theta or more. The causal reading sets the factor and the "
     "held mediators by intervention (Pearl 2009, Causality), and never uses their consequences as evidence. The "
     "published reading conditions on every other column, as the paper does.",

@@ -42,6 +42,7 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._trail = ScoreTrail()
+        self._newly_opened: TableSource | None = None
         self._add_views()
         self._add_data_section()
         self._add_question_sections()
@@ -53,7 +54,6 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             import_table(self, tables, lambda source: self.open_table(source, *networks[:1]))
         else:
             self.load("Open network", lambda _: Study(network=_readable(networks[0])))
-            self.reveal(self.network_view)
 
     def open_table(self, source: TableSource, network: Path | None = None) -> None:
         def make(_: Progress) -> Study:
@@ -61,7 +61,7 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             return Study(table=source, network=_readable(network) if network else None)
 
         self.load("Open data", make)
-        self.reveal(self.variables_view)
+        self._newly_opened = source
 
     def inspect(self, study: Study, progress: Progress) -> Inputs:
         return inputs_of(study, progress)
@@ -114,6 +114,10 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         if inputs.table and inputs.study.table:
             self.table_panel.show_table(inputs.table)
             self.table_view.present((inputs.study.table, inputs.table))
+            if inputs.study.table == self._newly_opened:
+                # The work on a new table begins with its columns.
+                self._newly_opened = None
+                self.reveal(self.variables_view)
         self._show_event()
 
     def show_result(self, result: Result) -> None:

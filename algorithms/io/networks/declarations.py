@@ -20,9 +20,11 @@ ROUNDING = 0.02
 FARTHEST = 1e6
 MARGIN = 100
 # Words that some program's grammar reserves.
-_RESERVED = frozenset(
-    ["network", "variable", "probability", "property", "type", "discrete", "table", "default", "net", "node", "potential", "data", "states", "label", "position", "experience", "continuous", "decision", "utility", "function", "class", "instance"]
-)
+_RESERVED = (
+    "network", "variable", "probability", "property", "type", "discrete", "table", "default", "net", "node", "data",
+    "potential", "states", "label", "position", "experience", "continuous", "decision", "utility", "function",
+    "class", "instance",
+)  # fmt: skip
 
 States = Sequence[Sequence[str]]
 

@@ -1,6 +1,7 @@
 """GeNIe's XDSL. Deterministic and noisy-MAX nodes are expanded to ordinary tables."""
 
 import re
+from dataclasses import replace
 from functools import partial
 from xml.etree.ElementTree import Element, SubElement
 
@@ -19,6 +20,7 @@ from algorithms.io.networks.declarations import (
 )
 from algorithms.io.networks.network import Floats, Network
 from algorithms.io.networks.syntax import parse_xml, xml_text
+from algorithms.notices import Notice
 
 HALF_WIDTH, HALF_HEIGHT = 60, 20
 
@@ -30,7 +32,22 @@ def read(text: str) -> Network:
     kinds |= {e.get("id", ""): "changes over time" for e in elements if e.get("dynamic")}
     refuse_kinds(kinds)
     drawn = {element.get("id"): element for element in root.iterfind("extensions/genie//node")}
-    return assemble([_node(element, drawn.get(element.get("id"))) for element in elements])
+    network = assemble([_node(element, drawn.get(element.get("id"))) for element in elements])
+    genie = root.find("extensions/genie")
+    made_by = re.match(r"aGrUM ([0-9]{1,4})\.([0-9]{1,4})\.([0-9]{1,4})", "" if genie is None else genie.get("app", ""))
+    if made_by and tuple(map(int, made_by.groups())) <= (3, 3, 1):
+        notice = Notice("pyAgrum wrote this file, so its tables were read in pyAgrum's order, which is not GeNIe's.")
+        return replace(first_parent_fastest(network), notices=(*network.notices, notice))
+    return network
+
+
+def first_parent_fastest(network: Network) -> Network:
+    """The tables as pyAgrum 3.3.1 takes an XDSL file's numbers. For GeNIe, the last parent changes fastest."""
+    tables = []
+    for table in network.tables:
+        backwards = table.reshape(*table.shape[-2::-1], -1)
+        tables.append(np.ascontiguousarray(np.moveaxis(backwards.T, 0, -1)))
+    return replace(network, tables=tuple(tables))
 
 
 def write(network: Network) -> str:
@@ -98,4 +115,4 @@ def _noisy_max(name: str, element: Element, family: States) -> Floats:
             raise damaged
         product = product[..., None, :] * no_graver[start + np.argsort(order)]
         start += size
-    return np.maximum(-np.diff(product, axis=-1, append=0), 0)
+    return np.asarray(np.maximum(-np.diff(product, axis=-1, append=0), 0))

@@ -1,0 +1,16 @@
+"""The causal workbench beside bnlearn, pyAgrum and pgmpy. Jobs on the benchmark tables need the reference data."""
+
+from benchmarks.causal import features, inference, search, window
+
+JOBS = {
+    "hill_climbing": search.hill_climbing,
+    "shuffled_columns": search.shuffled_columns,
+    "command_line": search.command_line,
+    "compiling": search.compiling,
+    "main_factors": inference.main_factors,
+    "posteriors": inference.posteriors,
+    "features": features.features,
+    "million_rows": features.million_rows,
+    "window_examples": window.examples,
+    "window_large": window.large,
+}

@@ -1,0 +1,52 @@
+"""Each feature through the library and the command line, on synthetic tables of three sizes."""
+
+from collections.abc import Iterator
+
+from benchmarks.causal.synthetic import register
+from benchmarks.harness import Row, timed, timed_command
+
+
+def features() -> Iterator[Row]:
+    from algorithms.causal import analyse
+    from algorithms.causal.scorer import start_compiling
+
+    start_compiling(True).result()
+    for rows, variables in ((2_000, 12), (20_000, 40), (200_000, 40)):
+        yield from _features(analyse, rows, variables)
+
+
+def _features(analyse, rows: int, variables: int) -> Iterator[Row]:
+    from algorithms.causal import Case, Study, export_network
+    from algorithms.folders import own_folder
+    from algorithms.io.networks import read_network
+    from algorithms.tables import TableSource
+
+    path, folder = register(rows, variables), own_folder("benchmarks")
+    study, size = Study(table=TableSource.of(path), outcome="harm", resamples=0), f"{rows:,} x {variables}"
+    # Each step finds the earlier ones cached, as it would in the window.
+    for name, changes in {
+        "Reading, learning and all events' factors": {},
+        "100 resamples for the intervals": {"resamples": 100},
+        "One case, with intervals": {"resamples": 100, "case": Case(row=1)},
+        "Arc support, 20 resamples": {"arc_resamples": 20},
+    }.items():
+        yield Row(f"{name}, {size}", timed(lambda changes=changes: analyse(study.edit(**changes)), 1))
+    result = analyse(study)
+
+    def round_trip():
+        export_network(result, folder / "network.bif")
+        return read_network(folder / "network.bif")
+
+    yield Row(f"Layout, writing and reading the network, {size}", timed(round_trip, 1))
+    yield Row(
+        f"`causal --out` with its report, {size}",
+        timed_command("causal", path, "--outcome", "harm", "--out", folder / "out", repeats=1),
+    )
+
+
+def million_rows() -> Iterator[Row]:
+    from algorithms.causal.scorer import start_compiling
+
+    start_compiling(True).result()
+    path = register(1_000_000, 50)
+    yield Row("`causal`, 1,000,000 x 50, whole process", timed_command("causal", path, "--outcome", "harm", repeats=1))

@@ -1,0 +1,103 @@
+"""A safety analyst's day: the Leeds casualties, and then an expert's fault tree."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from algorithms.io.networks import read_network
+from tests.driving import User
+from tests.ui.causal import pointing
+from tests.ui.causal.pointing import LEFT, canvas_of, row_of
+
+OUTCOME = "killed_or_serious"
+TIERS = {
+    "Fixed trait": ("sex", "age_band"),
+    "Condition": (
+        "casualty_class",
+        "day",
+        "hour",
+        "area",
+        "road_class",
+        "road_type",
+        "junction",
+        "light",
+        "weather",
+        "surface",
+    ),
+    "Act": ("manoeuvre",),
+    "At the event": ("vehicles", "left_carriageway", "first_impact"),
+}
+
+
+def place_in_time(user, tier, names):
+    table = user.bench.variables_view.table
+    for at, name in enumerate(names):
+        cell = table.visualRect(table.model().index(row_of(table, "Column", name), 1))
+        keys = Qt.KeyboardModifier.ControlModifier if at else Qt.KeyboardModifier.NoModifier
+        QTest.mouseClick(table.viewport(), LEFT, keys, cell.center())
+    user.click(tier)
+
+
+def assert_reopens_the_same(user, path):
+    user.press("Ctrl+S")
+    user.give_files(path)
+    study, result = user.bench.study, user.bench.result
+    other = User()
+    try:
+        other.press("Ctrl+O")
+        other.give_files(path)
+        other.switch_to("causal")
+        assert other.bench.study == study
+        assert (other.bench.result.answer, other.bench.result.positions) == (result.answer, result.positions)
+    finally:
+        other.leave()
+
+
+def test_serious_casualties_in_cars(user, reference, tmp_path):
+    bench = user.open_data("causal", reference / "causal/tables/stats19_leeds_casualties.csv")
+    user.drop_down("Prepare", "Keep rows")
+    user.type(user.dialog._formula, 'road_user = "Car occupant"')
+    user.click("Apply")
+    for tier, names in TIERS.items():
+        place_in_time(user, tier, names)
+    user.choose("Outcome", OUTCOME)
+    assert len(bench.result.model.cases.rows) == 5085 and "road_user" not in bench.result.network.names
+    place = {name: at for at, names in enumerate((*TIERS.values(), (OUTCOME,))) for name in names}
+    assert all(place[tail] <= place[head] for tail, head in bench.result.network.arcs)
+
+    user.view("Network")
+    user.click("Causes only")
+    wrong = next(arc for arc in bench.result.network.arcs if set(arc) == {"weather", "surface"})
+    pointing.click_arc(user, wrong)
+    user.press("R", canvas_of(user))
+    pointing.draw_arc(user, "age_band", OUTCOME)
+    assert {wrong[::-1], ("age_band", OUTCOME)} <= set(bench.result.network.arcs)
+
+    user.view("Case")
+    user.click_cell(bench.case_view.rows, 2, 0)
+    assert (
+        f"row {bench.study.case.row}" in bench.banner.answer.text() and f"{OUTCOME} = yes" in bench.banner.answer.text()
+    )
+    user.view("Factors")
+    user.press("Home", bench.slider)
+    factors = bench.factors_view.table.frame
+    assert factors.Joint.tolist() == pytest.approx(factors.Total.tolist(), nan_ok=True)
+    user.view("What to change")
+    assert set(bench.levers_view.events.frame.Factor) == set(factors.Factor)
+
+    user.click("Export network")
+    user.give_files(tmp_path / "leeds.xdsl")
+    exported = read_network(tmp_path / "leeds.xdsl")
+    assert set(exported.arcs) == set(bench.result.network.arcs) and len(exported.positions) == 17
+    assert_reopens_the_same(user, tmp_path / "leeds.footwall")
+
+
+def test_root_causes_of_a_blowout_preventer(user, reference, tmp_path):
+    bench = user.open_data("causal", reference / "causal/safety/BOPfailure1.bif")
+    user.choose("Outcome", "BOP_System_Failure")
+    user.view("What to change")
+    roots = bench.levers_view.roots.frame.set_index("Root cause")
+    assert len(roots) == 20 and roots["Given the event"].round(9).is_monotonic_decreasing
+    # Every route to the failure needs X8, so by the tree's gates it is certain and removes all the risk.
+    assert roots.loc["X8", ["Given the event", "Fussell-Vesely"]].tolist() == pytest.approx([1, 1])
+    assert_reopens_the_same(user, tmp_path / "preventer.footwall")

@@ -81,7 +81,7 @@ def _layers(graph: nx.DiGraph) -> list[list[int]]:
     for node in sorted(graph):
         layers[depth[node]].append(node)
     # A crowded layer is dealt into several, or it alone would set the scale.
-    most = max(5, round(1.6 * len(graph) ** 0.5))
+    most = max(5, round(2.6 * len(graph) ** 0.5))
     return [layer[at :: -(-len(layer) // most)] for layer in layers for at in range(-(-len(layer) // most))]
 
 

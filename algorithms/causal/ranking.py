@@ -129,6 +129,7 @@ class Findings:
             return None if math.isnan(low) else (low, high)
 
         least, turned = 0 if self.is_one_case else NOTABLE_SHARE, around(self.directions)
+        few_rows = share(factor.rows < FEW_ROWS) >= NOTABLE_SHARE
         return Ranked(
             name=names[node],
             node=node,
@@ -142,10 +143,11 @@ class Findings:
             ),
             paths=factor.paths,
             main_share=main_share,
-            interval=around(self.intervals),
+            # Resampling cannot vary rows that are not there, so it would pass a guess for a sure figure.
+            interval=None if few_rows else around(self.intervals),
             direction_range=turned if turned and turned[1] - turned[0] > SLIGHT * abs(joint) + EQUAL else None,
             rows=float(np.fmin.reduce(factor.rows, axis=None, initial=np.nan)),
-            few_rows=share(factor.rows < FEW_ROWS) >= NOTABLE_SHARE,
+            few_rows=few_rows,
             impossible=share(np.take_along_axis(influence.impossible, levels, axis=-1)[..., 0]) > least,
             independent_impossible=share(influence.impossible[..., 0]) > least,
         )

@@ -77,7 +77,9 @@ class NodeItem(QGraphicsItem):
         painter.setBrush(QColor(shades.surface))
         painter.drawRoundedRect(self.box, 6, 6)
         title = QRectF(self.box.left(), self.box.top(), NODE_WIDTH, TITLE_HEIGHT) if detailed else self.box
-        painter.setBrush(tint(look.fill or shades.muted, 255 if look.solid else 95 if look.fill else 30))
+        painter.setBrush(
+            tint(look.fill or shades.muted, 255 if look.solid else 95 if look.fill or scale < NAMES_FROM_SCALE else 30)
+        )
         painter.drawRoundedRect(title, 6, 6)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(

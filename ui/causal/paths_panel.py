@@ -8,6 +8,7 @@ from algorithms.causal.frames import path_frame
 from algorithms.io.networks import Network
 from algorithms.phrases import counted
 from ui.controls import column
+from ui.frame_model import Column
 from ui.frame_table import FrameTable
 from ui.panels import Panel
 
@@ -48,7 +49,7 @@ class PathsPanel(QWidget):
     def _list(self, count: int) -> None:
         if self._shown:
             frame, self._paths = path_frame(*self._shown, count)
-            self.table.show_frame(frame)
+            self.table.show_frame(frame, {"Path": Column(_inner_part)})
 
     def _extend(self, scrolled: int) -> None:
         listed = len(self._paths)
@@ -63,3 +64,9 @@ class PathsPanel(QWidget):
     def _announce(self, rows: list[int]) -> None:
         if self._shown:
             self.chosen.emit(tuple(self._shown[0].names[node] for node in self._paths[rows[0]]) if len(rows) else ())
+
+
+def _inner_part(path: str) -> str:
+    """All paths share their two ends, which the narrow panel has no room to repeat."""
+    inner = path.split(" → ")[1:-1]
+    return f"via {' → '.join(inner)}" if inner else "directly"

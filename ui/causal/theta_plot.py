@@ -8,7 +8,7 @@ from ui.plot import Plot, guide_pen
 from ui.text import markup
 from ui.theme import class_colour, colours
 
-LONGEST_NAME = 22
+LONGEST_NAME = 16
 
 
 class ThetaPlot(Plot):
@@ -30,7 +30,7 @@ class ThetaPlot(Plot):
 
     def _draw(self, findings: Findings) -> None:
         self.plotItem.clear()
-        self.legend((-4, 2)).setColumnCount(2 if len(findings.curves) > 3 else 1)
+        self.legend((-4, 2)).setColumnCount(3)
         for at, (factor, curve) in enumerate(zip(findings.explanation.factors, findings.curves, strict=True)):
             name = findings.network.names[factor.influence.factor]
             name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"

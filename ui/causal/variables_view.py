@@ -90,7 +90,8 @@ class VariablesView(View[Inputs]):
                 else None
             )
 
-        swatches = {name: class_colour(at) for at, (tier, name) in enumerate(TIERS.items(), -1) if tier is not None}
+        swatches = dict.fromkeys(frame["Time"], tint(colours().surface, 0))
+        swatches |= {name: class_colour(at) for at, (tier, name) in enumerate(TIERS.items(), -1) if tier is not None}
         styles = {
             "Use": Column(editable=True),
             "Time": Column(

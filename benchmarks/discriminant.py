@@ -143,6 +143,10 @@ def features():
         ):
             timing = from_loaded_table(study, lambda s=study, w=work: w(s) is None, 3 if rows < 100_000 else 1)
             yield Row(f"Discriminant: {name}, {rows:,} × 24", timing)
+    for variables in (200, 2_000):
+        study = study_of(written(*assays(200, variables, 10, seed=4)))
+        timing = from_loaded_table(study, lambda study=study: d.analyse(study) is None, 1)
+        yield Row(f"Discriminant: Analysis, 200 × {variables:,}", timing)
     for candidates in (20, 30):
         study = study_of(written(*assays(5_000, candidates, candidates, seed=3)))
         timing = from_loaded_table(study, lambda study=study: d.compare_subsets(study), 1)

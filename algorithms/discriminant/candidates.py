@@ -1,7 +1,7 @@
 """Which column holds the class, and which columns are candidates for telling it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -10,10 +10,11 @@ from algorithms.cache import stage
 from algorithms.discriminant.arrays import Indices
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.profiles import profiles_of
-from algorithms.discriminant.study import Study, Transform, Variables
+from algorithms.discriminant.study import Derived, Study, Transform, Variables
 from algorithms.errors import InputError
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
+from algorithms.tables.formula import columns_in
 from algorithms.tables.kinds import FEW_VALUES, Kind, Profile, kind_by_name
 from algorithms.tables.table import find_name, folded
 
@@ -109,13 +110,19 @@ def _judged(
     labels, classes = table.labels(class_column)
     labelled = np.flatnonzero(labels >= 0)
     derived = {each.name for each in variables.derived}
+    tainted = {class_column}
+    for each in variables.derived:
+        if tainted & set(_reads(each, table)):
+            tainted.add(each.name)
     same = len(labelled) == len(table) and not derived
     judged = []
     for profile in _whole_profiles(source, progress) if same else profiles_of(table, labelled, progress):
         if (name := profile.name) == class_column:
             continue
         named = kind_by_name(name)
-        if profile.kind is Kind.MEASUREMENT and named in _PLACES and len(name) > 1 and name not in derived:
+        if name in tainted:
+            reason = DESCRIBES_CLASS
+        elif profile.kind is Kind.MEASUREMENT and named in _PLACES and len(name) > 1 and name not in derived:
             # A vertical well's coordinates take only a few values.
             reason = str(named and named.value)
         elif profile.kind is Kind.MEASUREMENT or (name in derived and profile.kind not in _USELESS):
@@ -125,6 +132,12 @@ def _judged(
             reason = "text" if profile.kind is Kind.CATEGORY else profile.kind.value
         judged.append((profile, reason))
     return judged
+
+
+def _reads(derived: Derived, table: Table) -> list[str]:
+    """Read against the columns before it, since a variable may be named by its own formula."""
+    before = table.frame.iloc[:0, : table.columns.index(derived.name)]
+    return columns_in(derived.formula, replace(table, frame=before))
 
 
 def _describes(table: Table, name: str, class_column: str, labels: Indices, profile: Profile) -> bool:

@@ -10,7 +10,7 @@ from algorithms.cache import stage
 from algorithms.discriminant.arrays import Floats, rows_by_code
 from algorithms.discriminant.study import Derived, Variables
 from algorithms.errors import InputError
-from algorithms.notices import Notice
+from algorithms.notices import Notice, warning
 from algorithms.phrases import counted, listed
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
@@ -46,6 +46,8 @@ def _derived_table(source: TableSource, variables: Variables, new: bool, progres
     notices, floored, quiet = list(table.notices), [], np.zeros(len(table), dtype=bool)
     for done, derived in enumerate(variables.derived):
         progress(done / len(variables.derived), f"Deriving {derived.name}")
+        if new and derived.background and table.find(derived.name):
+            continue
         if new and any(table.find(name) is None for name in _inputs(derived, table)):
             continue
         if not new and derived.name in table.columns:
@@ -80,7 +82,16 @@ def derive(derived: Derived, table: Table, background_rows: int) -> tuple[Floats
     if count := evaluated.undefined:
         notices.append(Notice(f"{derived.name} is undefined in {counted(count, 'row')} {place}, and left blank."))
     values = evaluated.values.to_numpy()
-    return (_background(values, table, background_rows) if derived.background else values), notices
+    if derived.background:
+        values, fewest = _background(values, table, background_rows)
+        if fewest < background_rows / 2:
+            notices.append(
+                warning(
+                    f"{derived.name} is a rolling background, but a well {place} has only {counted(fewest, 'row')}. "
+                    f"It needs a continuous log; for separate shows, give the table a column '{derived.name}'."
+                )
+            )
+    return values, notices
 
 
 def _inputs(derived: Derived, table: Table) -> list[str]:
@@ -91,12 +102,13 @@ def _inputs(derived: Derived, table: Table) -> list[str]:
         return [derived.formula]
 
 
-def _background(values: Floats, table: Table, span: int) -> Floats:
-    """The rolling median down each well, which a show shorter than half the span does not lift."""
+def _background(values: Floats, table: Table, span: int) -> tuple[Floats, int]:
+    """The rolling median down each well, which a short show does not lift; and the rows in the shortest well."""
     well, depth = named_column(table, Kind.GROUP), named_column(table, Kind.DEPTH)
     wells = table.labels(well)[0] + 1 if well else np.zeros(len(table), dtype=np.intp)
     background = np.empty(len(values))
-    for rows in rows_by_code(wells, int(wells.max(initial=0)) + 1):
+    members = [rows for rows in rows_by_code(wells, int(wells.max(initial=0)) + 1) if len(rows)]
+    for rows in members:
         rows = rows[np.argsort(table.numbers(depth)[rows], kind="stable")] if depth else rows
         background[rows] = pd.Series(values[rows]).rolling(span, min_periods=1, center=True).median()
-    return background
+    return background, min(map(len, members), default=0)

@@ -47,40 +47,56 @@ class Step:
 
 
 class _Sweep:
-    """The pooled correlation matrix bordered by the class means, swept on the variables in the model."""
+    """The pooled correlation matrix bordered by the class means, swept on the variables in the model.
+
+    Only its diagonal and the rows of the classes and of those variables are kept, so a move costs q p, not p².
+    """
 
     def __init__(self, scatter: Scatter, selection: Selection) -> None:
         self.scatter, self.selection = scatter, selection
-        means = scatter.offsets * scatter.varies / scatter.spread
-        self.matrix = np.block([[scatter.correlation, means.T], [means, np.zeros((len(means), len(means)))]])
-        self.signs = np.ones(means.shape[1])
+        self.means = scatter.offsets * scatter.varies / scatter.spread
+        g, p = self.means.shape
+        self.rows = np.hstack([self.means, np.zeros((g, g))])
+        self.diagonal = scatter.correlation.diagonal().copy()
+        self.signs = np.ones(p)
         self.inside: list[int] = []
 
     def move(self, variable: int, before: Step, imposed: bool = False) -> Step:
-        column = self.matrix[variable].copy()
-        pivot = column[variable]
-        self.matrix -= np.einsum("i,j->ij", column, column / pivot)
-        self.matrix[variable] = self.matrix[:, variable] = column / abs(pivot)
-        self.matrix[variable, variable] = -1 / pivot
+        (g, p), entering, pivot = self.means.shape, self.signs[variable] > 0, self.diagonal[variable]
+        if entering:
+            correlations = self.scatter.correlation[variable]
+            row = np.append(correlations, self.means[:, variable]) - correlations[self.inside] @ self.rows[g:]
+            row[self.inside] = self.rows[g:, variable]
+        else:
+            row = self.rows[g + self.inside.index(variable)].copy()
+            self.rows = np.delete(self.rows, g + self.inside.index(variable), axis=0)
+            self.inside.remove(variable)
+        column = self.rows[:, variable].copy()
+        self.rows -= np.einsum("i,j->ij", column, row / pivot)
+        self.rows[:, variable] = column / abs(pivot)
+        self.diagonal -= row[:p] ** 2 / pivot
+        self.diagonal[variable] = -1 / pivot
         self.signs[variable] *= -1
-        entered = self.signs[variable] < 0
-        self.inside.append(variable) if entered else self.inside.remove(variable)
-        return self.step("enter" if entered else "remove", variable, float(before.f[variable]), imposed)
+        if entering:
+            row[variable] = -1
+            self.rows = np.vstack([self.rows, row / pivot])
+            self.inside.append(variable)
+        return self.step("enter" if entering else "remove", variable, float(before.f[variable]), imposed)
 
     def step(self, action: Action, variable: int, moved_f: float, imposed: bool) -> Step:
-        p, signs, inside = len(self.signs), self.signs.copy(), np.array(self.inside, dtype=np.intp)
-        separation = Separation(-self.matrix[p:, p:], self.scatter.counts, len(inside))
-        pivots = np.maximum(signs * self.matrix.diagonal()[:p], 1e-100)
+        (g, p), signs, inside = self.means.shape, self.signs.copy(), np.array(self.inside, dtype=np.intp)
+        separation = Separation(-self.rows[:g, p:], self.scatter.counts, len(inside))
+        pivots = np.maximum(signs * self.diagonal, 1e-100)
         tolerance = pivots**signs
         sound = tolerance > COLLINEAR
-        changes = self.matrix[p:, :p] * (sound / np.sqrt(pivots))
+        changes = self.rows[:g, :p] * (sound / np.sqrt(pivots))
         ratios = separation.wilks_ratios(changes, signs)
-        left, between = self.scatter.freedom - len(inside), max(1, len(self.scatter.counts) - 1)
+        left, between = self.scatter.freedom - len(inside), max(1, g - 1)
         f = np.where(signs > 0, ratios * left, -ratios / (1 + ratios) * (left + 1)) / between
         f[~sound] = np.nan
         least, outside = tolerance.copy(), np.flatnonzero(signs > 0)
         if len(inside):
-            inflation = self.matrix[inside].take(outside, axis=1) ** 2 / pivots[outside] + pivots[inside, None]
+            inflation = self.rows[g:].take(outside, axis=1) ** 2 / pivots[outside] + pivots[inside, None]
             least[outside] = np.minimum(least[outside], 1 / inflation.max(axis=0))
         enter, remove = _thresholds(self.selection, between, left)
         return Step(

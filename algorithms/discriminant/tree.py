@@ -1,6 +1,7 @@
 """Trees of stages: proposing one, and rearranging it. A path lists the groups taken from the root."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from itertools import compress
 
 import numpy as np
 
@@ -95,18 +96,13 @@ def dissolved(tree: Stage, path: Path) -> Stage:
 
 def proposed(distances: Floats, classes: Sequence[str]) -> Stage:
     """Two stages: join the closest classes by average linkage, and stop where the next join is the longest leap."""
-    apart = np.sqrt(distances)
-    clusters = [[k] for k in range(len(classes))]
-    heights, cuts = [], []
-    while len(clusters) > 1:
-        pairs = ((a, b) for b in range(len(clusters)) for a in range(b))
-        height, a, b = min((apart[np.ix_(clusters[a], clusters[b])].mean(), a, b) for a, b in pairs)
-        clusters[a] = sorted(clusters[a] + clusters.pop(b))
-        heights.append(height)
-        cuts.append(list(clusters))
+    from scipy.cluster.hierarchy import cut_tree, linkage
+
     if len(classes) < 3:
         return Stage(classes=tuple(classes))
-    groups = (Stage(classes=tuple(classes[k] for k in cluster)) for cluster in cuts[int(np.diff(heights).argmax())])
+    joins = linkage(np.sqrt(distances[np.triu_indices(len(classes), 1)]), "average")
+    clusters = cut_tree(joins, len(classes) - 1 - int(np.diff(joins[:, 2]).argmax())).ravel()
+    groups = (Stage(classes=tuple(compress(classes, clusters == cluster))) for cluster in np.unique(clusters))
     return _tidied(Stage(groups=tuple(groups)))
 
 

@@ -27,7 +27,9 @@ class FormulaDialog(QDialog):
         self.setWindowTitle("Derive a variable")
         self._table = replace(table, frame=table.frame.iloc[:: len(table) // ROWS_TRIED + 1])
         self._given = given or Derived(name="Ratio", formula="1")
-        self._name = named(QLineEdit(given.name if given else "", placeholderText="C23"), "Name")
+        self._name = named(
+            QLineEdit(given.name if given else "", placeholderText="The formula itself, unless you give one"), "Name"
+        )
         self._formula = named(QLineEdit(given.formula if given else "", placeholderText="C2 / C3"), "Formula")
         zero = self._given.zero_denominator
         outcomes = {v: "Gives a missing value" if v is None else f"Gives {v:g}" for v in (None, 1.0, 0.0, zero)}

@@ -54,9 +54,9 @@ class ResultView(View[Result]):
                 done(value)
 
         def fail(error: BaseException) -> None:
+            self._drawn &= not isinstance(error, Cancelled)
             if refused and isinstance(error, FootwallError | Cancelled):
                 refused(str(error) or "Stopped. Open this tab again to go on.")
-                self._drawn &= not isinstance(error, Cancelled)
             else:
                 workspace.report_failure(error)
 

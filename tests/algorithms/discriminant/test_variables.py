@@ -97,3 +97,17 @@ def test_the_synthetic_example_has_the_papers_design():
     }
     assert (list(result.sample.scatter.counts), len(result.test.truth), len(result.model.nodes)) == ([10] * 3, 36, 2)
     assert "Synthetic" in result.answer
+
+
+def test_a_few_new_shows_need_a_background_of_their_own():
+    variables = Variables(
+        derived=(Derived(name="Cb", formula="TG", background=True), Derived(name="Kc", formula="TG / Cb"))
+    )
+    without = derived_table(TableSource.of_text("TG,C1\n6,1\n8,2"), variables, new=True)
+    assert any(n.level == "warning" and "has only 2 rows" in n.text for n in without.notices)
+    assert list(derived_table(TableSource.of_text("TG,cb\n6,2\n8,2"), variables, new=True).numbers("Kc")) == [3, 4]
+
+
+def test_a_variable_derived_from_the_class_starts_switched_off(draw, study_of):
+    derived = Derived(name="hint", formula='a + 9 * (kind = "K1")'), Derived(name="twice", formula="2 * hint")
+    assert analyse(study_of(draw(), variables__derived=derived)).sample.names == tuple("abcde")

@@ -1,5 +1,6 @@
 """From files to the parts of a study."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,8 +35,14 @@ def origin(path: Path | str, **options: Any) -> Origin:
     """Features or a raster, whichever the file holds."""
     path = Path(path)
     ending = path.suffix.lower()
-    holds_tiles = ending == ".gpkg" and not _has_vector_layers(path)
-    if not holds_tiles and (is_table(path) or ending in VECTOR_ENDINGS + SHAPEFILE_PARTS):
+    if ending == ".gpkg":
+        with suppress(InputError):
+            if layer_names(vector_source(path)):
+                return features(path, **options)
+        # With no vector layers it may hold a grid.
+        with suppress(InputError):
+            return raster(path, **options)
+    if is_table(path) or ending in VECTOR_ENDINGS + SHAPEFILE_PARTS:
         return features(path, **options)
     return raster(path, **options)
 
@@ -61,15 +68,10 @@ def layer(source: Path | str | Origin, name: str = "", **recipe: Any) -> Layer:
         band = f" band {made.band}" if made.band > 1 else ""
         return Layer(name=name or stem + band, recipe=Recipe(raster=made, **recipe))
     if "make" not in recipe and (recipe.get("attribute") or recipe.get("kind") == "categorical"):
-        recipe["make"] = "polygons" if read_features(made).dimension == 2 else "surface"
-    whole, stem = Recipe(features=made, **recipe), made.layer or stem
+        vectors = read_features(made)
+        recipe["make"] = "polygons" if vectors.dimension == 2 else "surface"
+        if recipe.get("attribute") and not vectors.table.is_numeric(recipe["attribute"]):
+            recipe["kind"] = "categorical"
+    whole, stem = Recipe(features=made, **{"make": "distance", **recipe}), made.layer or stem
     names = {"distance": f"Distance to {stem}", "density": f"Density of {stem}"}
-    return Layer(name=name or names.get(whole.make) or whole.attribute or stem, recipe=whole)
-
-
-def _has_vector_layers(path: Path) -> bool:
-    source = vector_source(path)
-    try:
-        return bool(layer_names(source))
-    except InputError:
-        return False
+    return Layer(name=name or names.get(str(whole.make)) or whole.attribute or stem, recipe=whole)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from algorithms.notices import Notice, warning
 from algorithms.phrases import counted, percent, quoted
 from algorithms.prospectivity.learning import MOST_SITE_LANDMARKS
-from algorithms.prospectivity.lssvm import C_RANGE
+from algorithms.prospectivity.lssvm import C_RANGE, WIDTH_RANGE
 from algorithms.prospectivity.result import Result
 
 FEW_DEPOSITS = 15
@@ -39,7 +39,7 @@ def cautions(result: Result) -> Iterator[Notice]:
 
 def _bounds(result: Result) -> Iterator[Notice]:
     tuning, classifier = result.plan.tuning, result.posterior.fitted.classifier
-    widths = tuning.widths(len(result.stack.layers))
+    widths = [bound * len(result.stack.layers) for bound in WIDTH_RANGE]
     if not tuning.c and classifier.c <= C_RANGE[0] * 1.01:
         yield warning("C ran to its lower bound: the layers do not tell the deposits from other ground.")
     if not tuning.c and classifier.c >= C_RANGE[1] * 0.99:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
+MOST_DRAWN = 4_000
 SHARES = np.concatenate([np.linspace(0, 0.1, 100, endpoint=False), np.linspace(0.1, 1, 181)])
 """The shares of the area at which curves are drawn."""
 
@@ -40,7 +41,11 @@ class Capture:
 
     @cached_property
     def curve(self) -> Floats:
-        return np.array([self.within(share) for share in SHARES])
+        """`within` at each of SHARES; from an even sample if there are more deposits than a plot can show."""
+        step = len(self.above) // MOST_DRAWN + 1
+        drawn = np.argsort(self.above)[step // 2 :: step]
+        sample = Capture(self.above[drawn], self.tied[drawn])
+        return np.array([sample.within(share) for share in SHARES])
 
     @property
     def crossing(self) -> float:

@@ -75,8 +75,8 @@ def layer_effects(stack: Stack, fitted: Fitted, cell: Places) -> Floats:
 
 
 def _surface(fitted: Fitted, tuning: Tuning, progress: Progress) -> Surface:
-    usual, classifier = tuning.widths(fitted.training.inputs.shape[1]), fitted.classifier
-    widths = np.geomspace(min(usual[0], classifier.width), max(usual[-1], classifier.width), 15)
+    classifier = fitted.classifier
+    widths = classifier.width * np.geomspace(1 / 20, 20, 15)
     c = np.geomspace(min(C_RANGE[0], classifier.c), max(C_RANGE[1], classifier.c), 71)
     merit = []
     for width in widths.tolist():

@@ -2,32 +2,40 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from algorithms.io.gis.writing import write_geotiff, write_polygons
 from algorithms.io.table_writing import write_table
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.maps import maps_of
+from algorithms.prospectivity.ranking import Array
 from algorithms.prospectivity.result import Result
+from algorithms.sources import refuse_overwriting
 
 WRITTEN_MAPS = ("posterior", "percentile", "uncertainty", "unfamiliar", "wofe_posterior", "wofe_deviation")
 _FIELD_NAMES = ("rank", "best_score", "mean_score", "area_km2", "deposits", "nearest_km", "uncertainty", "x", "y")
 
 
 def write_map(result: Result, key: str, path: Path | str, progress: Progress = silent) -> None:
-    """One of `maps_of(result)` as a GeoTIFF. Classes are numbered from 0, and named in the band's description."""
+    """One of `maps_of(result)` as a GeoTIFF. Classes are named in the band's description."""
+    refuse_overwriting(Path(path), [result.study])
     grid, chosen = result.grid, maps_of(result)[key]
-    legend = "; ".join(f"{value} = {name}" for value, name in enumerate(chosen.classes))
+    codes = chosen.codes or range(len(chosen.classes))
+    legend = "; ".join(f"{code:.12g} = {name}" for code, name in zip(codes, chosen.classes, strict=True))
     description = ". ".join(filter(None, (chosen.title, legend or chosen.meaning)))
-    columns = slice(0, grid.width)
-    write_geotiff(
-        Path(path), lambda rows: chosen.read(rows, columns), grid.shape, grid.transform, grid.crs, description, progress
-    )
+
+    def rows_of(rows: slice) -> Array:
+        values = chosen.read(rows, slice(0, grid.width))
+        return np.append(codes, np.nan)[np.fmin(values, len(codes)).astype(int)] if chosen.codes else values
+
+    write_geotiff(Path(path), rows_of, grid.shape, grid.transform, grid.crs, description, progress)
 
 
 def write_targets(result: Result, path: Path | str, progress: Progress = silent) -> None:
     """As polygons in a .gpkg, or as a table in a .csv or .xlsx."""
     path, targets = Path(path), result.targets
+    refuse_overwriting(path, [result.study])
     if path.suffix.lower() == ".gpkg":
         attributes = targets.table.set_axis(list(_FIELD_NAMES), axis=1)
         write_polygons(path, "targets", targets.outlines(result.grid, progress), attributes, result.grid.crs)
@@ -48,11 +56,12 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
     ]
     tables = {
         "targets": result.targets.table,
-        "deposits": result.deposits.table,
+        "deposit_status": result.deposits.table,
         "test": result.test_table(),
         "layers": result.layer_table(),
         "weights": pd.concat(weights).set_index(["Layer", "Pattern"]).reset_index(),
         **({"polygons": result.parcels.table} if result.parcels else {}),
     }
     for name, table in tables.items():
+        refuse_overwriting(folder / f"{name}.csv", [result.study])
         write_table(table, folder / f"{name}.csv")

@@ -116,4 +116,7 @@ def _points_in(features: Features, table: Table) -> Vectors:
         raise InputError(f"'{table.name}' has no rows. Choose a file that lists the places.")
     shapes = shapely.points(table.numbers(x), table.numbers(y))
     in_degrees = _is_named(x, _DEGREE_COLUMNS[0]) and could_be_degrees(shapely.total_bounds(shapes))
-    return Vectors(shapes, table, placed(DEGREES) if in_degrees else "")
+    if in_degrees and not features.crs:
+        said = Notice(f"Took '{x}' and '{y}' of '{table.name}' to be degrees on WGS 84.")
+        return Vectors(shapes, replace(table, notices=(*table.notices, said)), placed(DEGREES))
+    return Vectors(shapes, table, "")

@@ -40,8 +40,8 @@ def align(recipe: Recipe, grid: Grid, progress: Progress = silent) -> Aligned:
     origin = recipe.origin
     if isinstance(origin, Raster):
         return _from_raster(origin, recipe.kind == "categorical", grid, progress)
-    maker = {"distance": _distance, "density": _density, "polygons": _polygons, "surface": _surface}[recipe.make]
-    return maker(recipe, origin, grid, progress)
+    makers = {"distance": _distance, "density": _density, "polygons": _polygons, "surface": _surface}
+    return makers[str(recipe.make)](recipe, origin, grid, progress)
 
 
 def elsewhere(name: str) -> InputError:

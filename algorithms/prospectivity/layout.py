@@ -121,7 +121,8 @@ def _true_system(own: str, bounds: Bounds, notices: list[Notice]) -> str:
         notices.append(
             Notice(f"So wide an area cannot lie flat: distances are off by up to {percent(min(error, least))}.")
         )
-    if error <= least + TOLERATED_DISTORTION:
+    # A national projection is kept for a continent, where no other would do much better.
+    if error <= min(3 * least, least + 0.05):
         return own
     notices.append(Notice(f"{systems.crs_name(own)} is not in true metres, so the grid uses an equal-area projection."))
     return local

@@ -58,7 +58,8 @@ def level(name: str, layer: Aligned, inside: Field, sample: NDArray[np.int64], p
 
     seen, codes = layer.values.at(sample), Field(inside.shape, np.uint16)
     seen = seen[~np.isnan(seen)]
-    found = _by_value(cells_of, each_strip, codes) if layer.categorical or len(np.unique(seen)) <= BINS else None
+    most = MOST_CLASSES if layer.categorical else BINS
+    found = _by_value(cells_of, each_strip, codes, most) if len(np.unique(seen)) <= most else None
     if found is None and layer.categorical:
         raise LimitError(f"'{name}' has over {MOST_CLASSES:,} classes. If they have an order, make it continuous.")
     lowest, highest, cells = found or _by_bin(cells_of, each_strip, codes, _bin_edges(seen))
@@ -66,7 +67,7 @@ def level(name: str, layer: Aligned, inside: Field, sample: NDArray[np.int64], p
     return Levels(lowest, highest, np.append(cells, total - cells.sum()).astype(np.int64), codes)
 
 
-def _by_value(cells_of: CellsOf, each_strip: EachStrip, codes: Field) -> Found | None:
+def _by_value(cells_of: CellsOf, each_strip: EachStrip, codes: Field, most: int) -> Found | None:
     """Each strip numbers its own values, and is renumbered once all are known. None if there are too many."""
 
     def number(rows: slice) -> tuple[int, NDArray[Any], NDArray[np.intp]]:
@@ -78,7 +79,7 @@ def _by_value(cells_of: CellsOf, each_strip: EachStrip, codes: Field) -> Found |
     distinct, numbered = np.empty(0, np.float32), {}
     for top, values, counts in each_strip(number):
         distinct, numbered[top] = np.union1d(distinct, values), (values, counts)
-        if len(distinct) > MOST_CLASSES:
+        if len(distinct) > most:
             return None
 
     def renumber(rows: slice) -> NDArray[Any]:

@@ -16,8 +16,8 @@ from algorithms.prospectivity.kernels import Array, Family, Kernel
 
 Floats = NDArray[np.float64]
 C_RANGE = (1e-3, 1e4)
-WIDTHS_PER_INPUT = {True: 2.0 ** np.arange(-3, 6), False: np.logspace(-2, 2, 13)}
-"""The widths first tried, with and without the hyperprior."""
+WIDTH_RANGE = (2.0**-7, 2.0**7)
+"""Of σ² for each input."""
 HYPERPRIOR_SPREAD = 1.5
 RBF = Family("rbf")
 KERNEL_VALUES_AT_ONCE = 120_000
@@ -127,9 +127,6 @@ class Tuning:
     width: float | None = None
     hyperprior: bool = True
 
-    def widths(self, inputs: int) -> Floats:
-        return np.asarray(WIDTHS_PER_INPUT[self.hyperprior] * inputs)
-
     def merit(self, spectrum: Spectrum, c: Floats) -> Floats:
         """What levels 2 and 3 maximise: the log evidence, plus the log hyperprior."""
         width = spectrum.kernel.width / spectrum.kernel.landmarks.shape[1]
@@ -152,7 +149,10 @@ def fit(training: Training, tuning: Tuning, pause: Callable[[], object] = lambda
         best = math.log(tuning.width or count)
     else:
         rounds = 4 if training.inputs.dtype == np.float64 else 1
-        best = _summit(lambda log_width: at_width(log_width)[0], np.log(tuning.widths(count)).tolist(), rounds)
+        ladder = np.log(count * np.geomspace(*WIDTH_RANGE, 15)).tolist()
+        # The hyperprior makes the far widths unlikely, so they are tried only if the best is at an end.
+        first = (5, 11) if tuning.hyperprior else (0, len(ladder))
+        best = _summit(lambda log_width: at_width(log_width)[0], ladder, first, rounds)
     _, c, spectrum = at_width(best)
     return Classifier(training, spectrum, c)
 
@@ -167,8 +167,14 @@ def _best_c(merit: Callable[[Floats], Floats]) -> float:
     return float(np.exp(tried[best]))
 
 
-def _summit(merit: Callable[[float], float], tried: list[float], rounds: int) -> float:
-    """The best of a grid, improved by the vertex of the parabola through the best point and its neighbours."""
+def _summit(merit: Callable[[float], float], ladder: list[float], first: tuple[int, int], rounds: int) -> float:
+    """The best of a ladder, improved by the vertex of the parabola through the best point and its neighbours."""
+    start, stop = first
+    while start > 0 and max(ladder[start:stop], key=merit) == ladder[start]:
+        start -= 1
+    while stop < len(ladder) and max(ladder[start:stop], key=merit) == ladder[stop - 1]:
+        stop += 1
+    tried = ladder[start:stop]
     for _ in range(rounds):
         best = int(np.argmax([merit(point) for point in tried]))
         if not 0 < best < len(tried) - 1:

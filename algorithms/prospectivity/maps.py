@@ -25,6 +25,9 @@ class Map:
     """The range worth colouring."""
     classes: tuple[str, ...] = ()
     """If there are any, the values are their positions."""
+    codes: tuple[float, ...] = ()
+    """The values that the classes have in their own file, where those are not their positions."""
+    logarithmic: bool = False
     ranked: RankedMap | None = None
     """The scores whose best ground is outlined on this map; the LS-SVM's if None."""
 
@@ -64,7 +67,14 @@ def maps_of(result: Result) -> dict[str, Map]:
         if not layer.categorical:
             return Map(key, layer.title, "", inside(lambda *window: values[window]), _limits(values.at(sample)))
         positions = np.append(np.arange(len(layer.levels)), np.nan).astype(np.float32)
-        return Map(key, layer.title, "", lambda *window: positions[codes[window]], classes=tuple(layer.class_labels))
+        return Map(
+            key,
+            layer.title,
+            "",
+            lambda *window: positions[codes[window]],
+            classes=tuple(layer.class_labels),
+            codes=tuple(layer.levels.highest.tolist()),
+        )
 
     unit = f"{weights.unit_area:g} km²"
     every = [
@@ -100,7 +110,8 @@ def maps_of(result: Result) -> dict[str, Map]:
             "Weights of evidence",
             f"The chance of a deposit in {unit}, if the layers are independent.",
             lambda *window: probability(peaks(theirs.pyramid, *window)),
-            (0, _limits(probability(theirs.logit.at(sample)))[1]),
+            _limits(probability(theirs.logit.at(sample))),
+            logarithmic=True,
             ranked=theirs,
         ),
         Map(
@@ -108,7 +119,8 @@ def maps_of(result: Result) -> dict[str, Map]:
             "Weights of evidence: s.d.",
             "The standard deviation of that chance, gaps included.",
             lambda *window: weights.deviation[window],
-            (0, _limits(weights.deviation.at(sample))[1]),
+            _limits(weights.deviation.at(sample)),
+            logarithmic=True,
             ranked=theirs,
         ),
         Map(
@@ -126,4 +138,6 @@ def maps_of(result: Result) -> dict[str, Map]:
 def _limits(values: Array) -> tuple[float, float]:
     known = values[:4000][~np.isnan(values[:4000])]
     low, high = np.quantile(known, [0.005, 0.995]).tolist() if len(known) else (0, 1)
+    if high == low and len(known):
+        low, high = float(np.nanmin(values)), float(np.nanmax(values))
     return (low, high) if high > low else (low, low + max(abs(low), 1e-6))

@@ -1,6 +1,7 @@
 """All the evidence on one grid, within the study area."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -113,10 +114,7 @@ def build_stack(
             constant.append(name)
             continue
         layers.append(Evidence(name, recipe, layer, levels))
-        if gap := levels.cells[-1] / cells:
-            share = percent(gap, 0 if gap > 0.02 else 1) if gap >= 0.001 else "under 0.1\u00a0%"
-            text = f"'{name}' has no value in {share} of the study area; there it counts neither for nor against."
-            notices.append(warning(text) if gap > NOTABLE_GAP else Notice(text))
+    notices += _gaps(layers, cells)
     if not layers:
         raise InputError(
             f"There is one value throughout the study area in {quoted(constant)}. Add a layer that varies."
@@ -126,6 +124,17 @@ def build_stack(
     if area and (bare := 1 - cells / sum(np.count_nonzero(drawn[rows]) for rows in strips(grid.shape))) > 0.005:
         notices.append(warning(f"{percent(bare)} of the study area has no evidence at all and is left blank."))
     return Stack(grid, tuple(layers), drawn, inside, cells, _places(tuple(layers), sample), tuple(notices))
+
+
+def _gaps(layers: list[Evidence], cells: int) -> Iterator[Notice]:
+    shares = {layer.name: layer.levels.cells[-1] / cells for layer in layers if layer.levels.cells[-1]}
+    neutral = "counts neither for nor against"
+    for name, share in shares.items():
+        if share > NOTABLE_GAP:
+            yield warning(f"'{name}' has no value in {percent(share)} of the study area; there it {neutral}.")
+    if small := {name: share for name, share in shares.items() if share <= NOTABLE_GAP}:
+        widest = percent(max(0.001, *small.values()), 1)
+        yield Notice(f"There are gaps in {quoted(small)}, of up to {widest} of the study area. A gap {neutral}.")
 
 
 def _places(layers: tuple[Evidence, ...], cells: NDArray[np.int64]) -> Places:

@@ -11,6 +11,12 @@ from algorithms.tables import TableSource
 
 MOST_LAYERS = 100
 AUTOMATIC = {None: "automatic"}
+MAKES = {
+    "distance": "Distance to them",
+    "density": "Their density",
+    "polygons": "Polygons by attribute",
+    "surface": "Surface from samples",
+}
 _CRS = "A code such as EPSG:28350, for a file that states none or the wrong one."
 
 
@@ -58,16 +64,8 @@ class Recipe(Settings):
 
     raster: Raster | None = None
     features: Features | None = None
-    make: Literal["distance", "density", "polygons", "surface"] = setting(
-        "distance",
-        "Make",
-        "What to make of the features.",
-        labels={
-            "distance": "Distance to them",
-            "density": "Their density",
-            "polygons": "Polygons by attribute",
-            "surface": "Surface from samples",
-        },
+    make: Literal["distance", "density", "polygons", "surface"] | None = setting(
+        None, "Make", "What to make of the features; a raster is used as it is.", labels=MAKES
     )
     kind: Literal["continuous", "categorical"] = setting(
         "continuous", "Kind", "Continuous values have an order (grades, ranked classes); rock codes have none."
@@ -83,6 +81,8 @@ class Recipe(Settings):
     def _one_origin(self) -> Self:
         if (self.raster is None) == (self.features is None):
             raise ValueError("A layer is made from either a raster or features")
+        if (self.make is None) != (self.features is None):
+            raise ValueError("Say what to make of features; a raster is used as it is")
         return self
 
     @property

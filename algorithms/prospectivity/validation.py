@@ -16,6 +16,7 @@ from algorithms.prospectivity.learning import Plan, learn
 from algorithms.prospectivity.lesson import Lesson, Splitting
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Stack
+from algorithms.threads import in_parallel
 
 TITLES = {
     "lssvm": "Bayesian LS-SVM",
@@ -70,40 +71,38 @@ def validate_rival(
     def learner(lesson: Lesson, pause: rivals.Pause) -> rivals.Scorer:
         return rivals.RIVALS[key](lesson, buffer, seed, pause)
 
-    validated = cross_validate(trial, learner, TITLES[key], progress)
+    # scikit-learn swaps the process's warning filters as it fits, which goes wrong in two threads.
+    validated = cross_validate(trial, learner, TITLES[key], progress, threads=False)
     score = learner(whole_lesson(trial.stack, trial.deposits), lambda: progress(1, f"Fitting {TITLES[key]}"))
     return Capture.among(score(trial.deposits.used), score(trial.stack.sample)), validated
 
 
-def cross_validate(trial: Trial, learner: Learner, name: str, progress: Progress) -> Validated:
+def cross_validate(trial: Trial, learner: Learner, name: str, progress: Progress, threads: bool = True) -> Validated:
     """Scores of different folds are never pooled: each deposit is placed among its own fold's ground."""
     stack, deposits, repeats = trial.stack, trial.deposits.used, trial.folds.repeats
     barren, grid = trial.non_deposits.used if trial.non_deposits else None, stack.grid
     above, tied = np.zeros((2, len(repeats), len(deposits)))
-    spread, done = [], 0.0
+    dealt = [[blocks.fold_at(grid.centres(each.cells)) for each in (deposits, stack.sample)] for blocks in repeats]
+    turns = [(repeat, fold) for repeat, (of_deposit, _) in enumerate(dealt) for fold in range(of_deposit.max() + 1)]
+    phrase, finished = f"Testing {name} on held-out blocks", 0
 
-    def pause() -> None:
-        progress(done, f"Testing {name} on held-out blocks")
+    def hold_out(turn: tuple[int, int]) -> None:
+        repeat, fold = turn
+        held, held_ground = (folds == fold for folds in dealt[repeat])
+        known = None if barren is None else barren[repeats[repeat].fold_at(grid.centres(barren.cells)) != fold]
+        if known is not None and not len(known):
+            raise InputError("All the non-deposit sites fall in one fold. Add sites elsewhere, or use smaller blocks.")
+        lesson = Lesson(stack, deposits[~held], trial.deposits.points[~held], stack.sample[~held_ground], known)
+        score = learner(lesson, lambda: progress(finished / len(turns), phrase))
+        # Scored together and rounded, so that equal evidence gives exactly equal scores.
+        scores = np.round(score(deposits[held] + (stack.sample[held_ground] if held_ground.any() else stack.sample)), 5)
+        capture = Capture.among(scores[: held.sum()], scores[held.sum() :])
+        above[repeat, held], tied[repeat, held] = capture.above, capture.tied
 
-    for repeat, blocks in enumerate(repeats):
-        of_deposit, of_ground = (blocks.fold_at(grid.centres(places.cells)) for places in (deposits, stack.sample))
-        for fold in range(count := int(of_deposit.max()) + 1):
-            done, held = (repeat + fold / count) / len(repeats), of_deposit == fold
-            pause()
-            known = None if barren is None else barren[blocks.fold_at(grid.centres(barren.cells)) != fold]
-            if known is not None and not len(known):
-                raise InputError(
-                    "All the non-deposit sites fall in one fold. Add sites elsewhere, or use smaller blocks."
-                )
-            lesson = Lesson(
-                stack, deposits[~held], trial.deposits.points[~held], stack.sample[of_ground != fold], known
-            )
-            ground = stack.sample[of_ground == fold] if (of_ground == fold).any() else stack.sample
-            # Scored together, so that equal evidence gives exactly equal scores.
-            scores = np.round(learner(lesson, pause)(deposits[held] + ground), 5)
-            capture = Capture.among(scores[: held.sum()], scores[held.sum() :])
-            above[repeat, held], tied[repeat, held] = capture.above, capture.tied
-        beaten = Capture(above[repeat], tied[repeat]).beaten
+    for _ in in_parallel(hold_out, turns, progress, phrase) if threads else map(hold_out, turns):
+        finished += 1
+    spread = []
+    for blocks, beaten in zip(repeats, Capture(above, tied).beaten, strict=True):
         block = np.unique(blocks.block_at(grid.centres(deposits.cells)), return_inverse=True)[1]
         sums = np.bincount(block, beaten - beaten.mean())
         spread.append((sums @ sums) * len(sums) / (len(sums) - 1) / len(beaten) ** 2)

@@ -14,7 +14,7 @@ def _job(module: str, name: str):
 
 
 _JOBS = {
-    "peers": ("tuning", "scoring", "weights", "accuracy"),
+    "peers": ("tuning", "scoring", "weights", "accuracy", "paper"),
     "features": ("vectors", "analysis", "command", "hundred_million"),
     "window": ("window_example", "window_large"),
 }

@@ -7,7 +7,7 @@ import pandas as pd
 
 from algorithms.cache import forget_stages
 from algorithms.progress import silent
-from algorithms.prospectivity import Ground, Pattern, Weighting, analyse, features, layer
+from algorithms.prospectivity import Ground, Model, Pattern, Weighting, analyse, features, layer
 from algorithms.prospectivity.layout import lay_out
 from algorithms.prospectivity.learning import learn
 from algorithms.prospectivity.lesson import Splitting
@@ -111,6 +111,22 @@ def accuracy() -> Iterator[Row]:
     met = mean["lssvm"] >= max(mean["random_forest"], mean["wofe"] + 0.03)
     verdict = f"At least the forest's, and 0.03 above the weights': {'met' if met else '**missed**'}."
     yield Row("Validated AUC of five models: mean", Timing(seconds), note=f"{_listed(mean)} {verdict}")
+
+
+def paper() -> Iterator[Row]:
+    if not (reference := reference_folder()):
+        return
+    carlin = real_studies(reference)["Carlin, 3 layers"]
+    for name, binary in (("binary layers", True), ("class values", False)):
+        models = [Model(training="sites", binary=binary, buffer=5000, seed=seed) for seed in range(20)]
+        timing = timed(
+            lambda models=models: [analyse(carlin.edit(model=model)).summary()["auc"] for model in models], 1
+        )
+        draws = pd.json_normalize(timing.value).filter(regex="training_sites|validated")
+        note = "; ".join(
+            f"{key} {aucs.median():.3f} ({aucs.min():.3f} to {aucs.max():.3f})" for key, aucs in draws.items()
+        )
+        yield Row(f"Carlin trained as in the paper, {name}, 20 draws", timing, note=f"Median AUC and range: {note}.")
 
 
 def _listed(aucs: dict[str, float]) -> str:

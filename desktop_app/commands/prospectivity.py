@@ -7,9 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from algorithms.errors import InputError
-from algorithms.phrases import suggestion
+from algorithms.phrases import quoted, suggestion
 from algorithms.prospectivity import Ground, Model, Pattern, Study, Targeting, Validation, layer
 from algorithms.prospectivity.catalogue import is_table, origin
+from algorithms.prospectivity.roles import offers_of
 from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
 from desktop_app.commands.analysis import analysis_command, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
@@ -109,8 +110,23 @@ def _layer(text: str, categorical: bool) -> Layer:
         choices = {*type(source).model_fields, *Recipe.model_fields, *Pattern.model_fields, "name"}
         choices -= {"file", "table", "raster", "features"}
         raise InputError(f"'{path.name}' takes no option '{min(unknown)}'. {suggestion(min(unknown), sorted(choices))}")
-    made = layer(source.edit(**options), name, **{"kind": "categorical" if categorical else "continuous", **recipe})
+    source = source.edit(**options)
+    if isinstance(source, Features) and not recipe.keys() & {"make", "attribute"}:
+        recipe["attribute"] = _only_attribute(source, categorical)
+    made = layer(source, name, **{"kind": "categorical" if categorical else "continuous", **recipe})
     return made.edit(pattern=Pattern(**pattern))
+
+
+def _only_attribute(source: Features, categorical: bool) -> str:
+    """A table of samples, or a map of classes, means its values; with several columns the user must say which."""
+    offer = offers_of(source)[0]
+    likely = offer.classes if categorical else offer.measurements if source.table else ()
+    if len(likely) > 1:
+        raise InputError(
+            f"Say which column of '{source.name}' to map: add ::attribute=COL to its name, choosing from "
+            f"{quoted(likely, 10, 'or')}. Or add ::make=distance or ::make=density."
+        )
+    return likely[0] if likely else ""
 
 
 def _split(text: str) -> tuple[Path, dict[str, str]]:

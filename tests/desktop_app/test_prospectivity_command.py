@@ -85,3 +85,12 @@ def test_a_saved_project_gives_the_same_answer_without_its_files(qapp, run, foot
 def test_unusable_input_exits_with_a_message(run, district, flags, words):
     code, error = run(*(flag.format(district.gravity_file) for flag in flags))
     assert code == 2 and words in error
+
+
+def test_samples_and_geology_mean_their_only_column_and_ask_among_several(run, district):
+    halves = [shapely.box(WEST + left, NORTH - 50_000, WEST + left + 20_000, NORTH) for left in (0, 20_000)]
+    geology = write_vectors(district.folder / "geology.gpkg", halves, Unit=["shale", "granite"])
+    gold, arsenic = district.gravity[:2, :60]
+    samples = write_points(district.folder / "soil.csv", district.points, Au=gold)
+    assert list(run("--categorical", geology, "--evidence", samples)["relevance"]) == ["Unit", "Au"]
+    assert "'Au' or 'As'" in run("--evidence", write_points(samples, district.points, Au=gold, As=arsenic))[1]

@@ -123,7 +123,7 @@ class AddDialog(QDialog):
         buttons = row(self._rest, None, button("Cancel", self.reject), self._add)
         column(Label("What is each file for?", "answer"), (scroll, 1), self._note, buttons, spacing=10, into=self)
         self.setContentsMargins(18, 14, 18, 14)
-        self.resize(860, min(660, 190 + 44 * len(offers)))
+        self.resize(860, min(660, 150 + 37 * len(offers)))
         self.accepted.connect(
             lambda: accepted(tuple(entry.use() for entry in self._entries if entry.role.value() != SKIP))
         )

@@ -91,9 +91,9 @@ class PredictionAreaPlot(CurvePlot):
 
     def draw_curves(self, result: Result) -> None:
         capture = result.performance["lssvm"].validated.capture
-        self.legend().anchor((0, 1), (0, 1), (34, -6))
-        self.curve(100 * capture.curve, model_pen("lssvm"), "Unseen deposits")
-        self.curve(100 - AREA, pg.mkPen(colours().muted, width=1.3), "Area left out")
+        self.legend().anchor((1, 0.5), (1, 0.42), (0, 0))
+        self.curve(100 * capture.curve, model_pen("lssvm"), "Deposits")
+        self.curve(100 - AREA, pg.mkPen(colours().muted, width=1.3), "Area left")
         crossing = 100 * capture.crossing
         self.addItem(
             pg.ScatterPlotItem([100 - crossing], [crossing], size=8, pen=colours().text, brush=colours().surface)

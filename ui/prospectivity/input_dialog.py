@@ -1,17 +1,17 @@
 """The details of one input: how its file is read and, for a layer, what is made of it."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, cast
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from algorithms.errors import InputError
 from algorithms.prospectivity import Study
-from algorithms.prospectivity.study import Features, Layer, Pattern, Raster, Recipe
+from algorithms.prospectivity.study import MAKES, Features, Layer, Pattern, Raster, Recipe
 from algorithms.settings import Settings
 from algorithms.tables import Table
-from ui.controls import button, column, row
+from ui.controls import Choice, button, column, row
 from ui.data.table_panel import TablePanel
 from ui.form import SettingsForm
 from ui.text import Label, Line
@@ -38,6 +38,7 @@ class InputDialog(QDialog):
                 f"{self._layer}.recipe", Recipe, ["make", "attribute", "kind", "radius", "logarithm"], ["attribute"]
             )
             recipe.offer("attribute", columns)
+            cast(Choice, recipe.editors["make"]).offer(MAKES)
             parts.append(recipe)
         if isinstance(origin, Raster):
             parts.append(form := self._form(path, Raster, ["band", "nodata", "crs"]))
@@ -89,7 +90,7 @@ class InputDialog(QDialog):
             self._panel.show_source(source)
         if self._layer:
             recipe, form = self._study.value_at(f"{self._layer}.recipe"), self._forms[f"{self._layer}.recipe"]
-            make = recipe.make if recipe.features else "raster"
+            make = recipe.make or "raster"
             form.show_row("make", make != "raster")
             form.show_row("attribute", make in ("polygons", "surface"))
             form.show_row("kind", make in ("raster", "polygons", "surface"))

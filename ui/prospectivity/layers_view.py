@@ -22,7 +22,7 @@ LAYER_STYLES = {
     "Gaps": Column(".1%", "The share of the study area where the layer has no value."),
     "Favourable by weights": Column(tip="Where weights of evidence give the layer a positive weight."),
 }
-MOST_BARS = 16
+MOST_BARS = 12
 
 
 class RelevancePlot(Plot):

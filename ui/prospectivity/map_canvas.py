@@ -22,6 +22,7 @@ from ui.theme import LIGHT, Colours, colours
 
 DEPOSITS, TARGETS, RANKS = "Known deposits", "Targets", "Target numbers"
 NUMBERED = 10
+PAPER_SHARPNESS = 3
 MOST_DOTS = 3_000
 _DOTS = (
     ("Known deposit", "#ffffff", (sites.USED,)),
@@ -65,7 +66,7 @@ class MapCanvas(Plot):
         self.box.setAspectLocked(True)
         self.box.disableAutoRange()
         self.plotItem.getAxis("left").setWidth(62)
-        self._image, self._mark = MapImage(), QGraphicsRectItem()
+        self._image, self._mark = MapImage(PAPER_SHARPNESS if paper else 1), QGraphicsRectItem()
         self._mark.setZValue(9)
         self._mark.setPen(pg.mkPen("#00e5ff", width=2))
         self._drawn: list[Any] = []
@@ -240,7 +241,9 @@ class MapCanvas(Plot):
         points = points[np.isfinite(points).all(axis=1)][:: len(points) // MOST_DOTS + 1]
         if len(points):
             self._drawn.append(
-                pg.ScatterPlotItem(pos=points, size=size, brush=colour, pen=pg.mkPen("#101418", width=0.8))
+                pg.ScatterPlotItem(
+                    pos=points, size=size, brush=colour, pen=pg.mkPen("#101418", width=0.8), useCache=not self._paper
+                )
             )
             self._symbols.append(Symbol(words, "dot", QColor(colour)))
 

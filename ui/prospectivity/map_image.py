@@ -17,8 +17,10 @@ MOST_PIXELS = 1_500_000
 
 
 class MapImage(pg.GraphicsObject):
-    def __init__(self) -> None:
+    def __init__(self, sharpness: int) -> None:
+        """`sharpness` is the image's pixels for each of the screen's."""
         super().__init__()
+        self._sharpness = sharpness
         self._grid: Grid | None = None
         self._shown: Map | None = None
         self._chosen: Reader | None = None
@@ -43,7 +45,7 @@ class MapImage(pg.GraphicsObject):
         grid, view, to_device = self._grid, self.viewRect(), painter.worldTransform()
         if grid is None or self._shown is None or view is None:
             return
-        cell_pixels = abs(to_device.m11()) * grid.step
+        cell_pixels = abs(to_device.m11()) * grid.step * self._sharpness
         (left, top), (right, bottom) = grid.to_cells(
             np.array([[view.left(), view.bottom()], [view.right(), view.top()]])
         )
@@ -55,13 +57,17 @@ class MapImage(pg.GraphicsObject):
         if rows.start >= rows.stop or columns.start >= columns.stop:
             return
         values = (rows.stop - rows.start) * (columns.stop - columns.start) / step**2
-        factor = max(1, int(min(cell_pixels * step + 0.5, math.sqrt(MOST_PIXELS / values))))
+        factor = max(1, int(min(cell_pixels * step + 0.5, self._sharpness * math.sqrt(MOST_PIXELS / values))))
         if (rows, columns, factor) != self._window:
             colours = painting.coloured(self._shown.read(rows, columns), self._shown, self._palette)
             self._window, self._plain, self._marked = (rows, columns, factor), painting.enlarged(colours, factor), None
         if self._marked is None:
             chosen = self._chosen and painting.enlarged(self._chosen(rows, columns), factor)
-            self._marked = self._plain if chosen is None else painting.outlined(self._plain, chosen, 1 + (factor > 3))
+            self._marked = (
+                self._plain
+                if chosen is None
+                else painting.outlined(self._plain, chosen, self._sharpness + (factor > 3))
+            )
         height, width = self._marked.shape
         pixels = np.ascontiguousarray(self._marked)
         image = QImage(pixels.data, width, height, 4 * width, QImage.Format.Format_ARGB32_Premultiplied)

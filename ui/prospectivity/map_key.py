@@ -69,8 +69,13 @@ def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[
             gradient.setColorAt(at / 255, QColor(int(painting.ramp()[at])))
         painter.fillRect(QRectF(left, top + 4, inner, line - 6), gradient)
         top += line
-        write(figure(shown.limits[0], 3), 0)
-        write(figure(shown.limits[1], 3), 0, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        write(figure(shown.limits[0], 2 if shown.logarithmic else 3), 0)
+        write("log scale" * shown.logarithmic, 0, Qt.AlignmentFlag.AlignCenter)
+        write(
+            figure(shown.limits[1], 2 if shown.logarithmic else 3),
+            0,
+            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+        )
         top += line
     for entry in entries:
         _paint_symbol(painter, entry, QPointF(left + 6, top + line / 2))

@@ -104,6 +104,7 @@ class MapView(View[Result]):
         self._picked = None if cell is None else (x, y)
         self.cell.setVisible(cell is not None)
         self.cell.show_frame(pd.DataFrame() if cell is None else result.cell_table(cell), CELL_STYLES)
+        self.cell.setColumnWidth(1, min(self.cell.columnWidth(1), 84))
         self.cell.setColumnWidth(0, max(70, self.cell.viewport().width() - sum(map(self.cell.columnWidth, (1, 2, 3)))))
         box = None
         if cell is None:

@@ -38,6 +38,11 @@ def palette(shown: Map) -> Pixels:
 
 def coloured(values: Array, shown: Map, colours: Pixels) -> Pixels:
     low, high = shown.limits
+    if shown.logarithmic:
+        values, (low, high) = (
+            np.log(np.maximum(values, 1e-37)),
+            np.log(np.maximum(shown.limits, (1e-37, 2e-37))).tolist(),
+        )
     steps = values if shown.classes else np.clip((values - low) * (255 / (high - low)), 0, 255)
     return colours[np.fmin(steps, len(colours) - 1).astype(np.intp)]
 

@@ -85,7 +85,7 @@ def sections(result: Result) -> list[Section]:
             "Layers",
             (
                 Tabular("", result.layer_table(), LAYER_STYLES),
-                Figure(RELEVANCE, RelevancePlot().show_result(result), height=120 + 22 * min(len(layers), 16)),
+                Figure(RELEVANCE, RelevancePlot().show_result(result), height=120 + 22 * min(len(layers), 12)),
                 f"A response curve: {RESPONSE[0].lower()}{RESPONSE[1:]}",
                 *by_layer,
             ),

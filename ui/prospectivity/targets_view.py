@@ -17,7 +17,7 @@ TARGET_STYLES = {
     "Best score": Column(".4f", "The relative score of the best cell."),
     "Mean score": Column(".3f", "The mean relative score of the cells."),
     "Deposits": Column(tip="Known deposits within the target."),
-    "Nearest (km)": Column(".3g", "From the target's nearest cell to a known deposit."),
+    "Nearest (km)": Column(".2f", "From the target's nearest cell to a known deposit."),
     "Uncertainty": Column(".2f", "The mean standard deviation of the model's output."),
     "Above threshold": Column(".0%", "The share of the polygon's cells above the threshold."),
     "X": Column(".0f", "Of the best cell."),

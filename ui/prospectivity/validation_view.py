@@ -27,7 +27,7 @@ TEST_STYLES = {
 
 def design_text(result: Result) -> str:
     folds = counted(int(result.folds.repeats[0].fold.max()) + 1, "fold")
-    laid = counted(len(result.folds.repeats), "time")
+    laid = counted(len(result.folds.repeats), "time") if len(result.folds.repeats) > 1 else "once"
     return (
         f"Blocks of {distance_text(result.folds.block)} in {folds}, laid {laid}; everything is refitted in each fold."
     )
@@ -58,7 +58,7 @@ class ValidationView(View[Result]):
         self._folds = Panel("Folds", self.folds)
         self._folds.hide()
         table = Panel("Models", self.table)
-        split = above((column((self._curves, 1), (self._folds, 1)), 15), (table, 9))
+        split = above((column((self._curves, 1), (self._folds, 1)), 14), (table, 10))
         heading = row((self.design, 1), self.showing)
         heading.setContentsMargins(8, 0, 0, 0)
         column(heading, (split, 1), self.bar, spacing=4, into=self)

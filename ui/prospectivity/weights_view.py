@@ -31,7 +31,7 @@ WEIGHT_STYLES = {
     "Weight used": Column(".3f", "What this value or class adds to the logit."),
 }
 DIRECTIONS = {None: "Automatic", "ascending": "Low is favourable", "descending": "High is favourable"}
-MOST_BARS = 12
+MOST_BARS = 9
 
 
 class ContrastPlot(Plot):

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QMenu, QPushButton
+from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
 
 from algorithms.progress import Progress
 from algorithms.prospectivity import Ground, Model, Pattern, Result, Study, Targeting, Validation, Weighting
@@ -14,7 +15,7 @@ from algorithms.prospectivity.inputs import Inputs, origins_of, read_inputs
 from algorithms.prospectivity.roles import PLACES, Use, put_to_use
 from ui.controls import action, button
 from ui.data.table_panel import TablePanel
-from ui.files import ask_for_folder, ask_to_open, ask_to_save, export
+from ui.files import ask_for_folder, ask_to_open, export
 from ui.prospectivity import GIS_FILES
 from ui.prospectivity.adding import add_files
 from ui.prospectivity.data_view import DataView
@@ -23,7 +24,7 @@ from ui.prospectivity.evidence_list import EvidenceList
 from ui.prospectivity.input_dialog import InputDialog
 from ui.prospectivity.input_slot import InputSlot
 from ui.prospectivity.layers_view import LayersView
-from ui.prospectivity.map_sheet import SHEET_FORMATS, write_sheet
+from ui.prospectivity.map_sheet import SHEET_FORMATS, MapSheet
 from ui.prospectivity.map_view import MapView
 from ui.prospectivity.model_view import ModelView
 from ui.prospectivity.targets_view import TargetsView
@@ -31,6 +32,7 @@ from ui.prospectivity.threshold import Threshold
 from ui.prospectivity.validation_view import ValidationView
 from ui.prospectivity.weights_view import WeightsView
 from ui.questions import nothing
+from ui.text import Label
 from ui.workbench import Workbench
 from ui.workspace import Workspace
 
@@ -41,6 +43,11 @@ SLOTS = {
     "tenements": ("Tenements", "Targets are kept within these polygons, which are also ranked."),
     "parcels": ("Polygons to rank", "Any polygons, such as ground open for application, to rank by their scores."),
 }
+GUIDE = (
+    "A map needs two things. Add them on the left, or drop files or a whole folder on this window.\n\n"
+    "1. Known deposits: points, or a table with coordinate columns.\n\n"
+    "2. Evidence: rasters, geology polygons, faults or samples, in any coordinate system."
+)
 TARGET_FORMATS = {".gpkg": "GeoPackage", ".csv": "CSV", ".xlsx": "Excel workbook"}
 
 
@@ -59,6 +66,9 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self.weights_tab = self.add_view("Weights of evidence", Deferred(partial(WeightsView, self._set_pattern)))
         self.model_tab = self.add_view("Model", Deferred(ModelView))
         self.data_tab = self.add_view("Data", Deferred(partial(DataView, self.set)), of_inputs=True)
+        self._guide = Label(GUIDE, "lead", wrap=True)
+        self._guide.setContentsMargins(60, 0, 60, 60)
+        cast(QGridLayout, cast(QWidget, self.tabs.widget(0)).layout()).addWidget(self._guide, 0, 0)
         self._export = self._export_button()
         self.tabs.setCornerWidget(self._export)
 
@@ -82,6 +92,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._kernel.show_row("degree", study.model.kernel == "polynomial")
         self._kernel.show_row("width", study.model.kernel != "linear")
         self._export.setEnabled(self.is_current)
+        self._guide.setVisible(self.result is None and not (study.deposits and study.layers))
 
     def show_inputs(self, inputs: Inputs) -> None:
         # The map is built while the analysis runs, so that the answer has only to be drawn.
@@ -101,6 +112,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         ):
             form.show_automatic(name, f"{value:.7g}")
         self._export.setEnabled(True)
+        self._guide.hide()
 
     def _build_sidebar(self) -> None:
         self._slots = {role: InputSlot(*words) for role, words in SLOTS.items()}
@@ -171,8 +183,6 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         export(self, "targets", TARGET_FORMATS, partial(write_targets, result))
 
     def _export_sheet(self, result: Result) -> None:
-        def write(path: Path) -> None:
-            write_sheet(result, self.map_tab.view.key_in(result), self.map_tab.view.shown_overlays, path)
-            self.workspace.said.emit(f"Wrote {path}")
-
-        ask_to_save(self, "Export print-ready map", "Prospectivity map", SHEET_FORMATS, write)
+        view = self.map_tab.view
+        sheet = MapSheet(result, view.key_in(result), view.shown_overlays)
+        export(self, "Prospectivity map", SHEET_FORMATS, sheet.write)

@@ -64,12 +64,12 @@ def vector_source(path: Path | str) -> Source:
 
 def layer_names(source: Source) -> list[str]:
     with _reading(source.name):
-        return [str(name) for name, shape in pyogrio.list_layers(_address(source.verified_path())) if shape]
+        return [str(name) for name, shape in pyogrio.list_layers(_address(_plain_path(source))) if shape]
 
 
 @stage
 def read_vectors(source: Source, layer: str = "", progress: Progress = silent) -> Vectors:
-    path = source.verified_path()
+    path = _plain_path(source)
     progress(0, f"Reading {source.name}")
     with _reading(source.name):
         address, names = _address(path), layer_names(source)
@@ -113,6 +113,12 @@ def _reading(name: str) -> Iterator[None]:
         ) from error
 
 
+def _plain_path(source: Source) -> Path:
+    """pyogrio takes a '!' in a folder's name for an archive, so such a file is read from the private copy."""
+    path = source.verified_path()
+    return path if pyogrio.util.vsi_path(str(path)) == str(path) else source.kept().path
+
+
 def _address(path: Path) -> str:
     """The path in a form that only the driver for its ending can take, whatever the file holds."""
     ending = path.suffix.lower()
@@ -129,7 +135,7 @@ def _address(path: Path) -> str:
 
 def _verbatim(path: Path) -> str:
     if pyogrio.util.vsi_path(str(path)) != str(path):
-        raise InputError(f"GDAL takes '{path}' for a place in an archive. Rename it without '!' or ';'.")
+        raise InputError(f"The name '{path}' reads as a place in an archive. Rename it without '!' or ';'.")
     return str(path)
 
 

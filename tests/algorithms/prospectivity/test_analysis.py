@@ -262,3 +262,17 @@ def test_the_papers_carlin_files_run_as_they_are(reference):
     result = analyse(Study(deposits=features(folder / "TrainGP.shp"), layers=layers, ground=Ground(cell=1000)))
     assert len(result.deposits.used) == 32 and validated(result) > 0.88
     assert [each.direction for each in result.weights.layers] == ["categorical", "descending", "ascending"]
+
+
+@pytest.mark.parametrize(
+    ("west", "north", "cell", "crs"),
+    [(1000, 9000, 50, None), (113, -10, 0.4, "EPSG:4326"), (178, -16, 0.05, "EPSG:4326")],
+)
+def test_defaults_scale_from_a_tenement_to_a_continent(district, west, north, cell, crs):
+    points = (district.points - (WEST, NORTH)) * cell / 500 + (west, north)
+    path = write_raster(district.folder / "scaled.tif", district.gravity, west, north, cell, crs)
+    result = analyse(district.study(layer(path), deposits=features(write_points(district.folder / "p.csv", points))))
+    assert validated(result) == pytest.approx(
+        validated(analyse(district.study(layer(district.gravity_file)))), abs=0.03
+    )
+    assert 5 < result.stack.km2**0.5 * 1000 / result.folds.block < 10

@@ -5,7 +5,17 @@ import rasterio
 import shapely
 from scipy import ndimage
 
-from algorithms.prospectivity import Targeting, analyse, features, maps_of, tiles, write_results, write_targets
+from algorithms.errors import InputError
+from algorithms.prospectivity import (
+    Targeting,
+    analyse,
+    features,
+    maps_of,
+    tiles,
+    write_map,
+    write_results,
+    write_targets,
+)
 from algorithms.prospectivity.fields import halved
 from tests.algorithms.prospectivity.district import CRS, NORTH, WEST, write_vectors
 
@@ -87,3 +97,17 @@ def test_an_overview_keeps_a_single_high_cell():
     values = np.full((5, 7), np.nan)
     values[4, 6], values[0, :2] = 9, (1, 2)
     assert np.nan_to_num(halved(values)).tolist() == [[2, 0, 0, 0], [0, 0, 0, 0], [0, 0, 0, 9]]
+
+
+def test_no_export_replaces_an_input(district):
+    result = analyse(district.study())
+    with pytest.raises(InputError, match="one of the input files"):
+        write_map(result, "posterior", district.gravity_file)
+    with pytest.raises(InputError, match="one of the input files"):
+        write_targets(result, district.deposits_file)
+
+
+def test_a_class_layer_is_exported_with_its_own_codes(district, tmp_path):
+    write_map(analyse(district.study()), "layer:rock", tmp_path / "aligned.tif")
+    with rasterio.open(tmp_path / "aligned.tif") as written:
+        assert (written.read(1) == district.rock).all()

@@ -122,3 +122,11 @@ def test_a_geopackage_with_several_layers_needs_one_named(tmp_path):
     with pytest.raises(InputError, match="faults, dykes"):
         values_of(path)
     assert values_of(features(path, layer="dykes"))[0, 0] == 0
+
+
+def test_a_folder_with_an_exclamation_mark_is_no_archive(tmp_path):
+    write_vectors(tmp_path / "units.shp", [box(0, 0, 500, 500)])
+    (folder := tmp_path / "new! data").mkdir()
+    for part in tmp_path.glob("units.*"):
+        part.rename(folder / part.name)
+    assert values_of(folder / "units.shp")[0, 5] == 50

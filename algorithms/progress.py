@@ -10,6 +10,11 @@ def silent(fraction: float, phrase: str) -> None:
     """The default: report to nobody."""
 
 
+def during(progress: Progress, fraction: float, phrase: str) -> Progress:
+    """The callback for one turn of a loop: it can cancel, but the loop's own fraction and phrase stay on show."""
+    return lambda *_: progress(fraction, phrase)
+
+
 def part(progress: Progress, start: float, end: float) -> Progress:
     """The callback for a piece of work that fills `start` to `end` of the whole."""
     return lambda fraction, phrase: progress(start + fraction * (end - start), phrase)

@@ -11,6 +11,7 @@ from pydantic import Field, field_serializer
 
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
+from algorithms.io import TABLE_ENDINGS
 from algorithms.io.atomic import replacing
 from algorithms.settings import Settings
 
@@ -18,7 +19,6 @@ S = TypeVar("S", bound=Settings)
 
 LARGEST_KEPT_BYTES = 200_000_000
 """Larger sources, tables aside, are read where they lie, and a project links to them instead of holding them."""
-TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".gz", ".xlsx", ".xlsm", ".xls", ".ods", ".las", ".sav")
 
 
 class Source(Settings):

@@ -5,10 +5,10 @@ from pathlib import Path
 
 def take(user, folder: Path) -> None:
     bench = user.open_example("prospectivity", "murchison")
-    bench.map_tab.view.pick(600_500, 6_950_500)
+    bench.map_view.pick(600_500, 6_950_500)
     user.screenshot(folder / "prospectivity-map.png")
     for title, name in (("Test", "test"), ("Targets", "targets"), ("Weights of evidence", "weights")):
         user.view(title)
         if title == "Targets":
-            user.click_cell(bench.targets_tab.view.table, 3, 0)
+            user.click_cell(bench.targets_view.table, 3, 0)
         user.screenshot(folder / f"prospectivity-{name}.png")

@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QMenu, QPushButton, QToolButton, QWidget
 
 from ui.text import markup, no_mnemonic
 from ui.theme import icon
@@ -31,6 +31,15 @@ def button(
     made.setProperty("role", role)
     made.setAutoDefault(False)
     made.clicked.connect(lambda: pressed())
+    return made
+
+
+def menu_button(
+    text: str, entries: Mapping[str, Callable[[], object]], *, picture: str = "", tip: str = ""
+) -> QPushButton:
+    made = button(text, lambda: None, picture=picture, tip=tip, role="menu")
+    made.setMenu(menu := QMenu(made))
+    menu.addActions([action(menu, words, chosen) for words, chosen in entries.items()])
     return made
 
 

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
+from algorithms.io import TABLE_ENDINGS
 from algorithms.progress import Progress
 from ui.workspace import workspace_of
 
-TABLE_FILES = "Tables (*.csv *.tsv *.txt *.dat *.gz *.xlsx *.xlsm *.xls *.ods *.las *.sav);;All files (*)"
+TABLE_FILES = f"Tables (*{' *'.join(TABLE_ENDINGS)});;All files (*)"
 
 
 def preferences() -> QSettings:

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
 from PySide6.QtGui import QColor
 
+from algorithms.arrays import Indices
 from algorithms.phrases import figure
-from ui.text import markup
+from ui.text import LEFT, RIGHT, markup
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -20,8 +20,7 @@ _ROOT = QModelIndex()
 _DISPLAY, _EDIT, _TIP = int(Role.DisplayRole), int(Role.EditRole), int(Role.ToolTipRole)
 _ALIGN, _CHECK = int(Role.TextAlignmentRole), int(Role.CheckStateRole)
 _SWATCH, _SHADE = int(Role.DecorationRole), int(Role.BackgroundRole)
-_LEFT = int(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+_LEFT, _RIGHT = int(LEFT), int(RIGHT)
 _FLAGS = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 
 
@@ -57,7 +56,7 @@ def cell_text(value: Any, style: Column = PLAIN) -> str:
     return figure(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 
-def sort_order(values: "pd.Series[Any]", descending: bool) -> NDArray[np.intp]:
+def sort_order(values: "pd.Series[Any]", descending: bool) -> Indices:
     """Row positions in sorted order, blanks last."""
     values = values.reset_index(drop=True)
     if values.dtype == object:
@@ -77,14 +76,14 @@ class FrameModel(QAbstractTableModel):
     def show_frame(self, frame: pd.DataFrame, styles: Mapping[str, Column]) -> None:
         self.beginResetModel()
         self.frame = frame
-        self.order: NDArray[np.intp] = np.arange(len(frame))
+        self.order: Indices = np.arange(len(frame))
         self._names = [str(name) for name in frame.columns]
         self._styles = [styles.get(name, PLAIN) for name in self._names]
         self._kinds = [dtype.kind for dtype in frame.dtypes]
         self._arrays: dict[int, Any] = {}
         self.endResetModel()
 
-    def reorder(self, order: NDArray[np.intp]) -> None:
+    def reorder(self, order: Indices) -> None:
         self.beginResetModel()
         self.order = order
         self.endResetModel()

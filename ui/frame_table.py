@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
+from algorithms.arrays import Indices
 from algorithms.io.table_writing import table_text, write_table
 from ui.controls import action
 from ui.files import export
@@ -68,7 +68,7 @@ class FrameTable(QTableView):
         return self.frame_model.frame
 
     @property
-    def _order(self) -> NDArray[np.intp]:
+    def _order(self) -> Indices:
         return self.frame_model.order
 
     def show_frame(self, frame: pd.DataFrame, styles: Mapping[str, Column] | None = None) -> None:
@@ -91,7 +91,7 @@ class FrameTable(QTableView):
         self.selectionModel().setCurrentIndex(restored, QItemSelectionModel.SelectionFlag.NoUpdate)
         self.verticalScrollBar().setValue(scrolled)
 
-    def selected_rows(self) -> NDArray[np.intp]:
+    def selected_rows(self) -> Indices:
         chosen = np.zeros(len(self._order), dtype=bool)
         selection = self.selectionModel().selection()
         for span in (selection.at(at) for at in range(selection.count())):
@@ -146,7 +146,7 @@ class FrameTable(QTableView):
         else:
             workspace = workspace_of(self)
 
-            def show(order: NDArray[np.intp]) -> None:
+            def show(order: Indices) -> None:
                 if self.frame is frame and header.sortIndicatorSection() == column:
                     self.frame_model.reorder(order)
 
@@ -155,7 +155,7 @@ class FrameTable(QTableView):
                 self, lambda _: sort_order(values, descending), show, workspace.report_failure, "Sorting"
             )
 
-    def _as_shown(self, rows: NDArray[np.intp]) -> pd.DataFrame:
+    def _as_shown(self, rows: Indices) -> pd.DataFrame:
         frame = self.frame.iloc[rows]
         return frame.reset_index(names=frame.index.name or "Row", allow_duplicates=True) if self._row_names else frame
 

@@ -1,5 +1,7 @@
 """The frames that hold plots, tables and settings."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QFrame, QPushButton, QSplitter, QToolButton, QWidget
 
@@ -11,7 +13,9 @@ from ui.theme import icon
 class Panel(QFrame):
     """A titled card. The content's actions that have icons, such as copy and export, become its buttons."""
 
-    def __init__(self, title: str, content: QWidget, *controls: QWidget, tip: str = "") -> None:
+    def __init__(
+        self, title: str, content: QWidget, *controls: QWidget, tip: str = "", below: Iterable[QWidget] = ()
+    ) -> None:
         super().__init__()
         self.setObjectName("panel")
         self.title = Line(title, "heading", tip=tip)
@@ -24,7 +28,7 @@ class Panel(QFrame):
                 tool.setDefaultAction(offered)
                 tool.setIconSize(QSize(15, 15))
                 tool.setAccessibleName(f"{offered.text()}: {title}")
-        column(row((self.title, 1), *controls, row(*buttons, spacing=0)), (content, 1), spacing=2, into=self)
+        column(row((self.title, 1), *controls, row(*buttons, spacing=0)), (content, 1), *below, spacing=2, into=self)
         self.setContentsMargins(9, 5, 6, 6)
 
 

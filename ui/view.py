@@ -2,6 +2,7 @@
 
 from typing import Generic, Self, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -14,7 +15,18 @@ class View(QWidget, Generic[T]):
     def __init__(self) -> None:
         super().__init__()
         self.subject: T | None = None
-        self._drawn = True
+        self._drawn, self._built = True, False
+
+    def build(self) -> None:
+        """Make the children. This waits until the view is first drawn, so that a workbench opens at once."""
+
+    def prepare(self) -> None:
+        if not self._built:
+            self._built = True
+            self.build()
+            for child in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
+                if not child.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide):
+                    child.show()
 
     def draw(self, subject: T) -> None:
         raise NotImplementedError
@@ -28,6 +40,7 @@ class View(QWidget, Generic[T]):
         """Draw again now, or when the view is next shown."""
         self._drawn = self.isVisible()
         if self._drawn and self.subject is not None:
+            self.prepare()
             self.draw(self.subject)
 
     def showEvent(self, event: QShowEvent) -> None:

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.causal.counting import Codes, tally
 from algorithms.causal.scores import TIE
-from algorithms.io.networks.network import Floats
 from algorithms.progress import Progress
 
 RIDGE = 0.05

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.causal.elimination import Questions, conditional
 from algorithms.causal.junction_tree import junction_tree
 from algorithms.errors import InputError
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 from algorithms.phrases import listed
 from algorithms.progress import Progress, part, silent
 

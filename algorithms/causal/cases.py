@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Indices
 from algorithms.causal.columns import Column
-from algorithms.causal.counting import Codes, Indices
+from algorithms.causal.counting import Codes
 from algorithms.causal.records import Records
 from algorithms.causal.states import Coding
 from algorithms.causal.study import Assignments, Case

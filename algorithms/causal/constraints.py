@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.causal.counting import Flags
+from algorithms.arrays import Flags
 from algorithms.causal.records import Records
 from algorithms.causal.study import AFTER_EVENT, Learning
 from algorithms.errors import InputError

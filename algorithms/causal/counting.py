@@ -2,20 +2,17 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from algorithms.io.networks.network import Floats
+from algorithms.arrays import Array, Floats, Indices
 
 Codes = NDArray[np.int16]
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
 
 
-def cell_numbers(columns: Sequence[NDArray[Any]], shape: Sequence[int], rows: int) -> Indices:
+def cell_numbers(columns: Sequence[Array], shape: Sequence[int], rows: int) -> Indices:
     """Each row's place in a flattened table."""
     cells = np.zeros(rows, dtype=np.intp)
     for column, size in zip(columns, shape, strict=True):
@@ -24,7 +21,7 @@ def cell_numbers(columns: Sequence[NDArray[Any]], shape: Sequence[int], rows: in
     return cells
 
 
-def tally(codes: Codes, variables: Sequence[int], sizes: Sequence[int], weights: NDArray[Any] | None = None) -> Floats:
+def tally(codes: Codes, variables: Sequence[int], sizes: Sequence[int], weights: Array | None = None) -> Floats:
     """The rows in each combination of states, leaving out those that miss one of the variables."""
     shape, columns = [sizes[variable] for variable in variables], [codes[variable] for variable in variables]
     cells, size = cell_numbers(columns, shape, codes.shape[1]), math.prod(shape)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import networkx as nx
 
-from algorithms.causal.counting import Flags
+from algorithms.arrays import Flags
 
 Parents = tuple[tuple[int, ...], ...]
 Link = tuple[int, int]

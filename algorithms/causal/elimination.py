@@ -7,9 +7,10 @@ from functools import reduce
 
 import numpy as np
 
-from algorithms.causal.counting import Codes, Flags, Indices
+from algorithms.arrays import Flags, Floats, Indices
+from algorithms.causal.counting import Codes
 from algorithms.causal.triangulation import LARGEST_CLIQUE, Plan, as_set, members, plan_elimination, too_dense
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 from algorithms.progress import Progress, silent
 
 WORTH_SPLITTING = 150_000

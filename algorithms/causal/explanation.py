@@ -5,17 +5,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Floats, Indices
 from algorithms.cache import stage
 from algorithms.causal.beliefs import posteriors
-from algorithms.causal.counting import Codes, Indices, distinct_rows
+from algorithms.causal.counting import Codes, distinct_rows
 from algorithms.causal.elimination import Questions, conditional
 from algorithms.causal.influence import Influence, Subjects, influence_of, weighted_mean
 from algorithms.causal.model import Model
 from algorithms.causal.paths import count_paths
 from algorithms.causal.study import Reading
 from algorithms.causal.together import Together, find_groups
-from algorithms.io.networks.network import Floats, Network
-from algorithms.progress import Progress, silent
+from algorithms.io.networks.network import Network
+from algorithms.progress import Progress, during, silent
 
 MOST_DIFFERENT_CASES = 20_000
 CERTAIN = 1 - 1e-12
@@ -109,10 +110,7 @@ def _explain(
     network, outcome, factors = model.network, subjects.outcome, []
     counts, parents = model.rows_behind(outcome), sorted(network.parents[outcome])
     for done, parent in enumerate(parents):
-
-        def report(fraction: float, phrase: str, done: int = done) -> None:
-            progress(done / len(parents), "Weighing the factors")
-
+        report = during(progress, done / len(parents), "Weighing the factors")
         prevalence = marginal(network, parent, report)
         influence = influence_of(network, parent, subjects, reading, prevalence, report)
         curves, rows = influence.curves(), _rows_behind(model, counts, subjects, influence)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from algorithms.arrays import Floats
 from algorithms.causal.additive import Additive, fit_additive, fits
 from algorithms.causal.scores import PRIOR_ROWS, TIE, family_score, penalty, probabilities
 from algorithms.causal.study import Reading, Score
-from algorithms.io.networks.network import Floats
 
 
 @dataclass(frozen=True, eq=False)

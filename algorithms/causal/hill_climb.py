@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from algorithms.arrays import Flags
 from algorithms.causal import kernels
-from algorithms.causal.counting import Flags
 from algorithms.causal.scores import TIE
 from algorithms.progress import Progress
 

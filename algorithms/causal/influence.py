@@ -11,11 +11,12 @@ from functools import cached_property
 import networkx as nx
 import numpy as np
 
-from algorithms.causal.counting import Codes, Flags, Indices
+from algorithms.arrays import Flags, Floats, Indices
+from algorithms.causal.counting import Codes
 from algorithms.causal.elimination import Questions, conditional, ruled_out
 from algorithms.causal.paths import mediators_of
 from algorithms.causal.study import Reading
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 from algorithms.progress import Progress, silent
 
 THETAS = np.arange(101) / 100

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.columns import Column, columns_of
 from algorithms.causal.given import given_network
 from algorithms.causal.study import Study
-from algorithms.io.networks.network import Floats
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Floats, Indices
 from algorithms.cache import stage
-from algorithms.causal.counting import Indices
 from algorithms.causal.triangulation import as_set, entries_of, members, plan_elimination
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 
 LARGEST_TREE = 6_000_000
 SMALL_CLIQUE = 300

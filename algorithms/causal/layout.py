@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 import networkx as nx
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.study import Positions
-from algorithms.io.networks.network import Floats, Network, Point
+from algorithms.io.networks.network import Network, Point
 
 NODE_WIDTH, TITLE_HEIGHT, STATE_HEIGHT = 164, 24, 16
 MOST_STATES_DRAWN = 12

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 import networkx as nx
 import numpy as np
 
+from algorithms.arrays import Flags
 from algorithms.cache import stage
 from algorithms.causal.additive import choose_parents
 from algorithms.causal.constraints import Constraints, constraints_of
-from algorithms.causal.counting import Codes, Flags, tally
+from algorithms.causal.counting import Codes, tally
 from algorithms.causal.records import Records
 from algorithms.causal.scores import TIE, family_score, penalty
 from algorithms.causal.study import Learning, Score
 from algorithms.io.networks.network import Arc
-from algorithms.progress import Progress, part, silent
+from algorithms.progress import Progress, during, part, silent
 
 
 @stage
@@ -33,10 +34,7 @@ def arc_support(
     climbing, (count, rows) = learning.edit(search="hill-climb"), records.training.shape
     found: Counter[Arc] = Counter()
     for done in range(resamples):
-
-        def report(fraction: float, phrase: str, done: int = done) -> None:
-            progress(done / resamples, "Measuring the support for each arc")
-
+        report = during(progress, done / resamples, "Measuring the support for each arc")
         # Ties go to the earlier column, so a fixed order would pass for evidence of direction.
         order = random.permutation(count)
         codes = np.asarray(records.training[order].take(random.integers(rows, size=rows), axis=1))

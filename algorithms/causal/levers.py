@@ -5,14 +5,15 @@ from dataclasses import dataclass, replace
 import networkx as nx
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.elimination import Questions, conditional
 from algorithms.causal.explanation import marginal
 from algorithms.causal.model import Model
 from algorithms.causal.ranking import EQUAL, SLIGHT
 from algorithms.causal.uncertainty import other_networks
-from algorithms.io.networks.network import Floats, Network
-from algorithms.progress import Progress, silent
+from algorithms.io.networks.network import Network
+from algorithms.progress import Progress, during, silent
 
 ENOUGH_ROWS = 30
 """A state with fewer rows is not called the safest or the riskiest: its rate is mostly chance."""
@@ -62,10 +63,7 @@ def levers_of(model: Model, outcome: int, event: tuple[int, ...], progress: Prog
     rate = float(marginal(network, outcome, progress)[list(event)].sum())
     upstream = sorted(nx.ancestors(network.graph, outcome))
     for done, node in enumerate(upstream):
-
-        def report(fraction: float, phrase: str, done: int = done) -> None:
-            progress(done / len(upstream), "Trying each cause")
-
+        report = during(progress, done / len(upstream), "Trying each cause")
         rates, rows = _rates(network, node, outcome, event, report), _rows(model, node)
         trusted = np.flatnonzero(~(rows < ENOUGH_ROWS))
         trusted = trusted if len(trusted) > 1 else np.arange(len(rates))

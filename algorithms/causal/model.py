@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.cases import Cases, cases_by_name, cases_of_records, no_cases
 from algorithms.causal.columns import Column, columns_of
@@ -17,7 +18,7 @@ from algorithms.causal.learning import form_score, learn_arcs
 from algorithms.causal.records import Records, records_of
 from algorithms.causal.study import Learning, Node, Reading, Study
 from algorithms.causal.typed_nodes import Definition
-from algorithms.io.networks.network import Arc, Floats, Network, check_size, refuse_cycles
+from algorithms.io.networks.network import Arc, Network, check_size, refuse_cycles
 from algorithms.notices import Notice, warning
 from algorithms.phrases import listed, quoted
 from algorithms.progress import Progress, part, silent

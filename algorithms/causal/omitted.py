@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.additive import MOST_COEFFICIENTS, fit_rows
 from algorithms.causal.counting import Codes, distinct_rows
 from algorithms.causal.model import Model
 from algorithms.causal.scores import penalty
 from algorithms.causal.study import AFTER_EVENT
-from algorithms.io.networks.network import Floats
 from algorithms.progress import Progress, silent
 
 

@@ -6,8 +6,8 @@ from functools import partial
 import networkx as nx
 import numpy as np
 
+from algorithms.arrays import Flags
 from algorithms.causal import kernels
-from algorithms.causal.counting import Flags
 from algorithms.causal.scorer import no_families, ordering_of
 from algorithms.causal.scores import TIE
 from algorithms.progress import Progress

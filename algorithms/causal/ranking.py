@@ -6,11 +6,11 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.causal.counting import Flags
+from algorithms.arrays import Flags, Floats
 from algorithms.causal.explanation import Explanation, Factor
 from algorithms.causal.influence import ROUNDING, THETAS, weighted_mean
 from algorithms.causal.uncertainty import Bounds
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 
 EQUAL = 1e-9
 FEW_ROWS = 5

@@ -5,9 +5,10 @@ from functools import cached_property
 
 import numpy as np
 
+from algorithms.arrays import Indices
 from algorithms.cache import stage
 from algorithms.causal.columns import Column, columns_of
-from algorithms.causal.counting import Codes, Indices, tally
+from algorithms.causal.counting import Codes, tally
 from algorithms.causal.filling import fill_blanks
 from algorithms.causal.scores import family_score
 from algorithms.causal.states import Coding

@@ -7,6 +7,7 @@ from typing import Any
 
 import networkx as nx
 
+from algorithms.arrays import Floats
 from algorithms.causal import wording
 from algorithms.causal.layout import place_nodes
 from algorithms.causal.levers import Levers
@@ -14,7 +15,7 @@ from algorithms.causal.model import Model
 from algorithms.causal.omitted import Omitted
 from algorithms.causal.ranking import Ranked, Ranking
 from algorithms.causal.study import Study
-from algorithms.io.networks.network import Arc, Floats, Network, Point
+from algorithms.io.networks.network import Arc, Network, Point
 from algorithms.notices import Notice
 
 PRESENTATION = ("theta", "positions", "focus_positions")

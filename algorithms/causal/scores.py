@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.causal.study import Score
-from algorithms.io.networks.network import Floats
 
 PRIOR_ROWS = 1.0
 """BDeu's equivalent sample size, for the score and for the tables."""
@@ -26,7 +26,8 @@ def family_score(counts: Floats, score: Score) -> float:
     """Larger is better; natural logarithms (Schwarz 1978; Cooper and Herskovits 1992; Heckerman et al. 1995)."""
     states = counts.shape[-1]
     if score in ("bic", "aic"):
-        return log_likelihood(counts) - penalty(score, float(counts.sum())) * counts.size / states * (states - 1)
+        parameters: int = counts.size // states * (states - 1)
+        return log_likelihood(counts) - penalty(score, float(counts.sum())) * parameters
     from scipy.special import gammaln
 
     prior = 1.0 if score == "k2" else PRIOR_ROWS / counts.size

@@ -1,19 +1,18 @@
 """Turning a column into states."""
 
 import itertools
-import re
 from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.causal.counting import Codes
 from algorithms.causal.study import Missing, Variable
 from algorithms.errors import InputError, LimitError
-from algorithms.io.networks.network import Floats
 from algorithms.phrases import figure
 from algorithms.tables import Table
 from algorithms.tables.kinds import FEW_VALUES, Profile
-from algorithms.tables.table import find_name, number_label
+from algorithms.tables.table import find_name, natural_order, number_label
 
 MOST_COLUMN_STATES = 100
 MOST_VALUES = 5_000
@@ -71,7 +70,7 @@ def code_column(table: Table, variable: Variable, profile: Profile, missing: Mis
             raise _too_many(name, profile.distinct)
         codes, labels = table.labels(name)
         if not profile.numeric:
-            order = sorted(range(len(labels)), key=lambda at: _natural(labels[at]))
+            order = sorted(range(len(labels)), key=lambda at: natural_order(labels[at]))
             codes, labels = np.append(np.argsort(order), -1)[codes], tuple(labels[at] for at in order)
     if missing == "state" and profile.missing:
         codes, labels = np.where(codes < 0, len(labels), codes), (*labels, BLANK)
@@ -110,8 +109,3 @@ def _ranges(cuts: tuple[float, ...]) -> tuple[str, ...]:
             break
     between = (f"{low} to < {high}" for low, high in itertools.pairwise(texts))
     return (f"< {texts[0]}", *between, f"≥ {texts[-1]}")
-
-
-def _natural(label: str) -> list[str | int]:
-    """'6 - 10' comes before '11 - 15'."""
-    return [int(piece) if at % 2 else piece for at, piece in enumerate(re.split("([0-9]{1,18})", label.casefold()))]

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from algorithms.causal.counting import Flags
+from algorithms.arrays import Flags, Floats
 from algorithms.causal.influence import Influence, Subjects
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 from algorithms.progress import Progress
 
 ENOUGH = 0.25

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.causal.scores import probabilities
 from algorithms.causal.study import Node
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 
 Family = Sequence[tuple[str, tuple[str, ...]]]
 """Names and states: the parents' and then the node's own."""

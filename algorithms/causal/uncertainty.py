@@ -12,15 +12,16 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
+from algorithms.arrays import Floats, Indices
 from algorithms.cache import stage
-from algorithms.causal.counting import Indices, distinct_rows, tally
+from algorithms.causal.counting import distinct_rows, tally
 from algorithms.causal.directions import Parents, equivalent_graphs
 from algorithms.causal.explanation import Explanation, Factor
 from algorithms.causal.influence import THETAS, Subjects, influence_of, weighted_mean
 from algorithms.causal.model import Model
 from algorithms.causal.paths import mediators_of
-from algorithms.io.networks.network import Floats, Network
-from algorithms.progress import Progress, silent
+from algorithms.io.networks.network import Network
+from algorithms.progress import Progress, during, silent
 
 CASES_PER_RESAMPLE = 40
 CASES_PER_GRAPH = 400
@@ -52,15 +53,12 @@ def bootstrap_bounds(
     changes: dict[int, list[Floats]] = {factor.influence.factor: [] for factor in explanation.factors}
     for start in range(0, resamples, batch):
         count = min(batch, resamples - start)
-
-        def report(fraction: float = 0, phrase: str = "", start: int = start) -> None:
-            progress(start / resamples, "Resampling for the intervals")
-
+        report = during(progress, start / resamples, "Resampling for the intervals")
         tables = {node: np.empty((count, *network.tables[node].shape)) for node in refitted}
         for version in range(count):
             drawn = random.multinomial(len(which), times / len(which)).astype(float)
             for node in refitted:
-                report()
+                report(0, "")
                 fit = model.fits[node]
                 tables[node][version] = fit.on(
                     tally(distinct, [used.index(at) for at in fit.members], sizes, drawn)
@@ -103,10 +101,7 @@ def direction_bounds(model: Model, explanation: Explanation, progress: Progress 
         return {}
     cases, shares = _sample(explanation.weights, CASES_PER_GRAPH, np.random.default_rng(0))
     for done, factor in enumerate(explanation.factors):
-
-        def report(fraction: float, phrase: str, done: int = done) -> None:
-            progress(done / len(explanation.factors), "Turning undecided arcs")
-
+        report = during(progress, done / len(explanation.factors), "Turning undecided arcs")
         node = factor.influence.factor
         seen, changes = {_setting(model.network, node, outcome)}, [np.zeros(len(THETAS))]
         for network in other_networks(model, outcome)[0]:

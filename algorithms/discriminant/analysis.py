@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from algorithms.arrays import Indices
 from algorithms.cache import stage
-from algorithms.discriminant.arrays import Indices
 from algorithms.discriminant.cautions import about_model, about_prediction, about_sample, about_units
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.folds import Folds, cut_folds

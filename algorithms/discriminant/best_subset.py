@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.scatter import Scatter
 from algorithms.errors import InputError, LimitError
 from algorithms.progress import Progress, silent

@@ -6,17 +6,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from algorithms.arrays import Indices
 from algorithms.cache import stage
-from algorithms.discriminant.arrays import Indices
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.profiles import profiles_of
 from algorithms.discriminant.study import Derived, Study, Transform, Variables
 from algorithms.errors import InputError
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
-from algorithms.tables.formula import columns_in
+from algorithms.tables.formula_syntax import columns_in
 from algorithms.tables.kinds import FEW_VALUES, Kind, Profile, kind_by_name
-from algorithms.tables.table import find_name, folded
+from algorithms.tables.naming import words_of
+from algorithms.tables.table import find_name
 
 MOST_CLASSES = 100
 DESCRIBES_CLASS = "describes the class"
@@ -49,7 +50,7 @@ def likeliest_class(source: TableSource, progress: Progress = silent, named_only
     """With `named_only`, a column counts only if it is named like a class."""
     ranked = []
     for position, profile in enumerate(_whole_profiles(source, progress)):
-        words = _words(profile.name)
+        words = words_of(profile.name)
         named = (rank for rank, names in enumerate(_CLASS_NAMES) if re.search(rf"(?<![a-z])({names})(?![a-z])", words))
         rank = next(named, None)
         plain = profile.kind in (Kind.CATEGORY, Kind.MEASUREMENT, Kind.MOSTLY_EMPTY) and "confidence" not in words
@@ -146,10 +147,6 @@ def _describes(table: Table, name: str, class_column: str, labels: Indices, prof
     values = pd.Series(table.numbers(name)[labelled]).groupby(labels[labelled])
     if values.count().max() > 1 and not (values.max() > values.min()).any():
         return True
-    own, label = _words(name), _words(class_column)
+    own, label = words_of(name), words_of(class_column)
     same_start = own.split()[:2] == label.split()[:2]
     return profile.whole and (same_start or f" {label} " in f" {own} " or "confidence" in own)
-
-
-def _words(name: str) -> str:
-    return re.sub(r"[\W_]+", " ", folded(name)).strip()

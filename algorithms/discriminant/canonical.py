@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.rules import LinearRule
 from algorithms.discriminant.scatter import Scatter
 from algorithms.discriminant.separation import Separation

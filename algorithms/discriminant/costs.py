@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats
+from algorithms.arrays import Floats
 from algorithms.discriminant.study import Classification, Cost
 from algorithms.errors import InputError
 from algorithms.phrases import quoted

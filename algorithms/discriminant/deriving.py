@@ -6,15 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from algorithms.arrays import Floats
 from algorithms.cache import stage
-from algorithms.discriminant.arrays import Floats, rows_by_code
+from algorithms.discriminant.rows import rows_by_code
 from algorithms.discriminant.study import Derived, Variables
 from algorithms.errors import InputError
 from algorithms.notices import Notice, warning
 from algorithms.phrases import counted, listed
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
-from algorithms.tables.formula import column_name, evaluate, parse
+from algorithms.tables.formula import evaluate
+from algorithms.tables.formula_syntax import column_name, parse
 from algorithms.tables.kinds import Kind, kind_by_name
 
 

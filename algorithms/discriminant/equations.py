@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from algorithms.discriminant.arrays import Floats
+from algorithms.arrays import Floats
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.rules import QuadraticRule, Rule

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices, rows_by_code
+from algorithms.arrays import Floats, Indices
+from algorithms.discriminant.rows import rows_by_code
 from algorithms.discriminant.sample import Sample
 from algorithms.discriminant.study import Validation
 from algorithms.errors import InputError

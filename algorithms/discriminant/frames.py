@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from algorithms.discriminant.arrays import Flags, Indices
+from algorithms.arrays import Flags, Indices
 from algorithms.discriminant.box_m import box_m
 from algorithms.discriminant.canonical import canonical_functions
 from algorithms.discriminant.deriving import named_column

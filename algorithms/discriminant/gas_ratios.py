@@ -8,7 +8,7 @@ from algorithms.discriminant.study import Derived, Variables
 from algorithms.errors import InputError
 from algorithms.phrases import listed
 from algorithms.tables import Table
-from algorithms.tables.formula import quote
+from algorithms.tables.formula_syntax import quote
 from algorithms.tables.table import find_name, folded
 
 Preset = Literal["paper", "haworth", "pixler"]

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Flags, Floats, Indices, pieces
+from algorithms.arrays import Flags, Floats, Indices
 from algorithms.discriminant.costs import cost_matrix, prior_weights
+from algorithms.discriminant.rows import pieces
 from algorithms.discriminant.rules import RULES, Rule, softmax
 from algorithms.discriminant.scatter import Scatter
 from algorithms.discriminant.stepwise import Step, select

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.evaluation import Z_95, wilson_interval
 
 

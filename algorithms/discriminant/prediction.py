@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from algorithms.discriminant.arrays import Flags, Floats, Indices
+from algorithms.arrays import Flags, Floats, Indices
 from algorithms.discriminant.folds import Folds
 from algorithms.discriminant.model import Model, Recipe, fit
 from algorithms.discriminant.outcome import Outcome

@@ -4,7 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Indices, thinned
+from algorithms.arrays import Indices
+from algorithms.discriminant.rows import thinned
 from algorithms.progress import Progress
 from algorithms.tables import Table
 from algorithms.tables.kinds import Kind, Profile, profile_column

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices, rows_by_code, thinned
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.canonical import Canonical, canonical_functions
 from algorithms.discriminant.model import Node
+from algorithms.discriminant.rows import rows_by_code, thinned
 from algorithms.discriminant.sample import Sample
 
 POINTS = 1_200

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.scatter import ROUNDING, Scatter
 
 SINGULAR = 1e-10

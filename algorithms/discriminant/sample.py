@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Flags, Floats, Indices
 from algorithms.cache import stage
-from algorithms.discriminant.arrays import Flags, Floats, Indices
 from algorithms.discriminant.candidates import MOST_CLASSES, Candidate, candidates_of, class_column_of
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.scatter import Scatter, scatter_of

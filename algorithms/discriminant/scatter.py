@@ -6,7 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Flags, Floats, Indices, pieces, rows_by_code
+from algorithms.arrays import Flags, Floats, Indices
+from algorithms.discriminant.rows import pieces, rows_by_code
 from algorithms.progress import Progress, silent
 
 ROUNDING = 1e-26

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Flags, Floats, Indices, rows_by_code, thinned
+from algorithms.arrays import Flags, Floats, Indices
+from algorithms.discriminant.rows import rows_by_code, thinned
 from algorithms.discriminant.scatter import Scatter
 
 SIGNIFICANCE = 0.05

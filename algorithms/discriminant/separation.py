@@ -5,7 +5,7 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.study import Criterion
 
 SMALLER_IS_BETTER = ("wilks", "unexplained", "none")

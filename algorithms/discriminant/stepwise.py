@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Flags, Floats, Indices
+from algorithms.arrays import Flags, Floats, Indices
 from algorithms.discriminant.best_subset import best_subsets
 from algorithms.discriminant.scatter import Scatter
 from algorithms.discriminant.screening import passes_screen

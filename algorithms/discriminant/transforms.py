@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Flags, Floats, Indices, pieces
+from algorithms.arrays import Flags, Floats, Indices
+from algorithms.discriminant.rows import pieces
 from algorithms.discriminant.study import Transform
 from algorithms.errors import InputError
 from algorithms.notices import Notice

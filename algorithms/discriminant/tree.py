@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats
+from algorithms.arrays import Floats
 from algorithms.discriminant.study import Stage, Study
 from algorithms.errors import InputError
 from algorithms.phrases import suggestion

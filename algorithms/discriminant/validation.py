@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices, rows_by_code, thinned
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.folds import Folds
 from algorithms.discriminant.model import Model, Node, Recipe, fit
 from algorithms.discriminant.outcome import Outcome, confusion_of
+from algorithms.discriminant.rows import rows_by_code, thinned
 from algorithms.discriminant.rules import softmax
 from algorithms.discriminant.sample import Sample
-from algorithms.progress import Progress, silent
+from algorithms.progress import Progress, during, silent
 
 ROW_STEPS = 600_000
 FEWEST_CURVE_ROWS = 3_000
@@ -67,10 +68,7 @@ def _fold_models(
     sample: Sample, folds: Folds, recipes: Sequence[Recipe], progress: Progress
 ) -> Iterator[tuple[int, Model, Indices, Progress]]:
     for fold, rows in enumerate(rows_by_code(folds.of_row, folds.count)):
-
-        def report(fraction: float, phrase: str, fold: int = fold) -> None:
-            progress(fold / folds.count, f"Validating, fold {fold + 1} of {folds.count}")
-
+        report = during(progress, fold / folds.count, f"Validating, fold {fold + 1} of {folds.count}")
         scatter = sample.scatter.without(sample.values, sample.labels, rows, report)
         for position, recipe in enumerate(recipes):
             yield position, fit(scatter, sample.names, sample.classes, recipe, report), rows, report

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.deriving import named_column
 from algorithms.discriminant.prediction import Prediction
 from algorithms.discriminant.result import Result

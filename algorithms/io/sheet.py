@@ -4,11 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from algorithms.arrays import Indices
 from algorithms.errors import LimitError
 from algorithms.notices import Notice
 
@@ -30,7 +29,7 @@ class Sheet:
     names: list[str] | None = None
     """Given by formats that name their columns; `columns` then hold data only."""
     units: Mapping[str, str] = field(default_factory=dict)
-    lengths: NDArray[np.intp] | None = None
+    lengths: Indices | None = None
     """In delimited text, the number of cells on each line."""
     found: Mapping[str, Any] = field(default_factory=dict)
     """The encoding, separator or sheet that was used."""

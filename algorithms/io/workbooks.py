@@ -9,9 +9,9 @@ from xml.parsers.expat import ExpatError
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
+from algorithms.arrays import Indices
 from algorithms.errors import InputError
 from algorithms.io.sheet import Cells, Sheet, check_shape, text_cells
 from algorithms.io.workbook_extent import MOST_SHEET_CELLS, check_extent
@@ -72,7 +72,7 @@ def _columns(sheet: CalamineSheet, name: str, progress: Progress) -> list[Cells]
 def _unmerged(columns: list[Cells], sheet: CalamineSheet) -> list[Cells]:
     """A cell merged down its column, as a well's or a class's name often is, counts for each of its rows."""
     first_column = sheet.start[1] if sheet.start else 0
-    rows: dict[int, NDArray[np.intp]] = {}
+    rows: dict[int, Indices] = {}
     for (top, left), (bottom, right) in sheet.merged_cell_ranges or ():
         if left == right and 0 <= (at := left - first_column) < len(columns):
             if at not in rows:

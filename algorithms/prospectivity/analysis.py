@@ -13,13 +13,14 @@ from algorithms.prospectivity.layout import lay_out
 from algorithms.prospectivity.learning import Plan
 from algorithms.prospectivity.lesson import Splitting, proposed_buffer, proposed_unit_area
 from algorithms.prospectivity.overlays import overlay
+from algorithms.prospectivity.parcels import rank_parcels
 from algorithms.prospectivity.posterior import Posterior, map_posterior
 from algorithms.prospectivity.ranking import RankedMap
 from algorithms.prospectivity.result import Performance, Result
 from algorithms.prospectivity.sites import locate, place
 from algorithms.prospectivity.stack import build_stack
 from algorithms.prospectivity.study import Features, Study
-from algorithms.prospectivity.targets import find_targets, rank_parcels
+from algorithms.prospectivity.targets import find_targets
 from algorithms.prospectivity.validation import Trial, validate_lssvm, validate_rival, validate_weights
 from algorithms.prospectivity.weights_map import map_weights
 from algorithms.threads import one_blas_thread

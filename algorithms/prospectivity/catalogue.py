@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from algorithms.errors import InputError
+from algorithms.io import TABLE_ENDINGS
 from algorithms.io.gis.rasters import RASTER_ENDINGS, is_arcinfo_grid, raster_source
 from algorithms.io.gis.vectors import SHAPEFILE_PARTS, VECTOR_ENDINGS, layer_names, vector_source
 from algorithms.prospectivity.features import read_features
 from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
 from algorithms.tables import TableSource
 
-TABLE_ENDINGS = (".csv", ".tsv", ".txt", ".dat", ".gz", ".xlsx", ".xlsm", ".xls", ".ods", ".las", ".sav")
 Origin = Features | Raster
 
 

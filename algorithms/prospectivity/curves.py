@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
+from algorithms.arrays import Array, Floats
+
 MOST_DRAWN = 4_000
 SHARES = np.concatenate([np.linspace(0, 0.1, 100, endpoint=False), np.linspace(0.1, 1, 181)])
 """The shares of the area at which curves are drawn."""
@@ -21,7 +20,7 @@ class Capture:
     tied: Floats
 
     @classmethod
-    def among(cls, deposits: NDArray[Any], ground: NDArray[Any]) -> "Capture":
+    def among(cls, deposits: Array, ground: Array) -> "Capture":
         ground = np.sort(ground)
         lower, not_higher = (np.searchsorted(ground, deposits, side) / len(ground) for side in ("left", "right"))
         return cls(1 - not_higher, not_higher - lower)

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from algorithms.arrays import Floats, Indices
 from algorithms.prospectivity.shapes import Segments
 
-Floats = NDArray[np.float64]
 TILE = 128
 LEAF = 8
 TILES_AT_ONCE = 4
@@ -47,7 +47,7 @@ def _quartered(lines: Floats, x: Floats) -> tuple[Floats, Floats, NDArray[np.flo
         y = np.concatenate([y + shift * side / 2 for shift in (-1, -1, 1, 1)])
 
 
-def _in_leaves(lines: Floats, x: Floats, y: Floats, counts: NDArray[np.intp]) -> NDArray[np.float32]:
+def _in_leaves(lines: Floats, x: Floats, y: Floats, counts: Indices) -> NDArray[np.float32]:
     """Every cell against its leaf's few candidates. Measured from the leaf's centre, single precision is enough."""
     down, across = np.mgrid[:LEAF, :LEAF].reshape(2, -1) - (LEAF - 1) / 2
     cells = np.column_stack([across, down, np.ones(LEAF**2)]).astype(np.float32)
@@ -70,9 +70,7 @@ def _offsets(lines: Floats, x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return dx, dy
 
 
-def _survivors(
-    dx: Floats, dy: Floats, counts: NDArray[np.intp], radius: float
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+def _survivors(dx: Floats, dy: Floats, counts: Indices, radius: float) -> tuple[Indices, Indices]:
     """The candidates that may be nearest somewhere within `radius` of their square's centre, and their counts.
 
     Distance to a segment is convex, so it lies above its tangent; the best one's lies under its tangent

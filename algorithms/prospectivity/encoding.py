@@ -2,15 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from algorithms.arrays import Array
 from algorithms.prospectivity.lesson import Lesson, Splitting
 from algorithms.prospectivity.stack import Places
-
-Array = NDArray[Any]
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,11 +3,10 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from algorithms.arrays import Array, Floats, Indices
 from algorithms.cache import stage
 from algorithms.progress import Progress, silent
-from algorithms.prospectivity.encoding import Array
 from algorithms.prospectivity.learning import Fitted, Plan, prepare
 from algorithms.prospectivity.lssvm import C_RANGE, Spectrum, Training, Tuning, fit
 from algorithms.prospectivity.posterior import Posterior
@@ -16,7 +15,6 @@ from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Places, Stack
 from algorithms.prospectivity.validation import whole_lesson
 
-Floats = NDArray[np.float64]
 CURVE_POINTS = 60
 MOST_CLASSES_SHOWN = 30
 TYPICAL_SITES = 120
@@ -36,7 +34,7 @@ class Surface:
 class Response:
     """The mean score of typical sites, half of them deposits, as one layer alone is varied."""
 
-    levels: NDArray[np.intp]
+    levels: Indices
     score: Floats
 
 

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from algorithms.arrays import Array
 from algorithms.io.gis.writing import write_geotiff, write_polygons
 from algorithms.io.table_writing import write_table
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.maps import maps_of
-from algorithms.prospectivity.ranking import Array
 from algorithms.prospectivity.result import Result
 from algorithms.sources import refuse_overwriting
 

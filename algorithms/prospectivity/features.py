@@ -2,12 +2,11 @@
 
 import re
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
+from algorithms.arrays import Array, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import DEGREES, Points, could_be_degrees, moved, placed
@@ -19,7 +18,7 @@ from algorithms.prospectivity.grid import Grid
 from algorithms.prospectivity.study import Features
 from algorithms.tables import Table, load_table
 from algorithms.tables.formula import evaluate
-from algorithms.tables.table import folded
+from algorithms.tables.naming import words_of
 
 _MAP_COLUMNS = (
     r"x|(\w+ )?east(ing)?( .*)?|x ?(m|ft|coord\w*|utm|mga)( .*)?|(point|utm|mga|amg|coord|grid) ?[xe]|[x横东]坐标",
@@ -77,7 +76,7 @@ def read_features(features: Features, progress: Progress = silent) -> Vectors:
     return Vectors(every.shapes[kept], table, placed(features.crs) or every.crs)
 
 
-def shapes_on(grid: Grid, features: Features) -> NDArray[Any]:
+def shapes_on(grid: Grid, features: Features) -> Array:
     """The features in the grid's cell units: x counts columns and y rows from the upper left corner."""
     vectors = read_features(features)
     crs, shapes = grid.crs_of(vectors.crs, features.name), vectors.shapes
@@ -85,12 +84,12 @@ def shapes_on(grid: Grid, features: Features) -> NDArray[Any]:
         # A long straight edge is curved in another projection.
         west, south, east, north = shapely.total_bounds(shapes)
         shapes = shapely.segmentize(shapes, max(east - west, north - south, 1e-9) / 200)
-    placed_shapes: NDArray[Any] = shapely.transform(shapes, lambda points: grid.to_cells(moved(points, crs, grid.crs)))
+    placed_shapes: Array = shapely.transform(shapes, lambda points: grid.to_cells(moved(points, crs, grid.crs)))
     placed_shapes[~np.isfinite(shapely.bounds(placed_shapes)).all(axis=1)] = None
     return placed_shapes
 
 
-def points_of(shapes: NDArray[Any]) -> tuple[Points, NDArray[np.intp]]:
+def points_of(shapes: Array) -> tuple[Points, Indices]:
     """A point for each shape (each part of a multipoint), and the shape that it belongs to."""
     drawn_out = shapely.get_dimensions(shapes) > 0
     shapes = shapes.copy()
@@ -100,14 +99,14 @@ def points_of(shapes: NDArray[Any]) -> tuple[Points, NDArray[np.intp]]:
     return points, owners
 
 
-def polygons_on(grid: Grid, features: Features, purpose: str) -> NDArray[Any]:
+def polygons_on(grid: Grid, features: Features, purpose: str) -> Array:
     if read_features(features).dimension != 2:
         raise InputError(f"'{features.name}' holds no polygons, so it cannot be {purpose}. Choose another file.")
     return shapes_on(grid, features)
 
 
 def _is_named(name: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, " ".join(re.sub(r"[_\W]+", " ", folded(name)).split())))
+    return bool(re.fullmatch(pattern, words_of(name)))
 
 
 def _points_in(features: Features, table: Table) -> Vectors:

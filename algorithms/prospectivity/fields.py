@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+from algorithms.arrays import Array
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
 from algorithms.progress import Progress
@@ -42,7 +43,7 @@ class Field:
         """What the stage cache charges, which thereby bounds the disk too."""
         return self._bytes if self._array is not None else self._bytes // DISK_PER_CACHED_BYTE
 
-    def __getitem__(self, where: Any) -> NDArray[Any]:
+    def __getitem__(self, where: Any) -> Array:
         """Treat the answer as read-only."""
         if self._array is not None:
             return np.asarray(self._array[where])
@@ -50,7 +51,7 @@ class Field:
         mapped = mmap.mmap(self._file.fileno(), self._bytes, access=mmap.ACCESS_READ)
         return np.array(np.frombuffer(mapped, self.dtype).reshape(self.shape)[where])
 
-    def __setitem__(self, rows: slice, values: NDArray[Any]) -> None:
+    def __setitem__(self, rows: slice, values: Array) -> None:
         if self._array is not None:
             self._array[rows] = values.reshape(-1, self.shape[1])
             return
@@ -63,14 +64,14 @@ class Field:
         except OSError as error:
             raise InputError(f"Cannot keep the grid on disk: {error.strerror}. Free some space.") from error
 
-    def at(self, cells: NDArray[np.int64]) -> NDArray[Any]:
+    def at(self, cells: NDArray[np.int64]) -> Array:
         return self[np.divmod(cells, self.shape[1])]
 
 
 def filled(
     shape: tuple[int, int],
     dtype: DTypeLike,
-    rows_of: Callable[[slice], NDArray[Any]],
+    rows_of: Callable[[slice], Array],
     progress: Progress,
     phrase: str,
     rows: int = 0,
@@ -89,7 +90,7 @@ def require_disk(needed: int) -> None:
         )
 
 
-def halved(values: NDArray[Any]) -> NDArray[Any]:
+def halved(values: Array) -> Array:
     """The largest of each two by two cells, so that a one-cell target never vanishes."""
     for _ in range(2):
         upper, lower = values[::2].copy(), values[1::2]

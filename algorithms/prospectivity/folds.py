@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from algorithms.arrays import Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import Points
@@ -25,7 +26,7 @@ class Blocks:
     fold: NDArray[np.int8]
     """The fold of each block, as a map."""
 
-    def block_at(self, places: Points) -> NDArray[np.intp]:
+    def block_at(self, places: Points) -> Indices:
         column, row = ((places + self.shift) // self.side).astype(np.intp).T
         return np.asarray(row * self.fold.shape[1] + column)
 

@@ -2,12 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from algorithms.arrays import Array, Indices
+
 KernelName = Literal["blend", "rbf", "linear", "polynomial"]
 LEAST_EXPONENT = -90
 """Smaller powers of two would end as subnormal numbers, which slow every product."""
@@ -74,6 +74,6 @@ class Kernel:
             return np.asarray(products / self.landmarks.shape[1])
         return np.asarray((1 + products / self.width) ** self.family.degree)
 
-    def _steps_of(self, inputs: Array) -> NDArray[np.intp]:
+    def _steps_of(self, inputs: Array) -> Indices:
         """(d, n); one beyond the span is clipped when it is looked up."""
         return np.asarray((inputs.T - self._start) / self._step, dtype=np.intp, order="C")

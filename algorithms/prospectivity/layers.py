@@ -3,12 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 
+from algorithms.arrays import Array, Floats
 from algorithms.cache import stage
 from algorithms.errors import InputError
 from algorithms.io.gis.rasters import class_names, raster_info
@@ -58,7 +57,7 @@ def _from_raster(raster: Raster, categorical: bool, grid: Grid, progress: Progre
     return Aligned(resampled(raster, grid, categorical, progress), categorical, "", names, notices)
 
 
-def _nearby_shapes(features: Features, grid: Grid) -> NDArray[Any]:
+def _nearby_shapes(features: Features, grid: Grid) -> Array:
     shapes, reach = shapes_on(grid, features), max(grid.shape)
     west, north, east, south = shapely.bounds(shapes).T
     if not np.any((east > -reach) & (west < grid.width + reach) & (south > -reach) & (north < grid.height + reach)):
@@ -70,7 +69,7 @@ def _distance(recipe: Recipe, features: Features, grid: Grid, progress: Progress
     shapes = _nearby_shapes(features, grid)
     segments, cover, cell = segments_of(shapes), Cover(shapes), grid.cell
 
-    def rows_of(rows: slice) -> NDArray[Any]:
+    def rows_of(rows: slice) -> Array:
         metres = distance.distances(segments, rows, grid.width) * cell
         return np.where(cover.owners(rows, slice(0, grid.width)) >= 0, 0, metres)
 
@@ -89,7 +88,7 @@ def _density(recipe: Recipe, features: Features, grid: Grid, progress: Progress)
     return Aligned(values, unit=unit, notices=() if radius == recipe.radius else (said,))
 
 
-def _attribute(recipe: Recipe, table: Table) -> tuple[NDArray[np.float64], dict[float, str]]:
+def _attribute(recipe: Recipe, table: Table) -> tuple[Floats, dict[float, str]]:
     """A value for each feature and, if they are classes, their names. Text is always classes."""
     if recipe.kind == "continuous" and table.is_numeric(recipe.attribute):
         return table.numbers(recipe.attribute), {}

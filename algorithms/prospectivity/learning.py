@@ -5,9 +5,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from algorithms.prospectivity.encoding import Array, Encoding, encode
+from algorithms.arrays import Array, Floats, Indices
+from algorithms.prospectivity.encoding import Encoding, encode
 from algorithms.prospectivity.kernels import Family
 from algorithms.prospectivity.lesson import Lesson, Splitting
 from algorithms.prospectivity.lssvm import Classifier, Training, Tuning, fit
@@ -46,7 +46,7 @@ class Fitted:
         return self.classifier.score(self.encoding.of(places)).logit
 
 
-def balanced(deposits: int, barren: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def balanced(deposits: int, barren: int) -> tuple[Floats, Floats]:
     """Labels and weights under which the barren cells together count as much as the deposits."""
     return np.repeat([1.0, -1.0], [deposits, barren]), np.repeat([1.0, deposits / barren], [deposits, barren])
 
@@ -73,7 +73,7 @@ def learn(lesson: Lesson, plan: Plan, pause: Callable[[], object] = lambda: None
     return Fitted(encoding, training, fit(training, plan.tuning, pause), barren)
 
 
-def _landmarks(inputs: Array, weights: Array, most: int, seed: int) -> NDArray[np.intp]:
+def _landmarks(inputs: Array, weights: Array, most: int, seed: int) -> Indices:
     """Every distinct site if they are few; else a spread of them, as k-means++ seeds its centres."""
     if len(inputs) <= most:
         return np.unique(inputs, axis=0, return_index=True)[1]

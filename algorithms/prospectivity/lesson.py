@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import Points
 from algorithms.prospectivity.grid import distance_text, round_length
 from algorithms.prospectivity.stack import Places, Stack
 from algorithms.prospectivity.study import Pattern, Weighting
 from algorithms.prospectivity.weights import LayerWeights, weigh_classes, weigh_values
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)

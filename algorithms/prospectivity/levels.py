@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from algorithms.arrays import Array, Floats, Indices
 from algorithms.errors import LimitError
 from algorithms.progress import Progress
 from algorithms.prospectivity.fields import Field
@@ -19,10 +20,9 @@ MOST_CLASSES = 5_000
 BINS = 1_000
 SLOTS = 65_000
 T = TypeVar("T")
-Floats = NDArray[np.float64]
-CellsOf = Callable[[slice], NDArray[Any]]
+CellsOf = Callable[[slice], Array]
 EachStrip = Callable[[Callable[[slice], Any]], Iterator[Any]]
-Found = tuple[Floats, Floats, NDArray[Any]]
+Found = tuple[Floats, Floats, Array]
 """Each level's lowest and highest value, and its cells."""
 
 
@@ -49,7 +49,7 @@ class Levels:
 
 
 def level(name: str, layer: Aligned, inside: Field, sample: NDArray[np.int64], progress: Progress) -> Levels:
-    def cells_of(rows: slice) -> NDArray[Any]:
+    def cells_of(rows: slice) -> Array:
         values, within = layer.values[rows].ravel(), inside[rows].ravel()
         return values if within.all() else np.where(within, values, np.nan)
 
@@ -70,7 +70,7 @@ def level(name: str, layer: Aligned, inside: Field, sample: NDArray[np.int64], p
 def _by_value(cells_of: CellsOf, each_strip: EachStrip, codes: Field, most: int) -> Found | None:
     """Each strip numbers its own values, and is renumbered once all are known. None if there are too many."""
 
-    def number(rows: slice) -> tuple[int, NDArray[Any], NDArray[np.intp]]:
+    def number(rows: slice) -> tuple[int, Array, Indices]:
         own, values = pd.factorize(cells_of(rows))
         own += 1
         codes[rows] = own.astype(np.uint16)
@@ -82,7 +82,7 @@ def _by_value(cells_of: CellsOf, each_strip: EachStrip, codes: Field, most: int)
         if len(distinct) > most:
             return None
 
-    def renumber(rows: slice) -> NDArray[Any]:
+    def renumber(rows: slice) -> Array:
         values, counts = numbered[rows.start]
         levels = np.searchsorted(distinct, values)
         codes[rows] = np.append(len(distinct), levels).astype(np.uint16).take(codes[rows])
@@ -92,19 +92,19 @@ def _by_value(cells_of: CellsOf, each_strip: EachStrip, codes: Field, most: int)
     return typed, typed, np.sum(list(each_strip(renumber)), axis=0)
 
 
-def _by_bin(cells_of: CellsOf, each_strip: EachStrip, codes: Field, edges: NDArray[Any]) -> Found:
+def _by_bin(cells_of: CellsOf, each_strip: EachStrip, codes: Field, edges: Array) -> Found:
     """A value is first placed among even slots; only those in a slot with an edge need a search."""
     start, count = edges[0], len(edges) + 1
     scale = edges.dtype.type(SLOTS / max(float(edges[-1]) - float(start), 1e-30))
 
-    def slot_of(values: NDArray[Any]) -> NDArray[np.intp]:
+    def slot_of(values: Array) -> Indices:
         with np.errstate(over="ignore"):
             return np.asarray(np.fmin(np.clip((values - start) * scale, 0, SLOTS), SLOTS + 1), dtype=np.intp)
 
     by_slot = np.searchsorted(slot_of(edges), np.arange(SLOTS + 2)).astype(np.uint16)
     by_slot[slot_of(edges)], by_slot[-1] = count + 1, count
 
-    def code(rows: slice) -> tuple[NDArray[np.intp], float, float]:
+    def code(rows: slice) -> tuple[Indices, float, float]:
         values = cells_of(rows)
         found = by_slot.take(slot_of(values))
         unsure = np.flatnonzero(found > count)
@@ -117,7 +117,7 @@ def _by_bin(cells_of: CellsOf, each_strip: EachStrip, codes: Field, edges: NDArr
     return bounds[:-1], bounds[1:], np.sum(tallies, axis=0)
 
 
-def _bin_edges(seen: NDArray[Any]) -> NDArray[Any]:
+def _bin_edges(seen: Array) -> Array:
     """Quantiles, closer in the tails where anomalies lie, each rounded to the digit that sets it apart."""
     seen = seen if len(seen) else np.zeros(1, seen.dtype)
     edges = np.unique(np.quantile(seen, (1 - np.cos(np.pi * np.arange(BINS) / BINS)) / 2, method="lower").astype(float))
@@ -128,6 +128,6 @@ def _bin_edges(seen: NDArray[Any]) -> NDArray[Any]:
     return np.asarray(rounded[rounded < seen.max()] if rounded[0] < seen.max() else edges[:1], dtype=seen.dtype)
 
 
-def _as_typed(values: NDArray[Any]) -> Floats:
+def _as_typed(values: Array) -> Floats:
     """0.1 in single precision becomes 0.1, not 0.10000000149."""
     return values.astype(str).astype(float)

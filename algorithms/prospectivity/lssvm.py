@@ -10,11 +10,10 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
 
-from algorithms.prospectivity.kernels import Array, Family, Kernel
+from algorithms.arrays import Array, Floats, Indices
+from algorithms.prospectivity.kernels import Family, Kernel
 
-Floats = NDArray[np.float64]
 C_RANGE = (1e-3, 1e4)
 WIDTH_RANGE = (2.0**-7, 2.0**7)
 """Of σ² for each input."""
@@ -30,7 +29,7 @@ class Training:
     labels: Floats
     """+1 for a deposit, -1 otherwise."""
     weights: Floats
-    landmarks: NDArray[np.intp]
+    landmarks: Indices
     """Rows of `inputs`. With every row a landmark, the model is the ordinary LS-SVM."""
     span: Array
     """(2, d): the least and greatest value that each input can take."""

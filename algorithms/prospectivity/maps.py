@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Array
 from algorithms.prospectivity.fields import Field
-from algorithms.prospectivity.ranking import Array, RankedMap, probability
+from algorithms.prospectivity.ranking import RankedMap, probability
 from algorithms.prospectivity.result import Result
 from algorithms.prospectivity.stack import Evidence
 

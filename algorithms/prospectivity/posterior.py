@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Array
 from algorithms.cache import stage
 from algorithms.progress import Progress, part, silent
-from algorithms.prospectivity.encoding import Array
 from algorithms.prospectivity.fields import Field
 from algorithms.prospectivity.learning import Fitted, Plan, learn
 from algorithms.prospectivity.lssvm import Scores

@@ -1,18 +1,17 @@
 """A map of logits with its percentiles of area, from one histogram of all its cells."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from algorithms.arrays import Array, Indices
 from algorithms.progress import Progress, part
 from algorithms.prospectivity.curves import Capture
 from algorithms.prospectivity.fields import Field, overviews
 from algorithms.prospectivity.tiles import strips
 from algorithms.threads import in_parallel
 
-Array = NDArray[Any]
 BINS = 2**18
 SOFTNESS = 6.0
 
@@ -27,7 +26,7 @@ class RankedMap:
     """The logits, NaN outside the study area, and their overviews."""
     percentiles: Array
     """For each bin the percentage of the area in it and below; then NaN."""
-    occupied: NDArray[np.intp]
+    occupied: Indices
 
     @property
     def logit(self) -> Field:
@@ -61,7 +60,7 @@ def rank(logit: Field, progress: Progress) -> RankedMap:
     return RankedMap(overviews(logit, part(progress, 0.6, 1)), percentiles, np.flatnonzero(counts))
 
 
-def _bins(logit: Array) -> NDArray[np.intp]:
+def _bins(logit: Array) -> Indices:
     """Finest around zero, but with room for any logit. NaN gets the bin after the last."""
     logit = logit.astype(float)
     return np.asarray(np.fmin((logit / (SOFTNESS + np.abs(logit)) + 1) * (BINS / 2), BINS), dtype=np.intp)

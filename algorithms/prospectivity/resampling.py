@@ -5,10 +5,10 @@ import queue
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from rasterio import Affine
 from rasterio.warp import Resampling, reproject
 
+from algorithms.arrays import Array
 from algorithms.io.gis.crs import acts_alike, bounds_of, lattice, moved, moved_bounds
 from algorithms.io.gis.rasters import USUAL_NODATA, open_dataset, raster_info, read_cells, reading
 from algorithms.progress import Progress
@@ -27,7 +27,7 @@ def resampled(raster: Raster, grid: Grid, categorical: bool, progress: Progress)
     path, datasets = raster.file.verified_path(), queue.SimpleQueue[Any]()
     warp = _Warp(raster, grid, categorical)
 
-    def rows_of(rows: slice) -> NDArray[Any]:
+    def rows_of(rows: slice) -> Array:
         with reading(raster.name):
             try:
                 dataset = datasets.get_nowait()
@@ -64,7 +64,7 @@ class _Warp:
         coincides = alike and shift.almost_equals(whole, 1e-3) and abs(ratio - 1) < 1e-8
         self.offset = (round(shift.f), round(shift.c)) if coincides else None
 
-    def strip(self, dataset: Any, rows: slice) -> NDArray[Any]:
+    def strip(self, dataset: Any, rows: slice) -> Array:
         width = self.grid.width
         if self.offset:
             top, left = rows.start + self.offset[0], self.offset[1]
@@ -72,7 +72,7 @@ class _Warp:
         lefts = range(0, width, self.side)
         return np.hstack([self._tile(dataset, rows, left, min(self.side, width - left)) for left in lefts])
 
-    def _read(self, dataset: Any, top: int, bottom: int, left: int, right: int) -> NDArray[Any]:
+    def _read(self, dataset: Any, top: int, bottom: int, left: int, right: int) -> Array:
         """A window that may reach beyond the raster."""
         rows, columns = (max(top, 0), min(bottom, dataset.height)), (max(left, 0), min(right, dataset.width))
         if rows[0] >= rows[1] or columns[0] >= columns[1]:
@@ -81,7 +81,7 @@ class _Warp:
         margins = ((rows[0] - top, bottom - rows[1]), (columns[0] - left, right - columns[1]))
         return np.pad(values, margins, constant_values=np.nan) if np.any(margins) else values
 
-    def _tile(self, dataset: Any, rows: slice, left: int, width: int) -> NDArray[Any]:
+    def _tile(self, dataset: Any, rows: slice, left: int, width: int) -> Array:
         tile = np.full((rows.stop - rows.start, width), np.nan, self.dtype)
         outline = self.grid.to_map(lattice((left, rows.start, left + width, rows.stop), 9))
         x, y = moved(outline, self.target_crs, self.source_crs).T

@@ -16,11 +16,12 @@ from algorithms.prospectivity.folds import Folds
 from algorithms.prospectivity.grid import Grid, distance_text
 from algorithms.prospectivity.learning import Plan
 from algorithms.prospectivity.overlays import Overlay
+from algorithms.prospectivity.parcels import Parcels
 from algorithms.prospectivity.posterior import Posterior
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Stack
 from algorithms.prospectivity.study import Study
-from algorithms.prospectivity.targets import Parcels, Targets
+from algorithms.prospectivity.targets import Targets
 from algorithms.prospectivity.validation import TITLES, Validated
 from algorithms.prospectivity.weights_map import WeightsMap
 

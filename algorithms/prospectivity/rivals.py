@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.prospectivity.encoding import Array, encode
+from algorithms.arrays import Array
+from algorithms.prospectivity.encoding import encode
 from algorithms.prospectivity.learning import BACKGROUND_CELLS, balanced
 from algorithms.prospectivity.lesson import Lesson, Splitting
 from algorithms.prospectivity.stack import Places

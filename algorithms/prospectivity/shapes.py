@@ -1,16 +1,16 @@
 """Shapes in a grid's cell units: their straight segments, and the cells that polygons cover."""
 
-from typing import Any
-
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+
+from algorithms.arrays import Array, Indices
 
 Segments = NDArray[np.float64]
 """Shape (n, 4): x and y of the start, then of the end. A point is a segment of no length."""
 
 
-def simple_parts(shapes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
+def simple_parts(shapes: Array) -> tuple[Array, Indices]:
     """Single points, lines and polygons, and the shape that each came from."""
     owners = np.flatnonzero(~shapely.is_missing(shapes))
     shapes = shapes[owners]
@@ -20,7 +20,7 @@ def simple_parts(shapes: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.intp]]:
     return shapes, owners
 
 
-def segments_of(shapes: NDArray[Any]) -> Segments:
+def segments_of(shapes: Array) -> Segments:
     parts = simple_parts(shapes)[0]
     dimensions = shapely.get_dimensions(parts)
     lines = np.concatenate([parts[dimensions == 1], shapely.get_rings(parts[dimensions == 2])])
@@ -33,7 +33,7 @@ def segments_of(shapes: NDArray[Any]) -> Segments:
 class Cover:
     """Which polygon holds each cell's centre, by the even-odd rule along the rows. A later polygon wins."""
 
-    def __init__(self, shapes: NDArray[Any]) -> None:
+    def __init__(self, shapes: Array) -> None:
         parts, owners = simple_parts(shapes)
         polygons = shapely.get_dimensions(parts) == 2
         rings, polygon = shapely.get_rings(parts[polygons], return_index=True)
@@ -44,7 +44,7 @@ class Cover:
         heights = np.sort(np.ceil(np.column_stack([self._start[:, 1], self._end[:, 1]]) - 0.5), axis=1)
         self._first, self._after = np.clip(heights, -1e9, 1e9).astype(np.int64).T
 
-    def spans(self, rows: slice, columns: slice) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+    def spans(self, rows: slice, columns: slice) -> tuple[NDArray[np.int64], Indices]:
         """Each covered cell's position in the window, and its shape; a cell repeats where shapes overlap."""
         near = np.flatnonzero((self._first < rows.stop) & (self._after > rows.start))
         first = np.maximum(self._first[near], rows.start)
@@ -66,7 +66,7 @@ class Cover:
         return found
 
 
-def counted_up(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.intp]]:
+def counted_up(starts: NDArray[np.int64], lengths: NDArray[np.int64]) -> tuple[NDArray[np.int64], Indices]:
     """The ranges from each start, end to end, and the range that each number belongs to."""
     owner = np.repeat(np.arange(len(starts)), lengths)
     return np.arange(len(owner)) + (starts - (np.cumsum(lengths) - lengths))[owner], owner

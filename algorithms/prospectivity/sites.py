@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from algorithms.arrays import Flags
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
 from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved
@@ -68,7 +68,7 @@ def locate(features: Features, stack: Stack, one_per_cell: bool, noun: str = "de
     places = stack.places(np.maximum(cells, 0))
     within, scored = ((cells >= 0) & field.at(places.cells) for field in (stack.area, stack.inside))
     repeated, sharing = (scored & pd.Series(cells).duplicated(keep=keep).to_numpy() for keep in ("first", False))
-    states: dict[str, tuple[NDArray[np.bool_], str]] = {
+    states: dict[str, tuple[Flags, str]] = {
         OUTSIDE: (~within, "outside the study area, left out"),
         NO_EVIDENCE: (within & ~scored, "with no evidence at all, left out"),
         THINNED: (repeated & one_per_cell, "in a cell that has one already, left out"),

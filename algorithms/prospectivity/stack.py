@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from algorithms.arrays import Array, Flags, Floats
 from algorithms.cache import stage
 from algorithms.errors import InputError
 from algorithms.notices import Notice, warning
@@ -57,7 +58,7 @@ class Places:
 
     cells: NDArray[np.int64]
     codes: NDArray[np.uint16]
-    values: NDArray[np.float64]
+    values: Floats
 
     def __len__(self) -> int:
         return len(self.cells)
@@ -158,7 +159,7 @@ def _drawn_area(grid: Grid, area: Features | Raster | None, progress: Progress) 
     return filled(grid.shape, bool, lambda rows: np.nan_to_num(values[rows], nan=outside) != outside, progress, phrase)
 
 
-def _glance(values: Field) -> NDArray[Any]:
+def _glance(values: Field) -> Array:
     return values[:: max(1, values.shape[0] // 200), :: max(1, values.shape[1] // 200)]
 
 
@@ -171,7 +172,7 @@ def _bounding(recipes: tuple[tuple[str, Recipe], ...], aligned: list[Aligned]) -
 
 
 def _with_evidence(area: Field, layers: list[Aligned], progress: Progress) -> Field:
-    def rows_of(rows: slice) -> NDArray[np.bool_]:
+    def rows_of(rows: slice) -> Flags:
         bare = area[rows].copy()
         for layer in layers:
             if bare.any():

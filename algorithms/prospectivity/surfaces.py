@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import shapely
-from numpy.typing import NDArray
 from scipy import fft
 from scipy.spatial import KDTree
 
+from algorithms.arrays import Array, Floats
 from algorithms.io.gis.crs import Points
 from algorithms.prospectivity.shapes import Cover, counted_up, segments_of
 
@@ -17,12 +16,11 @@ NEIGHBOURS = 12
 NODES_PER_RADIUS = 24
 NODES_PER_SPACING = 8
 
-Floats = NDArray[np.float64]
 OnNodes = Callable[[slice, slice], Floats]
 """Values at the centres of a window of squares, each `step` cells wide."""
 
 
-def density(shapes: NDArray[Any], radius: float, width: int) -> Callable[[slice], Floats]:
+def density(shapes: Array, radius: float, width: int) -> Callable[[slice], Floats]:
     """Points, length or area per unit of area, in the circle around each cell."""
     step = max(1 / 3 if radius < 8 else 1, radius // NODES_PER_RADIUS)
     reach = math.ceil(radius / step + 0.5)

@@ -1,4 +1,4 @@
-"""Connected ground above the threshold, ranked; and the user's own polygons, ranked by their scores."""
+"""Connected ground above the threshold, ranked."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -7,24 +7,23 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import shapely
-from numpy.typing import NDArray
 from rasterio import Affine
 from rasterio.features import shapes as trace
 from scipy import ndimage
 from scipy.sparse import coo_array, csgraph
 from scipy.spatial import KDTree
 
+from algorithms.arrays import Array, Floats
 from algorithms.cache import stage
 from algorithms.progress import Progress, part, silent
-from algorithms.prospectivity.features import points_of, polygons_on, read_features
 from algorithms.prospectivity.fields import Field, filled, overviews
 from algorithms.prospectivity.grid import Grid
-from algorithms.prospectivity.layers import elsewhere
+from algorithms.prospectivity.parcels import overlapping
 from algorithms.prospectivity.posterior import Posterior
-from algorithms.prospectivity.ranking import Array, probability
+from algorithms.prospectivity.ranking import probability
 from algorithms.prospectivity.shapes import Cover
 from algorithms.prospectivity.sites import Sites
-from algorithms.prospectivity.study import Features, Targeting
+from algorithms.prospectivity.study import Targeting
 from algorithms.prospectivity.tiles import strips
 from algorithms.threads import in_parallel
 
@@ -38,12 +37,12 @@ _JOINING = {
 class Targets:
     table: pd.DataFrame
     """Best first. X and Y are the best cell's centre."""
-    boxes: NDArray[np.float64]
+    boxes: Floats
     """Each target's west, south, east and north."""
     pyramid: tuple[Field, ...]
     """Each cell's rank, 0 outside any target; then overviews that only tell target from not."""
 
-    def outlines(self, grid: Grid, progress: Progress = silent) -> NDArray[Any]:
+    def outlines(self, grid: Grid, progress: Progress = silent) -> Array:
         """A polygon for each target."""
         pieces: list[list[Any]] = [[] for _ in range(len(self.table))]
         for traced in in_parallel(self._trace, strips(grid.shape), progress, "Outlining the targets"):
@@ -68,7 +67,7 @@ def find_targets(
     """Cells that touch, also at a corner, are one target. Strips are labelled apart and joined at their seams."""
     known = grid.to_cells(deposits.table[["X", "Y"]].to_numpy())
     tree, cut = KDTree(known[np.isfinite(known).all(axis=1)]), np.float64(posterior.scores.cut(targeting.top / 100)[0])
-    held = Cover(_overlapping(grid, targeting.tenements, "tenements")) if targeting.tenements else None
+    held = Cover(overlapping(grid, targeting.tenements, "tenements")) if targeting.tenements else None
     pieces, labels, cell = strips(grid.shape), Field(grid.shape, np.int32), grid.cell
 
     def label(rows: slice) -> pd.DataFrame:
@@ -142,61 +141,3 @@ def _table(grid: Grid, found: pd.DataFrame, deposits: Array) -> pd.DataFrame:
             "Y": peaks[:, 1],
         }
     )
-
-
-def _overlapping(grid: Grid, features: Features, purpose: str) -> NDArray[Any]:
-    shapes = polygons_on(grid, features, purpose)
-    west, north, east, south = shapely.bounds(shapes).T
-    if not np.any((east > 0) & (west < grid.width) & (south > 0) & (north < grid.height)):
-        raise elsewhere(features.name)
-    return shapes
-
-
-@dataclass(frozen=True, eq=False)
-class Parcels:
-    table: pd.DataFrame
-    """By falling mean score, with the polygons' own attributes at the right."""
-    boxes: NDArray[np.float64]
-
-
-@stage
-def rank_parcels(
-    grid: Grid, posterior: Posterior, parcels: Features, top: float, progress: Progress = silent
-) -> Parcels:
-    """A polygon counts the cells whose centres it holds, or the one cell under it if it is smaller than that."""
-    shapes, cut = _overlapping(grid, parcels, "ranked"), np.float64(posterior.scores.cut(top / 100)[0])
-    cover, count = Cover(shapes), len(shapes)
-
-    def tally(logit: Array, owners: Array) -> Array:
-        scored = ~np.isnan(logit)
-        owners, logit = owners[scored], logit[scored]
-        score, best = probability(logit.astype(float)), np.zeros(count)
-        np.maximum.at(best, owners, score)
-        return np.array([*(np.bincount(owners, each, count) for each in (None, score, logit >= cut)), best])
-
-    def in_strip(rows: slice) -> Array:
-        cells, owners = cover.spans(rows, slice(0, grid.width))
-        return tally(posterior.scores.logit[rows].ravel()[cells], owners)
-
-    totals = np.zeros((4, count))
-    for more in in_parallel(in_strip, strips(grid.shape), progress, f"Scoring {parcels.name}"):
-        totals = np.vstack([totals[:3] + more[:3], np.maximum(totals[3], more[3])])
-    points, owners = points_of(shapes)
-    under = grid.cells_at(points)
-    tiny = (totals[0, owners] == 0) & (under >= 0)
-    cells, total, above, best = totals + tally(posterior.scores.logit.at(under[tiny]), owners[tiny])
-    cells, attributes = np.where(cells > 0, cells, np.nan), read_features(parcels).table.frame
-    figures = {
-        "Row": attributes.index,
-        "Mean score": total / cells,
-        "Best score": best * cells / cells,
-        "Above threshold": above / cells,
-        "Area (km²)": shapely.area(shapes) * grid.cell_km2,
-    }
-    own = attributes.reset_index(drop=True).rename(
-        columns=lambda name: f"{name} (file)" if name in (*figures, "Rank") else name
-    )
-    table = pd.concat([pd.DataFrame(figures), own], axis=1).sort_values("Mean score", ascending=False, kind="stable")
-    boxes = shapely.bounds(shapely.transform(shapes, grid.to_map))[table.index]
-    table.insert(0, "Rank", np.arange(1, count + 1))
-    return Parcels(table.reset_index(drop=True), boxes)

@@ -4,12 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from algorithms.arrays import Floats, Indices
 from algorithms.prospectivity.levels import Levels
 from algorithms.prospectivity.study import Pattern, Weighting
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -63,7 +61,7 @@ class LayerWeights:
     table: Contrasts
     chosen: int | None
     """The level at which a continuous layer is split."""
-    group: NDArray[np.intp]
+    group: Indices
     """Levels with the same group share a weight."""
     weight: Floats
     variance: Floats

@@ -6,12 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from algorithms.arrays import Array
 from algorithms.cache import stage
 from algorithms.errors import InputError
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.fields import Field
 from algorithms.prospectivity.lesson import Splitting
-from algorithms.prospectivity.ranking import Array, RankedMap, probability, rank
+from algorithms.prospectivity.ranking import RankedMap, probability, rank
 from algorithms.prospectivity.sites import Sites
 from algorithms.prospectivity.stack import Stack
 from algorithms.prospectivity.tiles import strips

@@ -9,14 +9,14 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from algorithms.arrays import Flags, Floats
 from algorithms.io.sheet import Cells, text_cells
 from algorithms.progress import Progress, silent
 from algorithms.tables.dates import look_like_dates, read_dates
 from algorithms.tables.numbers import ERROR_CELLS, Numbers, means_no_number, parse_number, read_numbers
 from algorithms.tables.options import ReadOptions
-from algorithms.tables.table import find_name, folded
+from algorithms.tables.table import find_name, folded, natural_order
 
 SAMPLE_CELLS = 60
 NUMERIC_SHARE = 0.6
@@ -107,7 +107,7 @@ def _read_measurements(cells: Cells, numbers: Numbers, options: ReadOptions) -> 
     return ReadColumn(held, numbers.unit, stray, +counts)
 
 
-def _null_values(values: NDArray[np.float64], codes: tuple[float, ...]) -> NDArray[np.bool_]:
+def _null_values(values: Floats, codes: tuple[float, ...]) -> Flags:
     null = np.zeros(len(values), dtype=bool)
     for code in codes:
         null |= values == code
@@ -144,7 +144,9 @@ def _categories(cells: Cells, merge: bool) -> "tuple[pd.Series[Any], dict[str, s
     by_use = np.argsort(-np.bincount(codes[codes >= 0], minlength=len(written)), kind="stable")
     leaders = by_use[np.unique(group[by_use], return_index=True)[1]]
     if len(leaders) <= NATURALLY_SORTED:
-        order = np.array(sorted(range(len(leaders)), key=list(map(_natural, keys.dictionary.to_pylist())).__getitem__))
+        order = np.array(
+            sorted(range(len(leaders)), key=list(map(natural_order, keys.dictionary.to_pylist())).__getitem__)
+        )
     else:
         order = pc.sort_indices(keys.dictionary).to_numpy()
     order = order.astype(np.intp)
@@ -153,9 +155,3 @@ def _categories(cells: Cells, merge: bool) -> "tuple[pd.Series[Any], dict[str, s
     gave_way = np.flatnonzero(leaders[group] != np.arange(len(group)))[:100].tolist()
     merged = {written[at].as_py(): tidy[int(leaders[group[at]])].as_py() for at in gave_way}
     return pd.Series(pd.Categorical.from_codes(final, names)), merged
-
-
-def _natural(name: str) -> list[tuple[str, int, str]]:
-    """'Zone 2' before 'Zone 10'."""
-    pieces = re.findall(r"([^0-9]*)0*([0-9]*)", name.lower())
-    return [(text, len(digits), digits) for text, digits in pieces]

@@ -1,46 +1,21 @@
-"""Formulas over a table's columns, such as `C2 / C3` or `Depth > 3000 and Well = "A"`. Nothing is executed."""
+"""Working out a formula over a table's columns. Nothing is executed."""
 
 import operator
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from lark import Lark, Token, Tree
-from lark.exceptions import UnexpectedInput
-from numpy.typing import NDArray
 
-from algorithms.errors import InputError, LimitError
+from algorithms.arrays import Floats
+from algorithms.errors import InputError
 from algorithms.phrases import suggestion
+from algorithms.tables.formula_syntax import column_name, parse
 from algorithms.tables.table import Table, folded
 
-LONGEST_FORMULA = 2_000
-DEEPEST_FORMULA = 150
-
-_GRAMMAR = r"""
-?start: either
-?either: both | either "or"i both -> either
-?both: negation | both "and"i negation -> both
-?negation: comparison | "not"i negation -> negation
-?comparison: sum | sum COMPARE sum -> compare | sum "in"i "(" sum ("," sum)* ")" -> among
-?sum: product | sum "+" product -> add | sum "-" product -> subtract
-?product: signed | product "*" signed -> multiply | product "/" signed -> divide
-?signed: power | "-" signed -> negative | "+" signed
-?power: atom | atom ("^" | "**") signed -> power
-?atom: NUMBER -> number | TEXT -> text | (NAME | BRACKETED) -> column
-     | NAME "(" either ("," either)* ")" -> call | "(" either ")"
-COMPARE: "<=" | ">=" | "<>" | "!=" | "==" | "=" | "<" | ">"
-NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?/
-NAME: /[^\W\d]\w*/
-BRACKETED: /\[([^\]]|\]\])+\]/
-TEXT: /"([^"]|"")*"/ | /'([^']|'')*'/
-%ignore /\s+/
-"""
-_TYPED_ELSEWHERE = str.maketrans("（），＋－＊／＝＜＞−×÷“”‘’", "(),+-*/=<>-*/\"\"''")
-_KEYWORDS = ("and", "or", "not", "in")
 _ARITHMETIC = {"add": np.add, "subtract": np.subtract, "multiply": np.multiply, "power": np.power}
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
@@ -52,8 +27,6 @@ _OF_NUMBER: dict[str, Callable[[Any], Any]] = {
 }  # fmt: skip
 _OF_DATE = ("year", "month", "day", "weekday", "hour", "minute")
 FUNCTIONS = (*_OF_NUMBER, "min", "max", "if", "missing", *_OF_DATE)
-
-Numbers = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
@@ -75,68 +48,6 @@ def evaluate(formula: str, table: Table, zero_denominator: float = np.nan) -> Ev
     if values.dtype.kind == "O":
         values = values.astype("category")
     return Evaluated(values, int(evaluation.divided_by_zero.sum()), int(evaluation.undefined.sum()))
-
-
-def quote(name: str) -> str:
-    """A column's name as a formula spells it."""
-    plain = re.fullmatch(r"[^\W\d]\w*", name) and name.lower() not in _KEYWORDS
-    return name if plain else f"[{name.replace(']', ']]')}]"
-
-
-def columns_in(formula: str, table: Table) -> list[str]:
-    tokens = (node.children[0] for node in parse(formula, table.columns).find_data("column"))
-    return list(dict.fromkeys(table.column(column_name(token)) for token in tokens))
-
-
-def column_name(token: Any) -> str:
-    return str(token[1:-1].replace("]]", "]") if token.type == "BRACKETED" else token)
-
-
-def parse(formula: str, columns: Iterable[str] = ()) -> Tree[Token]:
-    """The syntax tree. Names among `columns` that hold spaces or signs need no brackets."""
-    if len(formula) > LONGEST_FORMULA:
-        raise LimitError(f"A formula may have {LONGEST_FORMULA:,} characters. Split it into several columns.")
-    text = _bracketed(formula.strip().removeprefix("="), columns)
-    try:
-        tree = _parser().parse(text)
-    except UnexpectedInput as error:
-        ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        place = "it ends too soon" if ended else f"it goes wrong at '{text[error.pos_in_stream :][:20]}'"
-        raise InputError(
-            f"Cannot read the formula '{formula}': {place}. Put unusual column names in [brackets] "
-            'and text in "quotes".'
-        ) from None
-    level: list[Tree[Token]] = [tree]
-    for _ in range(DEEPEST_FORMULA):
-        level = [child for node in level for child in node.children if isinstance(child, Tree)]
-    if level:
-        raise LimitError(f"A formula may nest {DEEPEST_FORMULA} operations. Split it into several columns.")
-    return tree
-
-
-@cache
-def _parser() -> Lark:
-    return Lark(_GRAMMAR, parser="lalr")
-
-
-def _bracketed(formula: str, columns: Iterable[str]) -> str:
-    """Bracket known names that the grammar would split, unless the pieces are columns too (C1/C2)."""
-    names = set(columns)
-    awkward = [
-        name
-        for name in names
-        if name in formula
-        and quote(name) != name
-        and name.lower() not in _KEYWORDS
-        and re.search(r"[^\W\d]", name)
-        and not all(piece in names or piece.isdigit() for piece in re.findall(r"\w+", name))
-    ]
-    known = "".join(rf"|(?<!\w){re.escape(name)}(?!\w)" for name in sorted(awkward, key=len, reverse=True))
-    pieces = re.split(rf"""("[^"]*"|'[^']*'|\[(?:[^\]]|\]\])+\]{known})""", formula)
-    return "".join(
-        (quote(piece) if piece in awkward else piece) if kept % 2 else piece.translate(_TYPED_ELSEWHERE)
-        for kept, piece in enumerate(pieces)
-    )
 
 
 class _Evaluation:
@@ -180,29 +91,29 @@ class _Evaluation:
     def _refusal(self, reason: str) -> InputError:
         return InputError(f"In the formula '{self.formula}', {reason}")
 
-    def _number(self, node: Any) -> Numbers:
+    def _number(self, node: Any) -> Floats:
         value = self.of(node)
         if not isinstance(value, np.ndarray):
             name = value if isinstance(value, str) else value.name or "a value"
             raise self._refusal(f"'{name}' is not a number. Compare it with =, or use another column.")
         return value
 
-    def _truth(self, node: Any) -> Numbers:
+    def _truth(self, node: Any) -> Floats:
         return np.sign(np.abs(self._number(node)))
 
-    def _checked(self, output: Numbers, *inputs: Numbers) -> Numbers:
+    def _checked(self, output: Floats, *inputs: Floats) -> Floats:
         absent = reduce(np.logical_or, map(np.isnan, inputs), np.zeros(len(output), dtype=bool))
         failed = ~np.isfinite(output)
         self.undefined |= failed & ~absent
         return np.where(failed | absent, np.nan, output)
 
-    def _divide(self, top: Numbers, bottom: Numbers) -> Numbers:
+    def _divide(self, top: Floats, bottom: Floats) -> Floats:
         zero = (bottom == 0) & ~np.isnan(top)
         self.divided_by_zero |= zero
         bottom = np.where(zero, 1.0, bottom)
         return np.where(zero, self.zero_denominator, self._checked(top / bottom, top, bottom))
 
-    def _compare(self, left: Any, sign: str, right: Any) -> Numbers:
+    def _compare(self, left: Any, sign: str, right: Any) -> Floats:
         sides = (left, right)
         if any(isinstance(side, pd.Series) and side.dtype.kind == "M" for side in sides):
             left, right = map(self._dates, sides)
@@ -246,13 +157,13 @@ class _Evaluation:
         value = self._number(arguments[0])
         return self._checked(_OF_NUMBER[name](value), value)
 
-    def _choose(self, condition: Numbers, then: Any, otherwise: Any) -> Any:
+    def _choose(self, condition: Floats, then: Any, otherwise: Any) -> Any:
         if isinstance(then, np.ndarray) and isinstance(otherwise, np.ndarray):
             return np.select([condition == 1, condition == 0], [then, otherwise], np.nan)
         then, otherwise = (self._texts(value).astype(object) for value in (then, otherwise))
         return then.where(condition == 1, otherwise).where(~np.isnan(condition))
 
-    def _part_of_date(self, name: str, value: Any) -> Numbers:
+    def _part_of_date(self, name: str, value: Any) -> Floats:
         if name in ("hour", "minute") and not (isinstance(value, pd.Series) and value.dtype.kind == "M"):
             return self._part_of_time(name, self._texts(value))
         if isinstance(value, pd.Series) and value.dtype.kind != "M":
@@ -260,12 +171,12 @@ class _Evaluation:
                 f"'{value.name}' was not read as dates. If its days and months could be swapped, "
                 "choose the date order in the import options (--date-order)."
             )
-        part: Numbers = getattr(self._dates(value).dt, name.replace("weekday", "day_of_week")).to_numpy(
+        part: Floats = getattr(self._dates(value).dt, name.replace("weekday", "day_of_week")).to_numpy(
             dtype=float, na_value=np.nan
         )
         return part + 1 if name == "weekday" else part
 
-    def _part_of_time(self, name: str, texts: "pd.Series[Any]") -> Numbers:
+    def _part_of_time(self, name: str, texts: "pd.Series[Any]") -> Floats:
         """Clock times as registers hold them: 17:45, 5:45 pm or 1745."""
         pattern = r"(?i)^(?:.*[ T](?=\d\d?:))?(\d\d?(?=[:.h]?\d\d)|)[:.h]?(\d\d?)(?::\d\d(?:\.\d+)?)? ?([ap]m)?$"
         pieces = texts.astype("str").str.extract(pattern)
@@ -279,9 +190,9 @@ class _Evaluation:
         return hour % 24 if name == "hour" else minute
 
 
-def _both(left: Numbers, right: Numbers) -> Numbers:
+def _both(left: Floats, right: Floats) -> Floats:
     return np.where((left == 0) | (right == 0), 0.0, left * right)
 
 
-def _either(left: Numbers, right: Numbers) -> Numbers:
+def _either(left: Floats, right: Floats) -> Floats:
     return 1 - _both(1 - left, 1 - right)

@@ -5,17 +5,14 @@ from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from algorithms.arrays import Floats, Indices
 from algorithms.errors import InputError
 from algorithms.notices import Notice
 from algorithms.phrases import counted, figure
 from algorithms.tables.naming import Kind, kind_by_name, words_of
 from algorithms.tables.source import Join
 from algorithms.tables.table import Table, folded
-
-Positions = NDArray[np.intp]
-Depths = NDArray[np.float64]
 
 _TOP = re.compile(r"\b(tops?|from|start)\b|顶|起")
 _BASE = re.compile(r"\b(base|bottom|to|end)\b|底|止")
@@ -103,7 +100,7 @@ def _first(names: list[str]) -> str | None:
     return names[0] if names else None
 
 
-def _keys(table: Table, other: Table, step: Join) -> tuple[Positions, Positions]:
+def _keys(table: Table, other: Table, step: Join) -> tuple[Indices, Indices]:
     """A shared code for each row's key, -1 where it has none. Without a key all rows are one well."""
     if not (step.key and step.other_key):
         return np.zeros(len(table), np.intp), np.zeros(len(other), np.intp)
@@ -111,7 +108,7 @@ def _keys(table: Table, other: Table, step: Join) -> tuple[Positions, Positions]
     strip = table.is_numeric(step.key) != other.is_numeric(step.other_key)
     known: dict[str, int] = {}
 
-    def coded(owner: Table, column: str) -> Positions:
+    def coded(owner: Table, column: str) -> Indices:
         codes, names = owner.labels(column)
         spellings = (folded(name).lstrip("0") if strip else folded(name) for name in names)
         return np.array([*(known.setdefault(name, len(known)) for name in spellings), -1], np.intp)[codes]
@@ -119,7 +116,7 @@ def _keys(table: Table, other: Table, step: Join) -> tuple[Positions, Positions]
     return coded(table, step.key), coded(other, step.other_key)
 
 
-def _by_key(keys: Positions, other_keys: Positions, other: Table, step: Join) -> Positions:
+def _by_key(keys: Indices, other_keys: Indices, other: Table, step: Join) -> Indices:
     rows = np.flatnonzero((other_keys >= 0) & ~other.frame.duplicated().to_numpy())
     _refuse_repeats(other, rows[np.argsort(other_keys[rows], kind="stable")], other_keys, str(step.other_key))
     position = np.full(max(keys.max(), other_keys.max()) + 2, -1, np.intp)
@@ -127,7 +124,7 @@ def _by_key(keys: Positions, other_keys: Positions, other: Table, step: Join) ->
     return position[keys]
 
 
-def _refuse_repeats(other: Table, ordered: Positions, values: Positions | Depths, column: str) -> None:
+def _refuse_repeats(other: Table, ordered: Indices, values: Indices | Floats, column: str) -> None:
     if len(repeats := np.flatnonzero(np.diff(values[ordered]) == 0)):
         first, second = other.frame.index[ordered[repeats[0] : repeats[0] + 2]]
         raise InputError(
@@ -136,7 +133,7 @@ def _refuse_repeats(other: Table, ordered: Positions, values: Positions | Depths
         )
 
 
-def _by_depth(table: Table, other: Table, step: Join, keys: Positions, other_keys: Positions) -> tuple[Positions, str]:
+def _by_depth(table: Table, other: Table, step: Join, keys: Indices, other_keys: Indices) -> tuple[Indices, str]:
     """An interval holds its top but not its base, unless no other begins there."""
     depth, top = str(step.depth), str(step.top)
     units = _length_unit(table, depth), _length_unit(other, top)
@@ -170,7 +167,7 @@ def _by_depth(table: Table, other: Table, step: Join, keys: Positions, other_key
     return partners, how + (f", for each '{step.key}'" if step.key else "")
 
 
-def _wells(keys: Positions, other_keys: Positions, tops: Depths) -> Iterator[tuple[Positions, Positions]]:
+def _wells(keys: Indices, other_keys: Indices, tops: Floats) -> Iterator[tuple[Indices, Indices]]:
     """For each well, its rows here and its rows there, the latter from the top down."""
     here, there = (pd.Series(codes).groupby(codes).indices for codes in (keys, other_keys))
     for key in here.keys() & there.keys() - {-1}:
@@ -178,12 +175,12 @@ def _wells(keys: Positions, other_keys: Positions, tops: Depths) -> Iterator[tup
         yield np.asarray(here[key], np.intp), candidates[np.argsort(tops[candidates], kind="stable")]
 
 
-def _spacing(wells: list[Depths]) -> float:
+def _spacing(wells: list[Floats]) -> float:
     gaps = np.concatenate([[], *(np.diff(np.unique(depths)) for depths in wells)])
     return float(np.median(gaps)) if len(gaps) else np.inf
 
 
-def _refuse_overlaps(other: Table, ordered: Positions, tops: Depths, bases: Depths, step: Join) -> None:
+def _refuse_overlaps(other: Table, ordered: Indices, tops: Floats, bases: Floats, step: Join) -> None:
     if step.by != "intervals":
         return
     rows = other.frame.index[ordered]

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from algorithms.arrays import Indices
 from algorithms.errors import InputError
 from algorithms.io.sheet import Cells, Sheet
 from algorithms.notices import Notice
@@ -57,12 +57,12 @@ def find_table(name: str, sheet: Sheet, options: ReadOptions) -> Layout:
     return Layout(dict(zip(final, (columns[at] for at in used), strict=True)), units, header.line + 1, notices)
 
 
-def _rows(sheet: Sheet, lines: NDArray[np.intp]) -> list[Row]:
+def _rows(sheet: Sheet, lines: Indices) -> list[Row]:
     columns = [cells.take(lines).fill_null("").to_pylist() for cells in sheet.columns]
     return [Row(int(line), cells) for line, cells in zip(lines, zip(*columns, strict=True), strict=True)]
 
 
-def _asides(sheet: Sheet, header: Header, body: NDArray[np.intp], filled: NDArray[np.intp]) -> list[int]:
+def _asides(sheet: Sheet, header: Header, body: Indices, filled: Indices) -> list[int]:
     """Lines among the data that are not data: repeated headers, rules, comments, totals and footnotes."""
     first_at = next((at for at, name in enumerate(header.names) if name), 0)
     first, width = sheet.columns[first_at], sum(map(bool, header.names))
@@ -90,7 +90,7 @@ def _asides(sheet: Sheet, header: Header, body: NDArray[np.intp], filled: NDArra
     return sorted(set(asides))
 
 
-def _aligned_names(name: str, sheet: Sheet, header: Header, body: NDArray[np.intp]) -> tuple[str, ...]:
+def _aligned_names(name: str, sheet: Sheet, header: Header, body: Indices) -> tuple[str, ...]:
     """Refuse lines that run past the header, since their cells have probably shifted."""
     if sheet.lengths is None:
         return header.names
@@ -132,7 +132,7 @@ def _notices(
     sheet: Sheet,
     header: Header,
     asides: list[int],
-    body: NDArray[np.intp],
+    body: Indices,
     names: list[str],
     final: list[str],
 ) -> tuple[Notice, ...]:

@@ -11,8 +11,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from algorithms.arrays import Flags, Floats
 from algorithms.io.sheet import Cells
 from algorithms.progress import Progress, silent
 
@@ -48,11 +48,11 @@ class Written(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Numbers:
-    values: NDArray[np.float64]
-    unread: NDArray[np.bool_]
+    values: Floats
+    unread: Flags
     """Cells that hold something else than a number or a word for none."""
-    below: NDArray[np.bool_]
-    above: NDArray[np.bool_]
+    below: Flags
+    above: Flags
     blank_words: int = 0
     unit: str = ""
 
@@ -125,7 +125,7 @@ def read_numbers(cells: Cells, mark: str, progress: Progress = silent) -> Number
     return Numbers(values, unread, below & ~unread, above & ~unread, int(blank.sum()), unit)
 
 
-def _plain_numbers(cells: Cells, mark: str) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+def _plain_numbers(cells: Cells, mark: str) -> tuple[Floats, Flags]:
     if mark == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "?"), ",", ".")
     try:

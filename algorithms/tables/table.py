@@ -8,8 +8,8 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
+from algorithms.arrays import Floats, Indices
 from algorithms.errors import InputError
 from algorithms.notices import Notice
 from algorithms.phrases import counted, listed, suggestion
@@ -30,6 +30,12 @@ def find_name(wanted: str, names: Iterable[str]) -> str | None:
         if len(matches) == 1:
             return matches[0]
     return None
+
+
+def natural_order(name: str) -> list[tuple[str, int, str]]:
+    """The key that sorts 'Zone 2' before 'Zone 10'."""
+    pieces = re.findall(r"([^0-9]*)0*([0-9]*)", name.lower())
+    return [(text, len(digits), digits) for text, digits in pieces]
 
 
 def number_label(value: float) -> str:
@@ -86,7 +92,7 @@ class Table:
     def is_date(self, name: str) -> bool:
         return self.frame[self.column(name)].dtype.kind == "M"
 
-    def numbers(self, name: str) -> NDArray[np.float64]:
+    def numbers(self, name: str) -> Floats:
         """A column's values, NaN where missing."""
         name = self.column(name)
         if name in self.stray_text:
@@ -100,7 +106,7 @@ class Table:
             raise InputError(f"Column '{name}' of '{self.name}' does not hold numbers. Choose another column.")
         return self.frame[name].to_numpy()
 
-    def labels(self, name: str) -> tuple[NDArray[np.intp], tuple[str, ...]]:
+    def labels(self, name: str) -> tuple[Indices, tuple[str, ...]]:
         """Any column as classes: a code per row (-1 where missing) and the names that occur, in sorted order."""
         codes, values = pd.factorize(self.frame[self.column(name)], sort=True)
         return codes, tuple(number_label(value) if isinstance(value, float) else str(value) for value in values)

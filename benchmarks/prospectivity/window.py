@@ -20,7 +20,7 @@ def _opened():
 
 def _frames(user, name: str) -> Iterator[Row]:
     bench, tops = user.bench, [1 + step / 2 for step in range(40)]
-    box = bench.map_tab.view.canvases[0].box
+    box = bench.map_view.canvases[0].box
 
     def frames(job, moves) -> Row:
         return Row(f"Window, {name}: {job}", frame_time(moves), at_most=FRAME_SECONDS)

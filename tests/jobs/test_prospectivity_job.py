@@ -43,11 +43,11 @@ def test_carlin_from_the_raw_folder_to_targets(user, reference, tmp_path):
     look(user, "beside")
     user.view("Test")
     look(user, "test")
-    assert (user.bench.test_tab.view.table.frame["Validated AUC"] > 0.85).all()
+    assert (user.bench.test_view.table.frame["Validated AUC"] > 0.85).all()
     user.type("Top of the area", 10)
     user.type("Top of the area", 5)
     user.view("Targets")
-    user.click_cell(user.bench.targets_tab.view.table, 0, 0)
+    user.click_cell(user.bench.targets_view.table, 0, 0)
     look(user, "targets")
     for entry, name in (("Map on show as GeoTIFF", "posterior.tif"), ("Targets", "targets.gpkg")):
         user.drop_down("Export", entry)

@@ -5,7 +5,8 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsPolygonItem
 
-from algorithms.io.networks.network import Arc, Floats
+from algorithms.arrays import Floats
+from algorithms.io.networks.network import Arc
 
 HEAD_LENGTH = 13
 BENDS = np.array([0, 70, -70, 140, -140, 220, -220, 320, -320, 440, -440])

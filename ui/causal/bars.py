@@ -10,11 +10,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QWidget
 
 from ui.pictures import offer_picture
+from ui.text import LEFT, RIGHT
 from ui.theme import colours, tint
 
 MARGIN = 6
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -107,7 +106,7 @@ class Bars(QWidget):
             left, line = MARGIN, self.fontMetrics().height()
             for text, colour in self._legend:
                 painter.fillRect(left, line // 2 - 3, 12, 8, colour)
-                painter.drawText(QRectF(left + 16, 0, self.width(), line + 2), _LEFT, text)
+                painter.drawText(QRectF(left + 16, 0, self.width(), line + 2), LEFT, text)
                 left += 30 + self.fontMetrics().horizontalAdvance(text)
             for at in self._visible():
                 self._paint_row(painter, self.bars[at], self.row_rect(at))
@@ -139,9 +138,9 @@ class Bars(QWidget):
         words = QRectF(MARGIN, area.top() + 2, area.width() - 2 * MARGIN, metrics.height())
         room = int(words.width()) - metrics.horizontalAdvance(figure) - 10
         painter.setPen(QColor(shades.text))
-        painter.drawText(words, _LEFT, metrics.elidedText(bar.name, Qt.TextElideMode.ElideRight, room))
+        painter.drawText(words, LEFT, metrics.elidedText(bar.name, Qt.TextElideMode.ElideRight, room))
         painter.setPen(QColor(shades.warning if bar.caution else shades.text))
-        painter.drawText(words, _RIGHT, figure)
+        painter.drawText(words, RIGHT, figure)
         top, zero = words.bottom() + 1, self._x(0)
         for place, (value, colour) in enumerate(bar.values):
             if not math.isnan(value):
@@ -174,7 +173,7 @@ class Bars(QWidget):
             width = metrics.horizontalAdvance(text) + 2
             painter.drawLine(QLineF(x, top, x, top + 3))
             painter.drawText(
-                QRectF(min(max(x - width / 2, 0), self.width() - width), top + 3, width, metrics.height()), _LEFT, text
+                QRectF(min(max(x - width / 2, 0), self.width() - width), top + 3, width, metrics.height()), LEFT, text
             )
         hidden = len(self.bars) - len(self._visible())
         title = metrics.elidedText(

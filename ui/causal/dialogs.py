@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.errors import InputError
 from algorithms.io.networks.network import Arc
 from ui.controls import Choice, named
+from ui.dialog import Dialog, labelled
+from ui.questions import nothing
 from ui.text import Label
 
 
@@ -31,7 +32,7 @@ def ask_for_node(
         ]
 
     hint = "Part the states with ';'. For a gate, put the failed state first."
-    _open(parent, title, (name_line, states_line), hint, lambda: check(*answer()), lambda: accepted(*answer()))
+    _Fields(parent, title, (name_line, states_line), hint, lambda: accepted(*answer()), lambda: check(*answer())).open()
 
 
 def ask_for_arc(
@@ -40,45 +41,30 @@ def ask_for_arc(
     start, end = Choice("From", names, width=24), Choice("To", names, width=24)
     start.show_value(tail if tail in names else names[0])
     end.show_value(next((name for name in names if name != start.value()), names[0]))
-    _open(
-        parent,
-        title,
-        (start, end),
-        "An arc points from a cause to its effect.",
-        lambda: None,
-        lambda: accepted((start.value(), end.value())),
-    )
+    hint = "An arc points from a cause to its effect."
+    _Fields(parent, title, (start, end), hint, lambda: accepted((start.value(), end.value()))).open()
 
 
-def _open(
-    parent: QWidget,
-    title: str,
-    fields: Sequence[QWidget],
-    hint: str,
-    check: Callable[[], object],
-    accepted: Callable[[], object],
-) -> None:
-    dialog = QDialog(parent.window())
-    dialog.setWindowTitle(title)
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    dialog.setMinimumWidth(420)
-    rows, problem = QFormLayout(dialog), Label(role="error", wrap=True)
-    for field in fields:
-        rows.addRow(field.accessibleName(), field)
-    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
-    for part in (Label(hint, "muted"), problem, buttons):
-        rows.addRow(part)
-    problem.hide()
+class _Fields(Dialog):
+    def __init__(
+        self,
+        parent: QWidget,
+        title: str,
+        fields: Sequence[QWidget],
+        hint: str,
+        accepted: Callable[[], object],
+        check: Callable[[], object] = nothing,
+    ) -> None:
+        super().__init__(parent, title, "OK")
+        self._check = check
+        self.setMinimumWidth(420)
+        self.fill(labelled(*fields), Label(hint, "muted"))
+        self.accepted.connect(accepted)
 
-    def finish() -> None:
+    def confirm(self) -> None:
         try:
-            check()
+            self._check()
         except InputError as error:
-            problem.say(str(error))
-            return
-        dialog.accept()
-        accepted()
-
-    buttons.accepted.connect(finish)
-    buttons.rejected.connect(dialog.reject)
-    dialog.open()
+            self.problem.say(str(error))
+        else:
+            self.accept()

@@ -8,7 +8,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QMouseEvent
 
-from algorithms.io.networks.network import Floats
+from algorithms.arrays import Floats
 from ui.plot import Plot
 from ui.theme import class_colour, colours
 

@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, QPointF
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QGraphicsScene
 
+from algorithms.arrays import Floats
 from algorithms.causal import Result
-from algorithms.io.networks.network import Arc, Floats, Point
+from algorithms.io.networks.network import Arc, Point
 from ui.causal.arc_item import ArcItem
 from ui.causal.factor_bars import interacting_colour
 from ui.causal.node_item import Look, NodeItem

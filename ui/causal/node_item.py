@@ -8,13 +8,12 @@ from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from algorithms.causal import wording
 from algorithms.causal.layout import MOST_STATES_DRAWN, NODE_WIDTH, STATE_HEIGHT, TITLE_HEIGHT, node_height
+from ui.text import LEFT, RIGHT
 from ui.theme import colours, tint
 
 HANDLE_RADIUS = 6
 BARS_FROM_SCALE = 0.55
 NAMES_FROM_SCALE = 0.14
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -92,7 +91,7 @@ class NodeItem(QGraphicsItem):
         if detailed:
             painter.setFont(_font(13, bold=True))
             name = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideMiddle, NODE_WIDTH - 16)
-            painter.drawText(title.adjusted(8, 0, -4, 0), _LEFT, name)
+            painter.drawText(title.adjusted(8, 0, -4, 0), LEFT, name)
             self._paint_states(painter)
         elif scale >= NAMES_FROM_SCALE:
             font, name = self._large = self._large or self._large_name()
@@ -125,11 +124,11 @@ class NodeItem(QGraphicsItem):
             metrics, words = painter.fontMetrics(), area.adjusted(3, 0, -2, 0)
             room = int(words.width()) - metrics.horizontalAdvance(figure) - 5
             painter.setPen(QColor(shades.text))
-            painter.drawText(words, _LEFT, metrics.elidedText(self.states[state], Qt.TextElideMode.ElideMiddle, room))
-            painter.drawText(words, _RIGHT, figure)
+            painter.drawText(words, LEFT, metrics.elidedText(self.states[state], Qt.TextElideMode.ElideMiddle, room))
+            painter.drawText(words, RIGHT, figure)
         if left := len(self.states) - len(drawn):
             painter.setPen(QColor(shades.muted))
-            painter.drawText(self.state_rect(len(drawn)).adjusted(3, 0, 0, 0), _LEFT, f"and {left:,} more")
+            painter.drawText(self.state_rect(len(drawn)).adjusted(3, 0, 0, 0), LEFT, f"and {left:,} more")
 
     def _large_name(self) -> tuple[QFont, str]:
         """Zoomed out, the name alone fills the box."""

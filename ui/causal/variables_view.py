@@ -49,11 +49,11 @@ class VariablesView(View[Inputs]):
         ]
         placing = row(Label("Select columns and place them in time:"), *places[1:], places[0], None)
         self._cuts = Panel(
-            "Cuts", self.histogram, tip="Drag a line to move it, or off the side to remove it. Double-click to add one."
+            "Cuts",
+            self.histogram,
+            tip="Drag a line to move it, or off the side to remove it. Double-click to add one.",
+            below=[self.form],
         )
-        layout = self._cuts.layout()
-        assert layout is not None
-        layout.addWidget(self.form)
         self._states = Panel(
             "States", self.states, tip="Double-click a name to change it. States with one name are merged."
         )

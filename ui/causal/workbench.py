@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
 
 from algorithms.causal import Case, Learning, Result, Study, export_network, graph_edits, variable_edits
+from algorithms.causal.drafts import drafts_of, presentation_of
 from algorithms.causal.inputs import Inputs, inputs_of
 from algorithms.causal.learning import prepare_search
-from algorithms.causal.result import PRESENTATION
 from algorithms.io.networks import NETWORK_FORMATS, is_network_file, read_network
 from algorithms.io.networks.network import CycleError
 from algorithms.progress import Progress
@@ -68,23 +67,13 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
 
     def adjust(self, result: Result, study: Study) -> Result | None:
         return (
-            result.adjusted(study) if self.inputs and self.inputs.study.edit(**_presentation(study)) == study else None
+            result.adjusted(study)
+            if self.inputs and self.inputs.study.edit(**presentation_of(study)) == study
+            else None
         )
 
     def drafts(self, study: Study) -> Sequence[Study]:
-        shown = self.result.study if self.result else None
-        if shown and shown.edit(observed=study.observed, intervened=study.intervened, **_presentation(study)) == study:
-            return ()
-        quick = study.edit(resamples=0, arc_resamples=0)
-        is_new = (
-            not shown
-            or not graph_edits.needs_search(shown)
-            or graph_edits.search_inputs(shown) != graph_edits.search_inputs(study)
-        )
-        early = [quick.edit_at("learning.search", "hill-climb")] if graph_edits.needs_search(study) and is_new else []
-        if early and study.learning.search == "order":
-            early.append(quick.edit_at("learning.restarts", 0))
-        return [draft for draft in dict.fromkeys([*early, quick]) if draft != study]
+        return drafts_of(study, self.result.study if self.result else None)
 
     def edit(self, text: str, change: Callable[[Study], Study], gesture: str = "") -> bool:
         return super().edit(text, lambda study: graph_edits.following(study, change(study)), gesture)
@@ -256,7 +245,3 @@ def _readable(path: Path) -> Source:
     if is_network_file(path):
         read_network(path)
     return Source.of(path)
-
-
-def _presentation(study: Study) -> dict[str, Any]:
-    return {name: getattr(study, name) for name in PRESENTATION}

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.errors import FootwallError
 from algorithms.phrases import counted
 from algorithms.progress import Progress
 from algorithms.settings import Settings
 from algorithms.tables import Table, TableSource, load_table
-from ui.controls import button, column, row
+from ui.controls import column, row
 from ui.data.table_view import show_table, stray_notices
+from ui.dialog import Dialog
 from ui.form import SettingsForm
 from ui.frame_table import FrameTable
 from ui.panels import Panel
@@ -23,7 +23,7 @@ FORM_WIDTH = 330
 NOTICES_SHOWN = 6
 
 
-class PreviewDialog(QDialog):
+class PreviewDialog(Dialog):
     """Calls `accepted` only with a source whose table could be made."""
 
     def __init__(
@@ -37,26 +37,19 @@ class PreviewDialog(QDialog):
         accepted: Callable[[TableSource], object],
         aids: Iterable[QWidget] = (),
     ) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, title, verb)
         self.settings, self.form, self._build, self._accepted = settings, form, build, accepted
         self._runner = workspace_of(parent).runner
         self._channel = object()
         self._ready = self._leaving = False
         self.grid = FrameTable("Preview", row_names=True)
         self._panel = Panel("Reading…", self.grid)
-        self.problem, self.remarks = Label(role="error", wrap=True), Label(role="muted", wrap=True)
-        confirm = button(verb, self._confirm, role="primary")
-        confirm.setDefault(True)
+        self.remarks = Label(role="muted", wrap=True)
         aids = list(aids)
         side = column(form, *aids, *([] if aids else [None]))
         side.setFixedWidth(FORM_WIDTH)
-        body = row(side, (column((self._panel, 1), self.problem, self.remarks), 1), spacing=14)
-        column((body, 1), row(None, button("Cancel", self.reject), confirm), spacing=10, into=self)
-        self.setContentsMargins(14, 14, 14, 12)
+        self.fill((row(side, (column((self._panel, 1), self.remarks), 1), spacing=14), 1))
         self.resize(min(1120, parent.window().width() - 60), min(600, parent.window().height() - 60))
-        self.problem.hide()
         form.show_settings(settings)
         form.edited.connect(self._edit)
         self.finished.connect(self._withdraw)
@@ -107,7 +100,7 @@ class PreviewDialog(QDialog):
         if isinstance(error, Exception) and not isinstance(error, FootwallError):
             raise error
 
-    def _confirm(self) -> None:
+    def confirm(self) -> None:
         self.form.commit()
         if self.form.problem.text():
             return

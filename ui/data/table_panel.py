@@ -4,15 +4,14 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from algorithms.phrases import counted
 from algorithms.tables import Correct, DeclareMissing, Derive, Join, Keep, Table, TableSource
-from ui.controls import action, button, column, icon_button, named, row
+from ui.controls import action, column, icon_button, menu_button, named, row
 from ui.data.importing import ImportDialog, import_table
 from ui.data.step_dialog import Editable, edit_step
 from ui.files import TABLE_FILES, ask_to_open
-from ui.questions import nothing
 from ui.text import Line, markup
 
 STEPS_SHOWN = 4
@@ -36,11 +35,18 @@ class TablePanel(QWidget):
             (self.steps, 1), column(icon_button("remove", "Remove step", self._remove_step), None), spacing=2
         )
         self._step_rows.hide()
-        prepare = button(
-            "Prepare", nothing, tip="Filter rows, derive columns, join tables, or change how the file is read"
+        prepare = menu_button(
+            "Prepare",
+            {
+                "Keep rows…": partial(self._add_step, Keep()),
+                "Derive a column…": partial(self._add_step, Derive()),
+                "Missing codes…": partial(self._add_step, DeclareMissing()),
+                "Join a table…": partial(ask_to_open, self, "Join a table", TABLE_FILES, self._join),
+                "Import options…": self._change_options,
+                "Use another file…": partial(ask_to_open, self, "Use another file", TABLE_FILES, self._swap),
+            },
+            tip="Filter rows, derive columns, join tables, or change how the file is read",
         )
-        prepare.setMenu(self._menu())
-        prepare.setStyleSheet("padding-right: 20px")
         column(row((column(self._name, self._size, spacing=0), 1), prepare), self._step_rows, into=self)
 
     @property
@@ -64,20 +70,6 @@ class TablePanel(QWidget):
 
     def show_table(self, table: Table) -> None:
         self._size.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
-
-    def _menu(self) -> QMenu:
-        menu = QMenu(self)
-        for words, kind in (("Keep rows…", Keep), ("Derive a column…", Derive), ("Missing codes…", DeclareMissing)):
-            menu.addAction(action(menu, words, partial(self._add_step, kind())))
-        menu.addAction(
-            action(menu, "Join a table…", lambda: ask_to_open(self, "Join a table", TABLE_FILES, self._join))
-        )
-        menu.addSeparator()
-        menu.addAction(action(menu, "Import options…", self._change_options))
-        menu.addAction(
-            action(menu, "Use another file…", lambda: ask_to_open(self, "Use another file", TABLE_FILES, self._swap))
-        )
-        return menu
 
     def _add_step(self, step: Editable) -> None:
         edit_step(self, self.source, step, lambda made: self.edited.emit(made.describe(), self.source.then(made)))

@@ -5,10 +5,11 @@ import pandas as pd
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 
+from algorithms.arrays import Indices
 from algorithms.discriminant import Result
-from algorithms.discriminant.arrays import Indices, thinned
 from algorithms.discriminant.frames import choice_table, outcome_rows, outcomes_of
 from algorithms.discriminant.outcome import Outcome
+from algorithms.discriminant.rows import thinned
 from algorithms.phrases import counted, percent
 from ui.controls import Choice, column
 from ui.discriminant.canonical_plot import MOST_MARKS, CanonicalPlot

@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from PySide6.QtCore import Signal
 
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant import Result
-from algorithms.discriminant.arrays import Floats, Indices, thinned
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.projection import Plane, Projection
+from algorithms.discriminant.rows import thinned
 from algorithms.phrases import percent
 from ui.discriminant.legend import ClassLegend
 from ui.discriminant.point_cloud import PointCloud

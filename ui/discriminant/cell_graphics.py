@@ -7,12 +7,12 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from algorithms.discriminant.arrays import Floats
+from algorithms.arrays import Floats
 from ui.frame_model import Index
 from ui.frame_table import FrameTable
+from ui.text import RIGHT
 from ui.theme import class_colour, colours, tint
 
-_RIGHT = int(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 _ALIGNMENT, _ELIDE = int(Qt.ItemDataRole.TextAlignmentRole), Qt.TextElideMode.ElideMiddle
 NUMBER_WIDTH = 48
 
@@ -62,7 +62,7 @@ class BarCells(_Drawing):
     def draw(self, painter: QPainter, cell: QRectF, position: int, index: Index) -> None:
         bar, text = self.bar(position, index.column()), self.model.text_at(index.row(), index.column())
         painter.setPen(QColor(colours().text))
-        painter.drawText(QRectF(cell.left() - 5, cell.top(), NUMBER_WIDTH, cell.height()), _RIGHT, text)
+        painter.drawText(QRectF(cell.left() - 5, cell.top(), NUMBER_WIDTH, cell.height()), RIGHT, text)
         track = cell.adjusted(NUMBER_WIDTH, 6, 0, -6)
         painter.fillRect(QRectF(track.left(), track.top(), track.width() * bar.length, track.height()), bar.colour)
         if bar.mark is not None:

@@ -43,10 +43,8 @@ class CompareView(ResultView):
             ("Criteria", self.criteria, compare_criteria, (self._use_criterion,), "Each in one stage"),
             ("Best subsets", self.subsets, compare_subsets, (self._use_subset,), exact),
         ):
-            panels.append(panel := Panel(title, table, *controls, tip=tip))
             self._work.append((table, compare, status := Label(role="muted", wrap=True)))
-            if layout := panel.layout():
-                layout.addWidget(status)
+            panels.append(Panel(title, table, *controls, tip=tip, below=[status]))
             table.rows_selected.connect(self._enable)
         column(above((panels[0], 4), (beside((panels[1], 1), (panels[2], 1)), 5)), into=self)
 

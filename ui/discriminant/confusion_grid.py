@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, QRect, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from algorithms.discriminant.arrays import Indices
+from algorithms.arrays import Indices
 from algorithms.discriminant.frames import confusion_table
 from ui.discriminant.columns import STYLES, short_names
 from ui.frame_model import Column, Index

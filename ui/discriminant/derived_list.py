@@ -4,15 +4,14 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from algorithms.discriminant import Derived, Study, with_preset
 from algorithms.discriminant.gas_ratios import PRESETS, Preset, match_preset
 from algorithms.discriminant.overview import Overview
 from algorithms.phrases import listed
-from ui.controls import action, button, column, icon_button, named, row
+from ui.controls import action, button, column, icon_button, menu_button, named, row
 from ui.discriminant.formula_dialog import FormulaDialog
-from ui.questions import nothing
 from ui.text import markup
 from ui.workspace import workspace_of
 
@@ -33,11 +32,11 @@ class DerivedList(QWidget):
         self.list.itemActivated.connect(self._change)
         action(self.list, "Change…", self._change, local=True)
         action(self.list, "Remove", self._remove, keys="Del", local=True)
-        presets = button("Gas ratios", nothing, tip="Add a set of ratios, matched to your columns")
-        presets.setStyleSheet("padding-right: 20px")
-        presets.setMenu(menu := QMenu(presets))
-        for preset, title in PRESETS.items():
-            menu.addAction(action(menu, title, partial(self._add_preset, preset)))
+        presets = menu_button(
+            "Gas ratios",
+            {title: partial(self._add_preset, preset) for preset, title in PRESETS.items()},
+            tip="Add a set of ratios, matched to your columns",
+        )
         remove = icon_button("remove", "Remove derived variable", self._remove)
         self._rows = row((self.list, 1), column(remove, None), spacing=2)
         self._rows.hide()

@@ -4,27 +4,25 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QWidget
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from algorithms.discriminant import Derived
 from algorithms.discriminant.deriving import derive
 from algorithms.errors import InputError
 from algorithms.phrases import figure
 from algorithms.tables import Table
-from algorithms.tables.formula import quote
-from ui.controls import Choice, button, column, named, row
+from algorithms.tables.formula_syntax import quote
+from ui.controls import Choice, named
+from ui.dialog import Dialog, labelled
 from ui.text import Label
 
 ROWS_TRIED = 200
 
 
-class FormulaDialog(QDialog):
+class FormulaDialog(Dialog):
     def __init__(self, parent: QWidget, table: Table, given: Derived | None, accepted: Callable[[Derived], object]):
         """`table` has the columns that the formula may use."""
-        super().__init__(parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Derive a variable")
+        super().__init__(parent, "Derive a variable")
         self._table = replace(table, frame=table.frame.iloc[:: len(table) // ROWS_TRIED + 1])
         self._given = given or Derived(name="Ratio", formula="1")
         self._name = named(
@@ -40,18 +38,8 @@ class FormulaDialog(QDialog):
         columns.itemActivated.connect(self._insert)
         self._verdict = Label(role="muted", wrap=True)
         self._verdict.setMinimumHeight(3 * self.fontMetrics().height())
-        self._apply = button("Apply", self.accept, role="primary")
-        self._apply.setDefault(True)
-        fields = QWidget()
-        form = QFormLayout(fields)
-        form.setContentsMargins(0, 0, 0, 0)
-        for editor in (self._name, self._formula, self._zero):
-            form.addRow(editor.accessibleName(), editor)
         hint = Label("Double-click a column to insert it. Use + - * / ^, log, ln, sqrt, min, max and if.", "muted")
-        column(
-            fields, hint, (columns, 1), self._verdict, row(None, button("Cancel", self.reject), self._apply), into=self
-        )
-        self.setContentsMargins(14, 14, 14, 12)
+        self.fill(labelled(self._name, self._formula, self._zero), hint, (columns, 1), self._verdict)
         self.resize(600, 420)
         for signal in (self._name.textChanged, self._formula.textChanged, self._zero.chosen):
             signal.connect(self._try)
@@ -63,7 +51,7 @@ class FormulaDialog(QDialog):
         return self._given.edit(name=name or formula, formula=formula, zero_denominator=self._zero.value())
 
     def _try(self) -> None:
-        self._apply.setEnabled(False)
+        self.go_ahead.setEnabled(False)
         if not self._formula.text().strip():
             self._verdict.setText("New samples get the same variable from their own columns.")
             return
@@ -77,7 +65,7 @@ class FormulaDialog(QDialog):
             return
         first = ", ".join(map(figure, values[np.isfinite(values)][:6]))
         self._verdict.setText(f"Some of its values: {first}" if first else "It has no value in the rows tried.")
-        self._apply.setEnabled(True)
+        self.go_ahead.setEnabled(True)
 
     def _insert(self, item: QListWidgetItem) -> None:
         self._formula.insert(quote(item.text()))

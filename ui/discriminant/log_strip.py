@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 
-from algorithms.discriminant.arrays import Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.well_log import WellLog
 from algorithms.phrases import figure
 from ui.discriminant.columns import short_names

@@ -4,23 +4,23 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 import pandas as pd
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QDialog, QMenu, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from algorithms.discriminant import Cost, Prior, Study
 from algorithms.discriminant.costs import cost_matrix, read_costs
 from algorithms.errors import InputError
 from algorithms.tables import TableSource, load_table
 from algorithms.tables.table import find_name
-from ui.controls import action, button, column, row
+from ui.controls import column, menu_button, named, row
 from ui.data.importing import import_table
+from ui.dialog import Dialog
 from ui.discriminant.columns import class_swatches
 from ui.files import TABLE_FILES, ask_to_open
 from ui.form import LABEL_WIDTH
 from ui.frame_model import Column
 from ui.frame_table import FrameTable
 from ui.panels import Panel
-from ui.questions import nothing
 from ui.text import Label
 from ui.workspace import workspace_of
 
@@ -40,12 +40,12 @@ class PriorsAndCosts(QWidget):
         self.priors = FrameTable("Typed priors", cells=True)
         self.priors.edited.connect(self._set_prior)
         self.priors.hide()
-        self._costs = button("All equal", nothing)
-        self._costs.setAccessibleName("Costs")
-        self._costs.setMenu(menu := QMenu(self._costs))
-        menu.addAction(action(menu, "Edit…", self._edit_costs))
-        menu.addAction(action(menu, "Load a cost table…", self._ask_for_costs))
-        menu.addAction(action(menu, "Make all equal", lambda: self._set_costs(())))
+        entries: dict[str, Callable[[], object]] = {
+            "Edit…": self._edit_costs,
+            "Load a cost table…": self._ask_for_costs,
+            "Make all equal": partial(self._set_costs, ()),
+        }
+        self._costs = named(menu_button("All equal", entries), "Costs")
         label = Label("Costs", tip="With costs, each sample gets the class that is cheapest on average.")
         label.setFixedWidth(LABEL_WIDTH)
         column(self.priors, row(label, (self._costs, 1), spacing=5), into=self)
@@ -89,7 +89,7 @@ class PriorsAndCosts(QWidget):
         )
 
 
-class CostDialog(QDialog):
+class CostDialog(Dialog):
     def __init__(
         self,
         parent: QWidget,
@@ -97,16 +97,11 @@ class CostDialog(QDialog):
         costs: Sequence[Cost],
         accepted: Callable[[tuple[Cost, ...]], object],
     ) -> None:
-        super().__init__(parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle("Costs")
+        super().__init__(parent, "Costs")
         self._classes, self._costs = classes, {(cost.truth, cost.answer): cost for cost in costs}
-        self.grid, self._problem = FrameTable("Cost matrix", row_names=True, cells=True), Label(role="error", wrap=True)
+        self.grid = FrameTable("Cost matrix", row_names=True, cells=True)
         self.grid.edited.connect(self._set)
-        panel = Panel("True class down, answer across. Double-click a cell to type.", self.grid)
-        buttons = row(None, button("Cancel", self.reject), button("Apply", self.accept, role="primary"))
-        column((panel, 1), self._problem, buttons, into=self)
-        self.setContentsMargins(12, 12, 12, 12)
+        self.fill((Panel("True class down, answer across. Double-click a cell to type.", self.grid), 1))
         self.resize(min(1000, 300 + 90 * len(classes)), min(600, 190 + 24 * len(classes)))
         self.accepted.connect(lambda: accepted(tuple(self._costs.values())))
         self._show()
@@ -115,13 +110,13 @@ class CostDialog(QDialog):
         matrix = cost_matrix(list(self._costs.values()), self._classes)
         frame = pd.DataFrame(matrix, pd.Index(self._classes, name="True class"), list(self._classes))
         self.grid.show_frame(frame, dict.fromkeys(self._classes, Column("g", editable=True)))
-        self._problem.say("")
+        self.problem.say("")
 
     def _set(self, position: int, answer: str, text: str) -> None:
         truth = self._classes[position]
         try:
             self._costs[truth, answer] = Cost(truth=truth, answer=answer, cost=0).edit(cost=_with_point(text))
         except InputError as error:
-            self._problem.say(str(error))
+            self.problem.say(str(error))
         else:
             self._show()

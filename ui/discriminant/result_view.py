@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QWidget
 
@@ -20,22 +20,6 @@ T = TypeVar("T")
 class ResultView(View[Result]):
     edited = Signal(str, object)
     """Words for the undo list, and a function from the study to the edited study."""
-
-    def build(self) -> None:
-        """Make the children. This waits until the view is first drawn, so that the workbench opens at once."""
-        raise NotImplementedError
-
-    def prepare(self) -> None:
-        if self.layout() is None:
-            self.build()
-            for child in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
-                if not child.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide):
-                    child.show()
-
-    def refresh(self) -> None:
-        if self.isVisible() and self.subject is not None:
-            self.prepare()
-        super().refresh()
 
     def request(
         self,

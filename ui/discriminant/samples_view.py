@@ -7,9 +7,9 @@ import pandas as pd
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
+from algorithms.arrays import Indices
 from algorithms.discriminant import Result, prediction_table
 from algorithms.discriminant.analysis import classify_training_table
-from algorithms.discriminant.arrays import Indices
 from algorithms.discriminant.cautions import OFFER, about_prediction
 from algorithms.discriminant.deriving import named_column
 from algorithms.discriminant.prediction import Prediction

@@ -45,11 +45,8 @@ class ScreenView(ResultView):
         action(self.heat_map, "Export the numbers…", self._export, picture="table", local=True)
         self._key, self.pairs = Label(wrap=True), Label(role="muted", wrap=True)
         self._key.setTextFormat(self._key.textFormat().RichText)
-        alone = Panel("Each variable alone", self.table)
-        together = Panel("Correlation within the classes", self.heat_map)
-        for panel, footnote in ((alone, self._key), (together, self.pairs)):
-            if layout := panel.layout():
-                layout.addWidget(footnote)
+        alone = Panel("Each variable alone", self.table, below=[self._key])
+        together = Panel("Correlation within the classes", self.heat_map, below=[self.pairs])
         column(beside((alone, 5), (together, 3)), into=self)
 
     def draw(self, subject: Result) -> None:

@@ -65,7 +65,7 @@ class TraceView(ResultView):
         self._show_step(step)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.layout():
+        if self._built:
             self._set_playing(False)
 
     def _show_step(self, step: int) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QGridLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QWidget
 
 from algorithms.errors import InputError
 from algorithms.progress import Progress
@@ -13,8 +13,9 @@ from algorithms.prospectivity.roles import PLACES, ROLES, Offer, Use, offers_of
 from algorithms.prospectivity.study import Features
 from algorithms.sources import map_sources
 from algorithms.tables import TableSource
-from ui.controls import Choice, button, column, named, row
+from ui.controls import Choice, button, column, named
 from ui.data.importing import import_table
+from ui.dialog import Dialog
 from ui.text import Label, Line
 from ui.workspace import workspace_of
 
@@ -91,11 +92,9 @@ class _Entry:
         return Use(self.offer.origin, self.role.value(), *(chosen or ()))
 
 
-class AddDialog(QDialog):
+class AddDialog(Dialog):
     def __init__(self, parent: QWidget, offers: list[Offer], accepted: Accepted, role: str, taken: bool) -> None:
-        super().__init__(parent.window())
-        self.setWindowTitle("Add data")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Add data", "Add")
         body = QWidget()
         table = QGridLayout(body)
         table.setContentsMargins(0, 0, 8, 0)
@@ -117,12 +116,9 @@ class AddDialog(QDialog):
         scroll = named(QScrollArea(widgetResizable=True), style="clear")
         scroll.setWidget(body)
         scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._note, self._add = Label(role="warning", wrap=True), button("Add", self.accept, role="primary")
-        self._add.setDefault(True)
+        self._note = Label(role="warning", wrap=True)
         self._rest = button("The rest are ordered values", self._order_the_rest)
-        buttons = row(self._rest, None, button("Cancel", self.reject), self._add)
-        column(Label("What is each file for?", "answer"), (scroll, 1), self._note, buttons, spacing=10, into=self)
-        self.setContentsMargins(18, 14, 18, 14)
+        self.fill(Label("What is each file for?", "answer"), (scroll, 1), self._note, aside=self._rest)
         self.resize(860, min(660, 150 + 37 * len(offers)))
         self.accepted.connect(
             lambda: accepted(tuple(entry.use() for entry in self._entries if entry.role.value() != SKIP))
@@ -139,4 +135,4 @@ class AddDialog(QDialog):
         twice = [f"Only one file can be the {ROLES[role].lower()}." for role in PLACES if roles.count(role) > 1]
         self._note.say(twice[0] if twice else WHOLE_NUMBERS if None in roles else "")
         self._rest.setVisible(roles.count(None) > 1)
-        self._add.setEnabled(None not in roles and not twice and set(roles) != {SKIP})
+        self.go_ahead.setEnabled(None not in roles and not twice and set(roles) != {SKIP})

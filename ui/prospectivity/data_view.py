@@ -1,9 +1,8 @@
 """The tables and attributes behind the study."""
 
-from collections.abc import Callable
+from PySide6.QtCore import Signal
 
 from algorithms.prospectivity.inputs import Inputs, origins_of
-from algorithms.tables import TableSource
 from ui.controls import Choice, column, row
 from ui.data.table_view import TableView, show_table
 from ui.frame_table import FrameTable
@@ -13,14 +12,15 @@ from ui.view import View
 
 
 class DataView(View[Inputs]):
-    def __init__(self, edit: Callable[[str, str, TableSource], object]) -> None:
-        """`edit` takes what the user did, the table's dotted path, and its new source."""
-        super().__init__()
+    edited = Signal(str, str, object)
+    """What the user did, the table's dotted path, and its new source."""
+
+    def build(self) -> None:
         self.choice, self.table = Choice("Table", width=32), TableView()
         self.attributes = FrameTable("Attributes", row_names=True)
         self._attributes = Panel("Attributes", self.attributes)
         self.choice.chosen.connect(self.refresh)
-        self.table.edited.connect(lambda text, source: edit(text, f"{self.choice.value()}.table", source))
+        self.table.edited.connect(lambda text, source: self.edited.emit(text, f"{self.choice.value()}.table", source))
         column(row(Label("Show", "muted"), self.choice, None), (self.table, 1), (self._attributes, 1), into=self)
 
     def draw(self, inputs: Inputs) -> None:

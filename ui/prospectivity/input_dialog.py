@@ -3,33 +3,31 @@
 from collections.abc import Callable
 from typing import Any, cast
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from algorithms.errors import InputError
 from algorithms.prospectivity import Study
 from algorithms.prospectivity.study import MAKES, Features, Layer, Pattern, Raster, Recipe
 from algorithms.settings import Settings
 from algorithms.tables import Table
-from ui.controls import Choice, button, column, row
+from ui.controls import Choice
 from ui.data.table_panel import TablePanel
+from ui.dialog import Dialog
 from ui.form import SettingsForm
 from ui.text import Label, Line
 
 
-class InputDialog(QDialog):
+class InputDialog(Dialog):
     """Edits a copy of the study, and hands back the input (or its whole layer) when accepted."""
 
     def __init__(
         self, parent: QWidget, study: Study, path: str, table: Table | None, accepted: Callable[[str, Any], object]
     ) -> None:
-        super().__init__(parent.window())
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        super().__init__(parent, "Evidence layer" if path.startswith("layers.") else "Input", "OK")
         self._study, self._path, self._forms = study, path, dict[str, SettingsForm]()
         self._layer = path.rsplit(".", 2)[0] if path.startswith("layers.") else ""
         origin, columns = study.value_at(path), table.columns if table else []
-        self.setWindowTitle("Evidence layer" if self._layer else "Input")
-        self._problem, self._panel = Label(role="error", wrap=True), TablePanel()
+        self._panel = TablePanel()
         self._panel.edited.connect(lambda _, source: self._change(f"{path}.table", source))
         parts: list[QWidget] = [self._panel, Line(origin.name, "heading")]
         if self._layer:
@@ -55,9 +53,7 @@ class InputDialog(QDialog):
         if self._layer:
             self._pattern = self._form(f"{self._layer}.pattern", Pattern, ["direction", "threshold"])
             parts.append(self._pattern)
-        (apply := button("OK", self._finish, role="primary")).setDefault(True)
-        column(*parts, self._problem, None, row(None, button("Cancel", self.reject), apply), spacing=5, into=self)
-        self.setContentsMargins(18, 14, 18, 14)
+        self.fill(*parts, None)
         self.setMinimumWidth(460)
         tabular = isinstance(origin, Features) and origin.table is not None
         parts[tabular].hide()
@@ -77,12 +73,12 @@ class InputDialog(QDialog):
         try:
             self._study = self._study.edit_at(path, value)
         except InputError as error:
-            self._problem.say(str(error))
+            self.problem.say(str(error))
         else:
             self._show()
 
     def _show(self) -> None:
-        self._problem.say("")
+        self.problem.say("")
         for path, form in self._forms.items():
             if not any(getattr(editor, "isModified", bool)() for editor in form.editors.values()):
                 form.show_settings(self._study.value_at(path))
@@ -98,8 +94,8 @@ class InputDialog(QDialog):
             form.show_row("logarithm", make == "surface")
             self._pattern.setVisible(recipe.kind == "continuous" or make in ("distance", "density"))
 
-    def _finish(self) -> None:
+    def confirm(self) -> None:
         for form in self._forms.values():
             form.commit()
-        if not any(label.text() for label in (self._problem, *(form.problem for form in self._forms.values()))):
+        if not any(label.text() for label in (self.problem, *(form.problem for form in self._forms.values()))):
             self.accept()

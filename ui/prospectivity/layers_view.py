@@ -67,8 +67,7 @@ class ResponsePlot(Plot):
 
 
 class LayersView(View[Result]):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self._chosen = ""
         self.table, self.relevance, self.response = FrameTable("Layers"), RelevancePlot(), ResponsePlot()
         self.table.rows_selected.connect(self._choose)

@@ -12,12 +12,12 @@ from algorithms.phrases import figure
 from algorithms.prospectivity.grid import distance_text
 from algorithms.prospectivity.maps import Map
 from ui.prospectivity import painting
+from ui.text import LEFT, RIGHT
 from ui.theme import Colours, tint
 
 WIDTH = 176
 FOOT = 96
 PAD = 7
-_LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,7 @@ def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[
     _card(painter, box, shades)
     left, top, inner = box.left() + PAD, box.top() + PAD, WIDTH - 2 * PAD
 
-    def write(text: str, indent: float, side: Qt.AlignmentFlag = _LEFT) -> None:
+    def write(text: str, indent: float, side: Qt.AlignmentFlag = LEFT) -> None:
         painter.setPen(QColor(shades.text))
         shortened = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(inner - indent))
         painter.drawText(QRectF(left + indent, top, inner - indent, line), int(side), shortened)
@@ -74,7 +74,7 @@ def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[
         write(
             figure(shown.limits[1], 2 if shown.logarithmic else 3),
             0,
-            Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter,
+            RIGHT,
         )
         top += line
     for entry in entries:

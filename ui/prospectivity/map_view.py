@@ -16,9 +16,8 @@ from ui.frame_model import Column
 from ui.frame_table import FrameTable
 from ui.panels import Panel, above, beside
 from ui.prospectivity.map_canvas import DEPOSITS, RANKS, TARGETS, MapCanvas
-from ui.prospectivity.threshold import Threshold, ThresholdBar
+from ui.prospectivity.threshold import ThresholdBar, ThresholdView
 from ui.text import Label, Line, markup
-from ui.view import View
 
 KEY = Qt.ItemDataRole.UserRole
 HINT = "Click the map to see a cell's evidence."
@@ -28,13 +27,12 @@ CELL_STYLES = {
 }
 
 
-class MapView(View[Result]):
-    def __init__(self, threshold: Threshold) -> None:
-        super().__init__()
+class MapView(ThresholdView):
+    def build(self) -> None:
         self._maps: dict[str, Map] = {}
         self._picked: tuple[float, float] | None = None
         self._ticked = {DEPOSITS: True, TARGETS: True}
-        self._threshold, self._panels = threshold, list[Panel]()
+        self._panels: list[Panel] = []
         self.canvases: list[MapCanvas] = []
         self._row = row()
         self._add_canvas("Map")
@@ -48,7 +46,7 @@ class MapView(View[Result]):
         self.other.chosen.connect(self._draw_maps)
         self.meaning, self.position = Line(role="muted"), Label(role="muted")
         self.cell, self.scores = FrameTable("Cell"), Label(HINT, wrap=True)
-        self.bar = ThresholdBar(threshold)
+        self.bar = ThresholdBar(self.threshold)
         self.cell.hide()
         lists = column(
             (self.layers, 9), row(Label("Beside it", "muted"), (self.other, 1)), (self.overlays, 5), spacing=4
@@ -155,7 +153,7 @@ class MapView(View[Result]):
         canvas.picked.connect(self.pick)
         canvas.hovered.connect(self._hover)
         canvas.moved.connect(partial(self._link, canvas))
-        self._threshold.moved.connect(canvas.show_threshold)
+        self.threshold.moved.connect(canvas.show_threshold)
 
     def _link(self, leader: MapCanvas) -> None:
         for canvas in self.canvases:

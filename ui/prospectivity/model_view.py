@@ -57,8 +57,7 @@ class EvidencePlot(Plot):
 
 
 class ModelView(View[Result]):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.evidence, self.table, self.note = EvidencePlot(), FrameTable("Model"), Label(role="muted", wrap=True)
         plot = column((Panel("Evidence surface", self.evidence), 1), self.note)
         column(beside((plot, 6), (Panel("Model", self.table), 5)), into=self)

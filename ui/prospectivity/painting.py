@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
+from algorithms.arrays import Array
 from algorithms.prospectivity.maps import Map
-from algorithms.prospectivity.ranking import Array
 from ui.plot import colour_map
 from ui.theme import class_colour
 

@@ -4,14 +4,14 @@ from typing import Any
 
 from algorithms.phrases import counted
 from algorithms.prospectivity import Result, maps_of
-from algorithms.prospectivity.targets import Parcels, Targets
+from algorithms.prospectivity.parcels import Parcels
+from algorithms.prospectivity.targets import Targets
 from ui.controls import Choice, column
 from ui.frame_model import Column
 from ui.frame_table import FrameTable
 from ui.panels import Panel, beside
 from ui.prospectivity.map_canvas import DEPOSITS, RANKS, TARGETS, MapCanvas
-from ui.prospectivity.threshold import Threshold, ThresholdBar
-from ui.view import View
+from ui.prospectivity.threshold import ThresholdBar, ThresholdView
 
 TARGET_STYLES = {
     "Best score": Column(".4f", "The relative score of the best cell."),
@@ -25,15 +25,14 @@ TARGET_STYLES = {
 }
 
 
-class TargetsView(View[Result]):
-    def __init__(self, threshold: Threshold) -> None:
-        super().__init__()
-        self.table, self.canvas, self.bar = FrameTable("Targets"), MapCanvas("Target map"), ThresholdBar(threshold)
+class TargetsView(ThresholdView):
+    def build(self) -> None:
+        self.table, self.canvas, self.bar = FrameTable("Targets"), MapCanvas("Target map"), ThresholdBar(self.threshold)
         self.listing = Choice("List", ("Targets", "Polygons"))
         self.listing.chosen.connect(self.refresh)
         self.table.rows_selected.connect(self._zoom)
         self.canvas.picked.connect(self._select)
-        threshold.moved.connect(self.canvas.show_threshold)
+        self.threshold.moved.connect(self.canvas.show_threshold)
         self._panel = Panel("Targets", self.table, self.listing)
         column(
             (beside((self._panel, 6), (Panel("Click a row to zoom", self.canvas), 5)), 1),

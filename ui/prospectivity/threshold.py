@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSlider, QWidget
 from algorithms.prospectivity import Result
 from ui.controls import named, row
 from ui.text import Label, Line
+from ui.view import View
 
 STOPS = (*(tenths / 10 for tenths in range(1, 20)), *(halves / 2 for halves in range(4, 20)), *range(10, 51))
 
@@ -28,6 +29,12 @@ class Threshold(QObject):
 
 def rounded(percent: float) -> float:
     return float(f"{min(max(percent, 0.1), 100):.2g}")
+
+
+class ThresholdView(View[Result]):
+    def __init__(self, threshold: Threshold) -> None:
+        super().__init__()
+        self.threshold = threshold
 
 
 class ThresholdBar(QWidget):

@@ -9,9 +9,8 @@ from ui.frame_table import FrameTable
 from ui.panels import Panel, above
 from ui.prospectivity.curve_plots import PredictionAreaPlot, RocPlot, SuccessPlot
 from ui.prospectivity.map_canvas import DEPOSITS, MapCanvas
-from ui.prospectivity.threshold import Threshold, ThresholdBar
+from ui.prospectivity.threshold import ThresholdBar, ThresholdView
 from ui.text import Line
-from ui.view import View
 
 TEST_STYLES = {
     "Validated AUC": Column(".3f", "The chance that an unseen deposit outscores a cell held out with it; 0.5 is luck."),
@@ -33,18 +32,17 @@ def design_text(result: Result) -> str:
     )
 
 
-class ValidationView(View[Result]):
-    def __init__(self, threshold: Threshold) -> None:
-        super().__init__()
+class ValidationView(ThresholdView):
+    def build(self) -> None:
         self.roc, self.success, self.crossing = (
-            RocPlot(threshold),
-            SuccessPlot(threshold),
-            PredictionAreaPlot(threshold),
+            RocPlot(self.threshold),
+            SuccessPlot(self.threshold),
+            PredictionAreaPlot(self.threshold),
         )
-        self.folds, self.table, self.bar = MapCanvas("Folds"), FrameTable("Test"), ThresholdBar(threshold)
+        self.folds, self.table, self.bar = MapCanvas("Folds"), FrameTable("Test"), ThresholdBar(self.threshold)
         self.design, self.showing = Line(role="muted"), Choice("Test shows", ("Curves", "Folds on the map"), width=14)
         self.showing.chosen.connect(self.refresh)
-        threshold.settled.connect(self._tabulate)
+        self.threshold.settled.connect(self._tabulate)
         self._curves = row(
             (Panel("ROC", self.roc, tip="Unseen deposits against the ground that was held out with them."), 1),
             (

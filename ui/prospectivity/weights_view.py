@@ -1,6 +1,5 @@
 """Weights of evidence, a layer at a time: its table, and its contrast with a threshold to drag."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -91,9 +90,7 @@ class WeightsView(View[Result]):
     pattern_chosen = Signal(str, object)
     """A layer's name and its new Pattern."""
 
-    def __init__(self, choose_pattern: Callable[[str, Pattern], object]) -> None:
-        super().__init__()
-        self.pattern_chosen.connect(choose_pattern)
+    def build(self) -> None:
         self.layer, self.direction = Choice("Layer", width=18), Choice("Favourable side", DIRECTIONS, width=14)
         self.layer.chosen.connect(self.refresh)
         self.direction.chosen.connect(

@@ -6,20 +6,19 @@ from pathlib import Path
 from typing import cast
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from algorithms.progress import Progress
 from algorithms.prospectivity import Ground, Model, Pattern, Result, Study, Targeting, Validation, Weighting
 from algorithms.prospectivity.export import write_map, write_targets
 from algorithms.prospectivity.inputs import Inputs, origins_of, read_inputs
 from algorithms.prospectivity.roles import PLACES, Use, put_to_use
-from ui.controls import action, button
+from ui.controls import menu_button
 from ui.data.table_panel import TablePanel
 from ui.files import ask_for_folder, ask_to_open, export
 from ui.prospectivity import GIS_FILES
 from ui.prospectivity.adding import add_files
 from ui.prospectivity.data_view import DataView
-from ui.prospectivity.deferred import Deferred
 from ui.prospectivity.evidence_list import EvidenceList
 from ui.prospectivity.input_dialog import InputDialog
 from ui.prospectivity.input_slot import InputSlot
@@ -31,7 +30,6 @@ from ui.prospectivity.targets_view import TargetsView
 from ui.prospectivity.threshold import Threshold
 from ui.prospectivity.validation_view import ValidationView
 from ui.prospectivity.weights_view import WeightsView
-from ui.questions import nothing
 from ui.text import Label
 from ui.workbench import Workbench
 from ui.workspace import Workspace
@@ -59,17 +57,24 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._build_sidebar()
         self.threshold = Threshold(self)
         self.threshold.settled.connect(lambda top: self.set("Move the threshold", "targets.top", top, "threshold"))
-        self.map_tab = self.add_view("Map", Deferred(partial(MapView, self.threshold)))
-        self.test_tab = self.add_view("Test", Deferred(partial(ValidationView, self.threshold)))
-        self.targets_tab = self.add_view("Targets", Deferred(partial(TargetsView, self.threshold)))
-        self.layers_tab = self.add_view("Layers", Deferred(LayersView))
-        self.weights_tab = self.add_view("Weights of evidence", Deferred(partial(WeightsView, self._set_pattern)))
-        self.model_tab = self.add_view("Model", Deferred(ModelView))
-        self.data_tab = self.add_view("Data", Deferred(partial(DataView, self.set)), of_inputs=True)
+        self.map_view = self.add_view("Map", MapView(self.threshold))
+        self.test_view = self.add_view("Test", ValidationView(self.threshold))
+        self.targets_view = self.add_view("Targets", TargetsView(self.threshold))
+        self.layers_view = self.add_view("Layers", LayersView())
+        self.weights_view = self.add_view("Weights of evidence", WeightsView())
+        self.model_view = self.add_view("Model", ModelView())
+        self.data_view = self.add_view("Data", DataView(), of_inputs=True)
+        self.weights_view.pattern_chosen.connect(self._set_pattern)
+        self.data_view.edited.connect(self.set)
         self._guide = Label(GUIDE, "lead", wrap=True)
         self._guide.setContentsMargins(60, 0, 60, 60)
         cast(QGridLayout, cast(QWidget, self.tabs.widget(0)).layout()).addWidget(self._guide, 0, 0)
-        self._export = self._export_button()
+        exports = {
+            "Map on show as GeoTIFF…": self._export_map,
+            "Targets…": self._export_targets,
+            "Print-ready map…": self._export_sheet,
+        }
+        self._export = menu_button("Export", exports, picture="export")
         self.tabs.setCornerWidget(self._export)
 
     def open_files(self, paths: Sequence[Path], role: str = "") -> None:
@@ -96,7 +101,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
 
     def show_inputs(self, inputs: Inputs) -> None:
         # The map is built while the analysis runs, so that the answer has only to be drawn.
-        QTimer.singleShot(0, self, lambda: self.map_tab.view)
+        QTimer.singleShot(0, self, self.map_view.prepare)
         if "deposits" in inputs.tables:
             self.table_panel.show_table(inputs.tables["deposits"])
 
@@ -163,26 +168,16 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
             if layer.name == name:
                 self.set(f"Split {name}", f"layers.{at}.pattern", pattern)
 
-    def _export_button(self) -> QPushButton:
-        made, menu = button("Export", nothing, picture="export"), QMenu(self)
-        for words, write in (
-            ("Map on show as GeoTIFF…", self._export_map),
-            ("Targets…", self._export_targets),
-            ("Print-ready map…", self._export_sheet),
-        ):
-            menu.addAction(action(menu, words, partial(lambda write: self.result and write(self.result), write)))
-        made.setMenu(menu)
-        made.setStyleSheet("padding: 2px 22px 2px 8px")
-        return made
+    def _export_map(self) -> None:
+        if result := self.result:
+            key = self.map_view.key_in(result)
+            export(self, key.removeprefix("layer:"), {".tif": "GeoTIFF"}, partial(write_map, result, key))
 
-    def _export_map(self, result: Result) -> None:
-        key = self.map_tab.view.key_in(result)
-        export(self, key.removeprefix("layer:"), {".tif": "GeoTIFF"}, partial(write_map, result, key))
+    def _export_targets(self) -> None:
+        if result := self.result:
+            export(self, "targets", TARGET_FORMATS, partial(write_targets, result))
 
-    def _export_targets(self, result: Result) -> None:
-        export(self, "targets", TARGET_FORMATS, partial(write_targets, result))
-
-    def _export_sheet(self, result: Result) -> None:
-        view = self.map_tab.view
-        sheet = MapSheet(result, view.key_in(result), view.shown_overlays)
-        export(self, "Prospectivity map", SHEET_FORMATS, sheet.write)
+    def _export_sheet(self) -> None:
+        if result := self.result:
+            sheet = MapSheet(result, self.map_view.key_in(result), self.map_view.shown_overlays)
+            export(self, "Prospectivity map", SHEET_FORMATS, sheet.write)

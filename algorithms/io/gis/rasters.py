@@ -12,11 +12,11 @@ import numpy as np
 import rasterio
 import rasterio.shutil
 from defusedxml import ElementTree
-from numpy.typing import NDArray
 from rasterio._err import CPLE_BaseError
 from rasterio.enums import MaskFlags
 from rasterio.errors import NotGeoreferencedWarning, RasterioError
 
+from algorithms.arrays import Array
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
 from algorithms.io.gis import OFFLINE, Bounds
@@ -145,11 +145,11 @@ def raster_info(source: Source, band: int = 1) -> RasterInfo:
         )
 
 
-def read_cells(dataset: Any, band: int, window: Any, nodata: tuple[float, ...], dtype: Any) -> NDArray[Any]:
+def read_cells(dataset: Any, band: int, window: Any, nodata: tuple[float, ...], dtype: Any) -> Array:
     """A window of a band as floats, scaled as the file says, with NaN wherever there is no value."""
     raw = dataset.read(band, window=window)
     with np.errstate(over="ignore", invalid="ignore"):
-        values: NDArray[Any] = raw.astype(dtype, copy=False)
+        values: Array = raw.astype(dtype, copy=False)
         low, high = np.fmin.reduce(values, axis=None), np.fmax.reduce(values, axis=None)
         for code in (dataset.nodatavals[band - 1], *nodata):
             if code is not None and low <= dtype(code) <= high:

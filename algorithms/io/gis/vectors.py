@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 import pyogrio
 import shapely
-from numpy.typing import NDArray
 from pyogrio.errors import DataLayerError, DataSourceError
 
+from algorithms.arrays import Array
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
 from algorithms.io.gis import OFFLINE
@@ -38,7 +38,7 @@ warnings.filterwarnings("ignore", message="'crs' was not provided")
 
 @dataclass(frozen=True, eq=False)
 class Vectors:
-    shapes: NDArray[Any]
+    shapes: Array
     """A shapely geometry, or None, for each row of the table."""
     table: Table
     crs: str
@@ -160,7 +160,7 @@ def _encoding(dbf: Path) -> str | None:
     return chardet.detect(text, include_encodings=["utf-8", "gb18030", "cp1252"])["encoding"]
 
 
-def _frame(about: dict[str, Any], columns: list[NDArray[Any]], rows: int) -> pd.DataFrame:
+def _frame(about: dict[str, Any], columns: list[Array], rows: int) -> pd.DataFrame:
     cells: dict[str, Any] = {}
     for name, values in zip(about["fields"], columns, strict=True):
         if values.dtype.kind == "O":

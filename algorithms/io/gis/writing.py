@@ -9,10 +9,10 @@ import pandas as pd
 import pyogrio
 import rasterio
 import shapely
-from numpy.typing import NDArray
 from pyogrio.errors import DataLayerError, DataSourceError
 from rasterio._err import CPLE_BaseError
 
+from algorithms.arrays import Array
 from algorithms.io.atomic import replacing
 from algorithms.progress import Progress, silent
 
@@ -22,7 +22,7 @@ TILE = 256
 
 def write_geotiff(
     path: Path,
-    rows_of: Callable[[slice], NDArray[Any]],
+    rows_of: Callable[[slice], Array],
     shape: tuple[int, int],
     transform: Any,
     crs: str,
@@ -51,7 +51,7 @@ def write_geotiff(
             raise OSError(str(error)) from error
 
 
-def write_polygons(path: Path, layer: str, shapes: NDArray[Any], attributes: pd.DataFrame, crs: str) -> None:
+def write_polygons(path: Path, layer: str, shapes: Array, attributes: pd.DataFrame, crs: str) -> None:
     columns = [values.to_numpy() for _, values in attributes.items()]
     with replacing(path) as scratch:
         try:

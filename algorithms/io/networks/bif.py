@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.io.networks.declarations import (
     Declared,
@@ -19,7 +20,7 @@ from algorithms.io.networks.declarations import (
     spelled,
     take_property,
 )
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import parse
 
 # Labels in real files hold spaces, brackets and signs, so lists of them are single tokens that are split later.

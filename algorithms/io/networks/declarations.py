@@ -10,8 +10,9 @@ from urllib.parse import quote, unquote
 import networkx as nx
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.errors import InputError
-from algorithms.io.networks.network import Floats, Network, Point, check_size, refuse_cycles
+from algorithms.io.networks.network import Network, Point, check_size, refuse_cycles
 from algorithms.notices import warning
 from algorithms.phrases import listed, quoted
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.io.networks.declarations import (
     MARGIN,
@@ -17,7 +18,7 @@ from algorithms.io.networks.declarations import (
     spelled,
     take_property,
 )
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import STRING, parse
 
 _GRAMMAR = r"""

@@ -6,9 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 import networkx as nx
-import numpy as np
-from numpy.typing import NDArray
 
+from algorithms.arrays import Floats
 from algorithms.errors import InputError, LimitError
 from algorithms.notices import Notice
 from algorithms.phrases import suggestion
@@ -21,7 +20,6 @@ LARGEST_TABLE = 2**21
 LARGEST_NETWORK = 2**23
 """Probabilities in one table, and in all tables together."""
 
-Floats = NDArray[np.float64]
 Arc = tuple[str, str]
 Point = tuple[float, float]
 

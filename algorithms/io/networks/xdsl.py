@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element, SubElement
 
 import numpy as np
 
+from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.io.networks.declarations import (
     Declared,
@@ -18,7 +19,7 @@ from algorithms.io.networks.declarations import (
     refuse_kinds,
     spelled,
 )
-from algorithms.io.networks.network import Floats, Network
+from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import parse_xml, xml_text
 from algorithms.notices import Notice
 

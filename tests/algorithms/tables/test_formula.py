@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from algorithms.errors import InputError, LimitError
 from algorithms.tables import TableSource, load_table
-from algorithms.tables.formula import evaluate, quote
+from algorithms.tables.formula import evaluate
+from algorithms.tables.formula_syntax import quote
 
 
 @pytest.fixture(scope="module")

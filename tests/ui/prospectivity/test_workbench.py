@@ -32,7 +32,7 @@ def test_the_example_opens_in_one_click_and_every_view_draws_in_both_themes(user
         for title in ("Test", "Targets", "Layers", "Weights of evidence", "Model", "Data", "Map"):
             user.view(title)
             user.window.grab()
-    assert len(bench.test_tab.view.table.frame) == 2 and len(bench.data_tab.view.table.grid.frame) == 255
+    assert len(bench.test_view.table.frame) == 2 and len(bench.data_view.table.grid.frame) == 255
     assert not bench.sidebar.horizontalScrollBar().isVisible()
 
 
@@ -88,7 +88,7 @@ def test_unticking_a_layer_is_undone(user, bench):
 
 
 def test_the_map_draws_each_cell_in_its_place_and_a_click_gives_its_evidence(user, bench, district):
-    view = bench.map_tab.view
+    view = bench.map_view
     canvas = view.canvases[0]
     for overlay in ("Known deposits", "Targets"):
         click_entry(user, view.overlays, overlay)
@@ -104,7 +104,7 @@ def test_the_map_draws_each_cell_in_its_place_and_a_click_gives_its_evidence(use
 
 def test_the_second_map_follows_the_first(user, bench):
     user.choose("Second map", "Weights of evidence")
-    first, second = bench.map_tab.view.canvases
+    first, second = bench.map_view.canvases
     whole = first.box.viewRect()
     for key in ("+", "+", "Right"):
         user.press(key, first)
@@ -116,9 +116,9 @@ def test_the_second_map_follows_the_first(user, bench):
 
 
 def test_one_threshold_moves_the_curves_the_map_and_the_targets(user, bench):
-    model, before = bench.result.posterior, outlined_pixels(bench.map_tab.view.canvases[0])
+    model, before = bench.result.posterior, outlined_pixels(bench.map_view.canvases[0])
     user.view("Test")
-    view = bench.test_tab.view
+    view = bench.test_view
     drag(user, view.roc, (5, 30), (20, 30), release=False)
     assert view.success.line.value() == pytest.approx(20, abs=1) and bench.study.targets.top == 5
     assert view.bar.sentence.text().startswith(f"The top {view.success.line.value():.0f}")
@@ -127,7 +127,7 @@ def test_one_threshold_moves_the_curves_the_map_and_the_targets(user, bench):
     assert (
         bench.result.targets.table["Area (km²)"].sum() == pytest.approx(400, abs=25) and bench.result.posterior is model
     )
-    assert outlined_pixels(bench.map_tab.view.canvases[0]) > 1.5 * before > 0
+    assert outlined_pixels(bench.map_view.canvases[0]) > 1.5 * before > 0
     top = bench.study.targets.top
     user.press("Left", user.find("Threshold"))
     assert bench.study.targets.top == top - 1
@@ -135,7 +135,7 @@ def test_one_threshold_moves_the_curves_the_map_and_the_targets(user, bench):
 
 def test_a_click_on_a_target_zooms_there(user, bench):
     user.view("Targets")
-    view = bench.targets_tab.view
+    view = bench.targets_view
     whole = view.canvas.box.viewRect().width()
     user.click_cell(view.table, 2, 0)
     shown, target = view.canvas.box.viewRect(), bench.result.targets.table.iloc[2]
@@ -144,7 +144,7 @@ def test_a_click_on_a_target_zooms_there(user, bench):
 
 def test_dragging_the_contrast_line_sets_the_layers_threshold(user, bench):
     user.view("Weights of evidence")
-    plot = bench.weights_tab.view.contrast
+    plot = bench.weights_view.contrast
     height = plot.plotItem.vb.viewRect().center().y()
     drag(user, plot, (plot.line.value(), height), (0.2, height))
     assert bench.study.layers[0].pattern.threshold == pytest.approx(0.2, abs=0.03)
@@ -159,11 +159,11 @@ def test_tenements_are_ranked(user, bench, district):
     user.give_files(write_vectors(district.folder / "held.shp", boxes, Name=["E1", "E2"]))
     user.view("Targets")
     user.choose("List", "Polygons")
-    assert set(bench.targets_tab.view.table.frame["Name"]) == {"E1", "E2"}
+    assert set(bench.targets_view.table.frame["Name"]) == {"E1", "E2"}
 
 
 def test_the_map_on_show_is_exported_and_printed(user, bench, district, tmp_path):
-    click_entry(user, bench.map_tab.view.layers, "Percentile")
+    click_entry(user, bench.map_view.layers, "Percentile")
     for entry, name in (
         ("Map on show as GeoTIFF", "p.tif"),
         ("Print-ready map", "m.pdf"),

@@ -1,13 +1,10 @@
-"""Array types, and ways to take a large table a piece at a time."""
+"""Ways to take a large table's rows a piece at a time."""
 
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats = NDArray[np.float64]
-Indices = NDArray[np.intp]
-Flags = NDArray[np.bool_]
+from algorithms.arrays import Indices
 
 CELLS_AT_ONCE = 400_000
 

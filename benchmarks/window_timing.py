@@ -14,8 +14,13 @@ GAP_SECONDS = 0.1
 
 
 def new_user() -> User:
+    """A window that has warmed up, as it does in its first seconds."""
     application()
-    return User()
+    user = User()
+    user.window.begin([])
+    user.settle()
+    user.wait_until(lambda: not user.window.warm_up.isActive())
+    return user
 
 
 def frame_time(moves: Iterable[Callable[[], object]]) -> Timing:

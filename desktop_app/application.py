@@ -40,7 +40,7 @@ def application(off_screen: bool = False) -> QApplication:
     collector.timeout.connect(_collect_garbage)
     collector.start()
     # Painting takes the interpreter lock back many times a frame, and each time waits this long for a worker.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(2e-5)
     return app
 
 

@@ -1,6 +1,5 @@
 """The main window."""
 
-import gc
 from collections.abc import Sequence
 from pathlib import Path
 from typing import cast
@@ -10,16 +9,16 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabBar
 
 from algorithms import __version__
-from algorithms.progress import Progress
 from algorithms.study import METHODS
 from desktop_app.application import application
 from desktop_app.document import ENDING, Document
 from desktop_app.manual import Manual
 from desktop_app.menus import Menus
 from desktop_app.status_bar import StatusBar
+from desktop_app.warm_up import WarmUp
 from ui.controls import column, named
 from ui.files import export, preferences
-from ui.page import Page, import_workbench
+from ui.page import Page
 from ui.refusal_bar import RefusalBar
 from ui.theme import apply_theme, colours, icon
 from ui.workspace import Workspace
@@ -66,17 +65,7 @@ class MainWindow(QMainWindow):
 
     def begin(self, paths: Sequence[Path]) -> None:
         """What can wait until the window is on screen."""
-        first = sorted(METHODS, key=lambda name: name != self.page.method)
-
-        def warm_up(progress: Progress) -> None:
-            for name in first:
-                progress(0, "")
-                import_workbench(name)
-
-        # The libraries' objects live for ever; frozen, they cost nothing at each collection.
-        self.workspace.runner.submit(
-            "warm up", warm_up, lambda _: gc.freeze(), self.workspace.report_failure, "", False
-        )
+        self.warm_up = WarmUp(self.workspace, sorted(self.pages.values(), key=lambda page: page is not self.page))
         self.open_paths(paths)
         self.document.offer_recovery()
 

@@ -1,5 +1,6 @@
 """Working the real window with clicks and keys."""
 
+import json
 import time
 
 from PySide6.QtCore import QEvent, QPoint, Qt, QTimer
@@ -17,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from algorithms.cache import forget_stages
 from algorithms.study import METHODS
 from desktop_app.window import MainWindow
 
@@ -207,6 +209,24 @@ class User:
     def screenshot(self, path):
         self.settle()
         (self.dialog or self.window).grab().save(str(path))
+
+    def save_and_reopen(self, path):
+        """Save, and give the answers and the study of the workbench on show as a new window finds them."""
+        self.press("Ctrl+S")
+        self.give_files(path)
+        forget_stages()
+        other = User()
+        try:
+            other.press("Ctrl+O")
+            other.give_files(path)
+            other.switch_to(self.window.page.method)
+            return other.findings()
+        finally:
+            other.leave()
+
+    def findings(self):
+        bench = self.bench
+        return bench.study, bench.banner.answer.text(), json.dumps(bench.result.summary())
 
     def leave(self):
         while self.dialog:

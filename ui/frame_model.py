@@ -97,19 +97,29 @@ class FrameModel(QAbstractTableModel):
     def text_at(self, row: int, column: int) -> str:
         return "" if self._ticks(column) else cell_text(self._value(row, column), self._styles[column])
 
+    def shade_at(self, row: int, column: int) -> QColor | None:
+        shade = self._styles[column].shade
+        return shade(int(self.order[row])) if shade else None
+
+    def alignment(self, column: int) -> int:
+        return _RIGHT if self._kinds[column] in "iuf" else _LEFT
+
+    def is_decorated(self, column: int) -> bool:
+        return self._ticks(column) or bool(self._styles[column].swatches)
+
     def data(self, index: Index, role: int = _DISPLAY) -> Any:
         column = index.column()
         style = self._styles[column]
         if role == _DISPLAY:
             return self.text_at(index.row(), column)
         if role == _ALIGN:
-            return self._alignment(column)
+            return self.alignment(column)
         if role == _CHECK and self._ticks(column):
             return Qt.CheckState.Checked if self._value(index.row(), column) else Qt.CheckState.Unchecked
         if role == _SWATCH and style.swatches:
             return style.swatches.get(self._value(index.row(), column))
-        if role == _SHADE and style.shade:
-            return style.shade(int(self.order[index.row()]))
+        if role == _SHADE:
+            return self.shade_at(index.row(), column)
         if role in (_EDIT, _TIP) and not self._ticks(column):
             text = cell_text(self._value(index.row(), column), Column(".15g"))
             return text if role == _EDIT else markup(text)
@@ -125,7 +135,7 @@ class FrameModel(QAbstractTableModel):
             return f"{self._names[section]}\n{self._styles[section].subtitle}".strip()
         if role == _TIP:
             return markup(self._styles[section].tip or self._names[section])
-        return self._alignment(section) if role == _ALIGN else None
+        return self.alignment(section) if role == _ALIGN else None
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         if not index.isValid() or not self._styles[index.column()].editable:
@@ -142,11 +152,9 @@ class FrameModel(QAbstractTableModel):
 
     def _value(self, row: int, column: int) -> Any:
         if column not in self._arrays:
-            self._arrays[column] = self.frame.iloc[:, column].array
+            cells = self.frame.iloc[:, column]
+            self._arrays[column] = cells.to_numpy() if self._kinds[column] in "fiub" else cells.array
         return self._arrays[column][self.order[row]]
 
     def _ticks(self, column: int) -> bool:
         return self._kinds[column] == "b" and self._styles[column].editable
-
-    def _alignment(self, column: int) -> int:
-        return _RIGHT if self._kinds[column] in "iuf" else _LEFT

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableView
 
 from algorithms.arrays import Indices
 from algorithms.io.table_writing import table_text, write_table
+from ui.cell_painting import Cells
 from ui.controls import action
 from ui.files import export
 from ui.frame_model import Column, FrameModel, sort_order
@@ -35,6 +36,7 @@ class FrameTable(QTableView):
         self.frame_model = FrameModel()
         self.frame_model.setParent(self)
         self.setModel(self.frame_model)
+        self.setItemDelegate(Cells(self, self.frame_model))
         self._row_names, self._quiet = row_names, False
         self.setShowGrid(False)
         self.setWordWrap(False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import importlib
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QStackedWidget
 from algorithms.progress import Progress
 from ui.files import ask_to_open
 from ui.introduction import Introduction
+from ui.view import View
 from ui.welcome import Welcome
 from ui.workspace import Workspace
 
@@ -80,10 +81,7 @@ class Page(QStackedWidget):
         """Call `use` with the workbench, building it first if need be."""
 
         def build(kind: type[Workbench[Any, Any, Any]]) -> None:
-            if self.workbench is None:
-                self.workbench = kind(self.workspace)
-                self.addWidget(self.workbench)
-            use(self.workbench)
+            use(self._built(kind))
 
         if self.workbench is None:
             runner, failed = self.workspace.runner, self.workspace.report_failure
@@ -97,6 +95,20 @@ class Page(QStackedWidget):
             )
         else:
             use(self.workbench)
+
+    def build_ahead(self) -> Iterator[object]:
+        """Make the workbench and its views, a piece at each turn. Call it once the workbench has been imported."""
+        yield (workbench := self._built(import_workbench(self.method)))
+        while waiting := [view for view in workbench.findChildren(View) if not view.built]:
+            waiting[0].prepare()
+            waiting[0].ensurePolished()
+            yield waiting[0]
+
+    def _built(self, kind: type[Workbench[Any, Any, Any]]) -> Workbench[Any, Any, Any]:
+        if self.workbench is None:
+            self.workbench = kind(self.workspace)
+            self.addWidget(self.workbench)
+        return self.workbench
 
     def _start_blank(self) -> None:
         self._load("Start afresh", lambda package: package.Study())

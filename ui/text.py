@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QLabel
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+NARROWEST = 20
 
 
 def markup(text: str) -> str:
@@ -42,12 +43,32 @@ class Label(QLabel):
 
 
 class Line(Label):
-    """One line that ends in an ellipsis when it has too little room."""
+    """One line that ends in an ellipsis when it has too little room.
+
+    It holds its own text: QLabel lays the whole window out at each change, which would double a slider's frame.
+    """
+
+    _text = ""
+
+    def text(self) -> str:
+        return self._text
+
+    def setText(self, text: str) -> None:
+        snug = not self.isVisible() or self.width() == self.sizeHint().width()
+        self._text = text
+        self.setAccessibleDescription(text)
+        self.update()
+        if snug:
+            self.updateGeometry()
+
+    def sizeHint(self) -> QSize:
+        self.ensurePolished()
+        return QSize(max(NARROWEST, self.fontMetrics().horizontalAdvance(self._text) + 2), self.fontMetrics().height())
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(20, super().minimumSizeHint().height())
+        return QSize(NARROWEST, self.sizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        text = self.fontMetrics().elidedText(self._text, Qt.TextElideMode.ElideRight, self.width())
         with QPainter(self) as painter:
             painter.drawText(self.rect(), int(self.alignment()) | Qt.TextFlag.TextSingleLine, text)

@@ -15,14 +15,14 @@ class View(QWidget, Generic[T]):
     def __init__(self) -> None:
         super().__init__()
         self.subject: T | None = None
-        self._drawn, self._built = True, False
+        self._drawn, self.built = True, False
 
     def build(self) -> None:
         """Make the children. This waits until the view is first drawn, so that a workbench opens at once."""
 
     def prepare(self) -> None:
-        if not self._built:
-            self._built = True
+        if not self.built:
+            self.built = True
             self.build()
             for child in self.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly):
                 if not child.testAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide):

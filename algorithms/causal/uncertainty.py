@@ -12,11 +12,12 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from algorithms.arrays import Floats, Indices
+from algorithms.arrays import Array, Floats, Indices
 from algorithms.cache import stage
-from algorithms.causal.counting import distinct_rows, tally
+from algorithms.causal.counting import Codes, cell_numbers, distinct_rows
 from algorithms.causal.directions import Parents, equivalent_graphs
 from algorithms.causal.explanation import Explanation, Factor
+from algorithms.causal.fitting import Fit
 from algorithms.causal.influence import THETAS, Subjects, influence_of, weighted_mean
 from algorithms.causal.model import Model
 from algorithms.causal.paths import mediators_of
@@ -48,7 +49,8 @@ def bootstrap_bounds(
         return {}
     used = sorted({member for node in refitted for member in model.fits[node].members})
     distinct, which = distinct_rows(model.records.training[used])
-    times, sizes = np.bincount(which), [network.sizes[node] for node in used]
+    times = np.bincount(which)
+    cells = {node: _cells(distinct, used, model.fits[node]) for node in refitted}
     batch = max(1, TABLE_ENTRIES_AT_ONCE // sum(network.tables[node].size for node in refitted))
     changes: dict[int, list[Floats]] = {factor.influence.factor: [] for factor in explanation.factors}
     for start in range(0, resamples, batch):
@@ -60,9 +62,8 @@ def bootstrap_bounds(
             for node in refitted:
                 report(0, "")
                 fit = model.fits[node]
-                tables[node][version] = fit.on(
-                    tally(distinct, [used.index(at) for at in fit.members], sizes, drawn)
-                ).table()
+                counts = np.bincount(cells[node], drawn, fit.counts.size).reshape(fit.counts.shape)
+                tables[node][version] = fit.on(counts.astype(float)).table()
         total = explanation.weights.sum()
         weights = random.multinomial(int(total), explanation.weights / total, count).astype(float)
         samples = [_sample(row, CASES_PER_RESAMPLE, random) for row in weights]
@@ -114,6 +115,12 @@ def direction_bounds(model: Model, explanation: Explanation, progress: Progress 
         if len(changes) > 1:
             bounds[node] = np.stack([np.fmin.reduce(changes), np.fmax.reduce(changes)])
     return bounds
+
+
+def _cells(distinct: Codes, used: list[int], fit: Fit) -> Array:
+    """Where each row counts in the family's table, in few bytes since every family's are held at once."""
+    columns = [distinct[used.index(member)] for member in fit.members]
+    return cell_numbers(columns, fit.counts.shape, distinct.shape[1]).astype(np.min_scalar_type(fit.counts.size))
 
 
 def _setting(network: Network, factor: int, outcome: int) -> Hashable:

@@ -14,13 +14,14 @@ from pyarrow import csv as arrow_csv
 
 from algorithms.errors import InputError
 from algorithms.io.sheet import Cells, Sheet, check_shape, text_cells
-from algorithms.progress import Progress, silent
+from algorithms.progress import Progress, part, silent
+from algorithms.threads import in_parallel
 
 SEPARATORS = (",", ";", "\t", "|")
 SAMPLE_CHARACTERS = 200_000
 DIALECT_LINES = 24
 DIALECT_CHARACTERS = 6_000
-BLOCK_BYTES = 4_000_000
+BLOCK_BYTES = 1_000_000
 
 
 def read_delimited(name: str, text: list[str], separator: str | None = None, progress: Progress = silent) -> Sheet:
@@ -29,7 +30,8 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
         raise InputError(
             f"'{name}' is not text, or is damaged: it holds NUL characters. Check its encoding (--encoding)."
         )
-    lines = sum(piece.count("\n") for piece in text) + 1
+    quoted = any('"' in piece for piece in text)
+    lines = sum(piece.count("\n") for piece in text) + 1 if quoted else 0
     try:
         separator = separator or _separator(text[0])
         if separator == " ":
@@ -52,9 +54,8 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
         columns = _with_uneven_lines(columns, uneven, int(lengths.max()))
     if len(lengths) < lines:
         _refuse_open_quotes(name, columns, separator, usual)
-    for position, cells in enumerate(columns):
-        progress(0.7 + 0.3 * position / len(columns), f"Reading {name}")
-        columns[position] = text_cells(cells)
+    for position, cells in enumerate(in_parallel(text_cells, columns, part(progress, 0.7, 1), f"Reading {name}")):
+        columns[position] = cells
     return Sheet(columns, lengths=lengths, found={"separator": separator})
 
 
@@ -102,7 +103,7 @@ def _parse(
             delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
         ),
         arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True
+            column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True, check_utf8=False
         ),
     )
     batches, rows = [], 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -39,11 +40,13 @@ class Sheet:
 def text_cells(values: Any) -> Cells:
     """Any column as trimmed text; numbers keep every digit."""
     cells = values if isinstance(values, pa.Array | pa.ChunkedArray) else pa.array(values, from_pandas=True)
-    cells = pc.utf8_trim_whitespace(cells.cast(pa.string()))
+    cells = cells.cast(pa.string())
+    cells = cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    # As signed bytes, blanks and all that is not ASCII come before "!". Most columns hold neither.
+    if np.frombuffer(cells.buffers()[2] or b"", np.int8).min(initial=127) < ord("!"):
+        cells = pc.utf8_trim_whitespace(cells)
     empty = pc.equal(pc.binary_length(cells), 0)
-    if pc.any(empty).as_py():
-        cells = pc.if_else(empty, None, cells)
-    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells
+    return pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
 
 
 def check_shape(name: str, rows: int, columns: int, most_cells: int = MOST_CELLS) -> None:

@@ -63,19 +63,18 @@ def read_column(name: str, cells: Cells, options: ReadOptions, mark: str, progre
 
 
 def _mostly_numbers(cells: Cells, numbers: Numbers) -> bool:
-    read, unread = np.isfinite(numbers.values), int(numbers.unread.sum())
+    read, unread = np.isfinite(numbers.values), np.count_nonzero(numbers.unread)
     if not read.any():
         # A column of nothing but "None" or "Na" is a class; one of "n.d." is an empty measurement.
         return not unread and not {"None", "none", "Na", "Nd", "-", "missing"} & set(cells.unique().to_pylist())
     if not (read & ~numbers.below & ~numbers.above).any():
         return not unread and not (numbers.below.any() and numbers.above.any())
-    return bool(read.sum() >= NUMERIC_SHARE * (read.sum() + unread))
+    return bool(np.count_nonzero(read) >= NUMERIC_SHARE * (np.count_nonzero(read) + unread))
 
 
 def _are_codes(name: str, cells: Cells, numbers: Numbers) -> bool:
     """Digits that are names: 001, a 17-digit reference, or a few classes such as 1, 2 and 3+."""
-    values = numbers.values[np.isfinite(numbers.values)]
-    if not np.all(values[:100] == np.round(values[:100])) or not np.all(values == np.round(values)):
+    if any(np.any(np.abs(values - np.round(values)) > 0) for values in (numbers.values[:100], numbers.values)):
         return False
     distinct = cells.unique()
     if pc.any(pc.match_substring_regex(distinct, r"^[0-9]{16,}$")).as_py():
@@ -94,9 +93,8 @@ def _read_measurements(cells: Cells, numbers: Numbers, options: ReadOptions) -> 
     null = _null_values(values, options.null_values)
     values[null] = np.nan
     values[numbers.below] *= BELOW_DETECTION[options.below_detection]
-    counts = Counter(
-        missing=int(null.sum()) + numbers.blank_words, below=int(numbers.below.sum()), above=int(numbers.above.sum())
-    )
+    missing, below, above = (int(np.count_nonzero(marks)) for marks in (null, numbers.below, numbers.above))
+    counts = Counter(missing=missing + numbers.blank_words, below=below, above=above)
     if not numbers.unread.any():
         return ReadColumn(pd.Series(values, copy=False), numbers.unit, counts=+counts)
     unread = pa.array(numbers.unread)

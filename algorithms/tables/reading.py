@@ -14,13 +14,14 @@ from algorithms.errors import InputError
 from algorithms.io.sheet import Cells, Sheet, check_shape
 from algorithms.notices import Notice, warning
 from algorithms.phrases import counted, listed, quoted
-from algorithms.progress import Progress, part, silent
+from algorithms.progress import Progress, during, part, silent
 from algorithms.sources import Source
 from algorithms.tables.cells import ReadColumn, read_column, sample_of
 from algorithms.tables.layout import Layout, find_table
 from algorithms.tables.numbers import decimal_marks
 from algorithms.tables.options import ReadOptions
 from algorithms.tables.table import Table, find_name, folded
+from algorithms.threads import in_parallel
 
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 _BELOW = {"half": "half the limit", "limit": "the limit", "zero": "zero", "missing": "missing"}
@@ -42,11 +43,12 @@ def read_table(name: str, files: tuple[Source, ...], options: ReadOptions, progr
     del sheet, layout, layouts
     marks = _decimal_marks(name, cells, options, found.get("separator"))
     found["decimal"] = Counter(marks.values()).most_common(1)[0][0]
-    columns = {}
-    for done, column in enumerate(marks):
-        step = part(progress, 0.6 + 0.4 * done / len(marks), 0.6 + 0.4 * (done + 1) / len(marks))
-        step(0, f"Reading {name}")
-        columns[column] = read_column(column, cells.pop(column), options, marks[column], step)
+    typing = during(progress, 0.8, f"Reading {name}")
+
+    def typed(column: str) -> ReadColumn:
+        return read_column(column, cells.pop(column), options, marks[column], typing)
+
+    columns = dict(zip(marks, in_parallel(typed, list(marks), typing, ""), strict=True))
     frame = pd.DataFrame({column: read.values for column, read in columns.items()}, copy=False)
     frame.index = pd.RangeIndex(1, len(frame) + 1)
     return Table(

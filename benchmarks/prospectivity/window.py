@@ -9,11 +9,7 @@ from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new
 
 
 def _opened():
-    from ui.page import import_workbench
-
     user = new_user()
-    # The program does this in the background while the welcome is read.
-    import_workbench("prospectivity")
     user.switch_to("prospectivity")
     return user, *time_and_gap(user, lambda: user.click("Murchison gold", wait=False))
 

@@ -171,7 +171,7 @@ def test_theme_and_layout_are_remembered(user, second_user):
 def test_f1_opens_the_manual_at_the_workbenchs_page(user):
     user.open_example("discriminant", "llobregat")
     user.press("F1")
-    assert "Wilks" in user.window.manual.browser.toPlainText()
+    assert user.window.manual.browser.toPlainText().startswith("Discriminant\nWhich class")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")

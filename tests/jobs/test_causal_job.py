@@ -5,7 +5,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from algorithms.io.networks import read_network
-from tests.driving import User
 from tests.ui.causal import pointing
 from tests.ui.causal.pointing import LEFT, canvas_of, row_of
 
@@ -36,21 +35,6 @@ def place_in_time(user, tier, names):
         keys = Qt.KeyboardModifier.ControlModifier if at else Qt.KeyboardModifier.NoModifier
         QTest.mouseClick(table.viewport(), LEFT, keys, cell.center())
     user.click(tier)
-
-
-def assert_reopens_the_same(user, path):
-    user.press("Ctrl+S")
-    user.give_files(path)
-    study, result = user.bench.study, user.bench.result
-    other = User()
-    try:
-        other.press("Ctrl+O")
-        other.give_files(path)
-        other.switch_to("causal")
-        assert other.bench.study == study
-        assert (other.bench.result.answer, other.bench.result.positions) == (result.answer, result.positions)
-    finally:
-        other.leave()
 
 
 def test_serious_casualties_in_cars(user, reference, tmp_path):
@@ -89,7 +73,7 @@ def test_serious_casualties_in_cars(user, reference, tmp_path):
     user.give_files(tmp_path / "leeds.xdsl")
     exported = read_network(tmp_path / "leeds.xdsl")
     assert set(exported.arcs) == set(bench.result.network.arcs) and len(exported.positions) == 17
-    assert_reopens_the_same(user, tmp_path / "leeds.footwall")
+    assert user.save_and_reopen(tmp_path / "leeds.footwall") == user.findings()
 
 
 def test_root_causes_of_a_blowout_preventer(user, reference, tmp_path):
@@ -100,4 +84,4 @@ def test_root_causes_of_a_blowout_preventer(user, reference, tmp_path):
     assert len(roots) == 20 and roots["Given the event"].round(9).is_monotonic_decreasing
     # Every route to the failure needs X8, so by the tree's gates it is certain and removes all the risk.
     assert roots.loc["X8", ["Given the event", "Fussell-Vesely"]].tolist() == pytest.approx([1, 1])
-    assert_reopens_the_same(user, tmp_path / "preventer.footwall")
+    assert user.save_and_reopen(tmp_path / "preventer.footwall") == user.findings()

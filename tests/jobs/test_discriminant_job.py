@@ -3,29 +3,10 @@
 import pandas as pd
 import pytest
 
-from tests.driving import User
-
 
 @pytest.fixture
 def data(reference):
     return reference / "discriminant" / "data"
-
-
-def save_and_reopen(user, path):
-    """What the answer and the study are in a new window."""
-    user.press("Ctrl+S")
-    user.give_files(path)
-    other = User()
-    try:
-        other.press("Ctrl+O")
-        other.give_files(path)
-        return other.bench.study, other.bench.banner.answer.text(), other.bench.result.summary()
-    finally:
-        other.leave()
-
-
-def as_it_stands(bench):
-    return bench.study, bench.banner.answer.text(), bench.result.summary()
 
 
 def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
@@ -60,7 +41,7 @@ def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
     user.press("Ctrl+R")
     user.give_files(tmp_path / "ironbark.pdf")
     assert (tmp_path / "ironbark.pdf").read_bytes().startswith(b"%PDF")
-    assert save_and_reopen(user, tmp_path / "ironbark.footwall") == as_it_stands(bench)
+    assert user.save_and_reopen(tmp_path / "ironbark.footwall") == user.findings()
 
 
 def test_force_with_its_penalties_and_an_interval_that_lacks_most_curves(user, data, tmp_path):
@@ -81,4 +62,4 @@ def test_force_with_its_penalties_and_an_interval_that_lacks_most_curves(user, d
     written = pd.read_csv(tmp_path / "interval.csv")
     assert len(written) == 3010 and written["Predicted"][written["GR"].notna()].notna().all()
     assert written["Model's accuracy"].dropna().between(0.3, 1).all()
-    assert save_and_reopen(user, tmp_path / "force.footwall") == as_it_stands(bench)
+    assert user.save_and_reopen(tmp_path / "force.footwall") == user.findings()

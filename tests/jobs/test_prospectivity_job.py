@@ -1,8 +1,5 @@
 """From the raw Carlin folder to a GeoTIFF and targets, by mouse and keyboard."""
 
-import os
-from pathlib import Path
-
 import numpy as np
 import pyogrio
 import pyproj
@@ -10,45 +7,30 @@ import pytest
 import rasterio
 import shapely
 
-from algorithms.cache import forget_stages
-from tests.driving import User
-
-
-def look(user, name):
-    if folder := os.environ.get("FOOTWALL_SCREENSHOTS"):
-        user.screenshot(Path(folder) / f"carlin-{name}.png")
-
 
 def test_carlin_from_the_raw_folder_to_targets(user, reference, tmp_path):
     carlin = reference / "prospectivity" / "carlin"
     user.switch_to("prospectivity")
-    look(user, "welcome")
     user.click("Start an empty study")
-    look(user, "empty")
     user.click("Add a folder")
     user.give_files(carlin)
-    look(user, "adding")
     user.choose("Use geologia as", "Evidence: classes")
     user.choose("Use stdyarea250 as", "Study area")
     user.choose("Use falha_rcl as", "Leave out")
     user.click("The rest are ordered values")
     user.click("Add")
-    look(user, "first")
     user.type("Cell size", 1000)
     result = user.bench.result
     assert len(result.deposits.used) == 32 and result.stack.layers[-1].name == "Distance to gbfaults3"
     assert "LPZE" in result.stack.layers[0].class_labels
 
     user.choose("Second map", "Weights of evidence")
-    look(user, "beside")
     user.view("Test")
-    look(user, "test")
     assert (user.bench.test_view.table.frame["Validated AUC"] > 0.85).all()
     user.type("Top of the area", 10)
     user.type("Top of the area", 5)
     user.view("Targets")
     user.click_cell(user.bench.targets_view.table, 0, 0)
-    look(user, "targets")
     for entry, name in (("Map on show as GeoTIFF", "posterior.tif"), ("Targets", "targets.gpkg")):
         user.drop_down("Export", entry)
         user.give_files(tmp_path / name)
@@ -66,15 +48,4 @@ def test_carlin_from_the_raw_folder_to_targets(user, reference, tmp_path):
     assert targets.area / 1e6 == pytest.approx(0.05 * scores.count(), 0.01)
     assert shapely.intersects(targets, deposits).sum() > 16
 
-    user.press("Ctrl+S")
-    user.give_files(tmp_path / "carlin.footwall")
-    study, summary = user.bench.study, user.bench.result.summary()
-    forget_stages()
-    other = User()
-    try:
-        other.press("Ctrl+O")
-        other.give_files(tmp_path / "carlin.footwall")
-        other.switch_to("prospectivity")
-        assert other.bench.study == study and other.bench.result.summary() == summary
-    finally:
-        other.leave()
+    assert user.save_and_reopen(tmp_path / "carlin.footwall") == user.findings()

@@ -22,8 +22,7 @@ ArcEdit = Callable[[Study, Result, Arc], Study]
 
 
 class ArcsView(EditingView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.arcs, self.locks = FrameTable("Arcs"), FrameTable("Locks")
         self._on_arcs = [
             button(verb, partial(self._edit_selected, self.arcs, verb, change), picture=picture)

@@ -20,8 +20,7 @@ MOST_COLUMNS = 30
 
 
 class CaseView(EditingView):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.rows, self.states = FrameTable("Rows", row_names=True), FrameTable("States of the case")
         self._events_only = QCheckBox("Events only")
         self._events_only.setChecked(True)

@@ -17,10 +17,9 @@ from ui.view import View
 
 class FactorsView(View[Result]):
     factor_chosen = Signal(str)
+    factor = ""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.factor = ""
+    def build(self) -> None:
         self.table, self.states = FrameTable("Factors"), FrameTable("Other states")
         self.mediators, self.curves = MediatorBars(), ThetaPlot()
         self._table = Panel("Factors", self.table, tip=INFLUENCE_TIP)

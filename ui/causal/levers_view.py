@@ -14,8 +14,7 @@ from ui.view import View
 
 
 class LeversView(View[Result]):
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.bars, self.causes, self.events = LeverBars(), FrameTable("Upstream causes"), FrameTable("All events")
         self.roots, self.omitted = FrameTable("Root causes"), FrameTable("Left out")
         self._bars = Panel("", self.bars, tip="Each cause held at its safest state, one at a time.")

@@ -21,9 +21,9 @@ from ui.theme import colours, tint
 
 
 class TablesView(EditingView):
-    def __init__(self) -> None:
-        super().__init__()
-        self.name = ""
+    name = ""
+
+    def build(self) -> None:
         self.node, self.table = Choice("Node", width=26), FrameTable("Probabilities", cells=True)
         self.node.chosen.connect(self.show_node)
         self.table.edited.connect(self._set)

@@ -38,8 +38,7 @@ class VariablesView(View[Inputs]):
     edited = Signal(str, object)
     """What the user did, and a function from the study to the next."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.table, self.states, self.histogram = FrameTable("Columns"), FrameTable("States"), Histogram()
         self.form = SettingsForm(Variable, ("cut", "parts", "cuts"))
         self._chosen: list[str] = []

@@ -60,7 +60,7 @@ class TablePanel(QWidget):
         self._source = source
         self._name.setText(source.name)
         self._name.setToolTip(markup("\n".join(str(file.origin or file.name) for file in source.files)))
-        self._size.clear()
+        self._size.setText("")
         self.steps.clear()
         for number, step in enumerate(source.steps, start=1):
             QListWidgetItem(f"{number}. {step.describe()}", self.steps).setToolTip(markup(step.describe()))

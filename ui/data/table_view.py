@@ -22,8 +22,7 @@ class TableView(View[tuple[TableSource, Table]]):
     edited = Signal(str, object)
     """What the user did, in words for the undo list, and the new TableSource."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self.grid = FrameTable("Data", row_names=True, cells=True)
         self.grid.edited.connect(self._correct)
         self._find = button("Go to a cell that is not a number", self._go_to_stray, role="link")

@@ -3,17 +3,15 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from algorithms.arrays import Floats
-from ui.frame_model import Index
+from ui.cell_painting import Cells
 from ui.frame_table import FrameTable
 from ui.text import RIGHT
 from ui.theme import class_colour, colours, tint
 
-_ALIGNMENT, _ELIDE = int(Qt.ItemDataRole.TextAlignmentRole), Qt.TextElideMode.ElideMiddle
 NUMBER_WIDTH = 48
 
 
@@ -25,43 +23,16 @@ class Bar:
     mark: float | None = None
 
 
-class _Drawing(QStyledItemDelegate):
-    def __init__(self, table: FrameTable) -> None:
-        super().__init__(table)
-        self.model = table.frame_model
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(option.rect, QColor(colours().selection))
-        self.draw(painter, QRectF(option.rect).adjusted(5, 0, -5, 0), int(self.model.order[index.row()]), index)
-        painter.restore()
-
-    def draw(self, painter: QPainter, cell: QRectF, position: int, index: Index) -> None:
-        raise NotImplementedError
-
-
-class TextCells(_Drawing):
-    """Plain text, for a table that is redrawn at every frame: Qt's own cell asks the model for seven roles."""
-
-    def draw(self, painter: QPainter, cell: QRectF, position: int, index: Index) -> None:
-        text = self.model.text_at(index.row(), index.column())
-        side = self.model.headerData(index.column(), Qt.Orientation.Horizontal, _ALIGNMENT)
-        painter.setPen(QColor(colours().text))
-        painter.drawText(cell, side, painter.fontMetrics().elidedText(text, _ELIDE, int(cell.width()) + 2))
-
-
-class BarCells(_Drawing):
+class BarCells(Cells):
     """The cell's number, then a bar, with a tick for a threshold."""
 
     def __init__(self, table: FrameTable, bar: Callable[[int, int], Bar]) -> None:
         """`bar` takes the row's position in the frame, and the column."""
-        super().__init__(table)
+        super().__init__(table, table.frame_model)
         self.bar = bar
 
-    def draw(self, painter: QPainter, cell: QRectF, position: int, index: Index) -> None:
-        bar, text = self.bar(position, index.column()), self.model.text_at(index.row(), index.column())
-        painter.setPen(QColor(colours().text))
+    def draw(self, painter: QPainter, cell: QRectF, row: int, column: int) -> None:
+        bar, text = self.bar(int(self.model.order[row]), column), self.model.text_at(row, column)
         painter.drawText(QRectF(cell.left() - 5, cell.top(), NUMBER_WIDTH, cell.height()), RIGHT, text)
         track = cell.adjusted(NUMBER_WIDTH, 6, 0, -6)
         painter.fillRect(QRectF(track.left(), track.top(), track.width() * bar.length, track.height()), bar.colour)
@@ -70,13 +41,13 @@ class BarCells(_Drawing):
             painter.fillRect(QRectF(x, cell.top(), 1, cell.height()), QColor(colours().highlight))
 
 
-class DistributionCells(_Drawing):
+class DistributionCells(Cells):
     """For each class a thin box from quartile to quartile, whiskers to the 5th and 95th percentiles, and the median."""
 
     quantiles: Floats
 
-    def draw(self, painter: QPainter, cell: QRectF, position: int, index: Index) -> None:
-        quantiles = self.quantiles[position]
+    def draw(self, painter: QPainter, cell: QRectF, row: int, column: int) -> None:
+        quantiles = self.quantiles[self.model.order[row]]
         low, span = quantiles.min(), float(quantiles.max() - quantiles.min()) or 1.0
         lane = (cell.height() - 6) / len(quantiles)
         for k, places in enumerate((cell.left() + (quantiles - low) / span * cell.width()).tolist()):

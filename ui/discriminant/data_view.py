@@ -12,8 +12,7 @@ class DataView(View[Overview]):
     edited = Signal(str, str, object)
     """Words for the undo list, the study's field, and its new TableSource."""
 
-    def __init__(self) -> None:
-        super().__init__()
+    def build(self) -> None:
         self._which, self.table = Choice("Table on show", width=13), TableView()
         self._which.chosen.connect(self.refresh)
         self.table.edited.connect(lambda text, source: self.edited.emit(text, self._which.value(), source))

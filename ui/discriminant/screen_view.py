@@ -26,7 +26,7 @@ class ScreeningTable(FrameTable):
 
     def __init__(self) -> None:
         super().__init__("Screening")
-        self._spreads = DistributionCells(self)
+        self._spreads = DistributionCells(self, self.frame_model)
         self.setItemDelegateForColumn(SPREAD_COLUMN, self._spreads)
 
     def show_result(self, result: Result) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from algorithms.discriminant import Result
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.trace import variables_at
-from ui.discriminant.cell_graphics import Bar, BarCells, TextCells
+from ui.discriminant.cell_graphics import Bar, BarCells
 from ui.discriminant.columns import STYLES, short_names
 from ui.frame_model import Column
 from ui.frame_table import FrameTable
@@ -32,7 +32,7 @@ class StepTable(FrameTable):
 
     def __init__(self) -> None:
         super().__init__("Variables at this step")
-        self.setItemDelegate(TextCells(self))
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         for column in (F_COLUMN, TOLERANCE_COLUMN):
             self.setItemDelegateForColumn(column, BarCells(self, self._bar))

@@ -16,7 +16,7 @@ from ui.discriminant.result_view import ResultView, StageChoice
 from ui.discriminant.step_curve import StepCurve
 from ui.discriminant.step_table import StepTable
 from ui.panels import Panel, above, beside
-from ui.text import Label, Line, markup
+from ui.text import Line, markup
 from ui.theme import icon
 
 PLAY_MS = 900
@@ -33,8 +33,8 @@ class TraceView(ResultView):
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Step")
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(self._show_step)
-        self._place = Label(role="muted")
-        self._place.setMinimumWidth(self.fontMetrics().horizontalAdvance("Step 000 of 000"))
+        self._place = Line(role="muted")
+        self._place.setFixedWidth(self.fontMetrics().horizontalAdvance("Step 000 of 000"))
         self._use = button("Use this step", self._adopt, tip="Stop the selection here, in every fold too")
         self.sentence, self.closest = Line(role="heading"), Line(role="muted")
         self.variables, self.scatter, self.curve = StepTable(), CanonicalPlot(), StepCurve()
@@ -65,7 +65,7 @@ class TraceView(ResultView):
         self._show_step(step)
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self._built:
+        if self.built:
             self._set_playing(False)
 
     def _show_step(self, step: int) -> None:

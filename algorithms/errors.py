@@ -9,6 +9,10 @@ class InputError(FootwallError):
     """Input that cannot be used. The message names the file, column, row or value, and the remedy."""
 
 
+class UnfinishedError(InputError):
+    """A study that lacks a part so far. The message is the next step, not a fault."""
+
+
 class LimitError(InputError):
     """Input past a stated limit."""
 

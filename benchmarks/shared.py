@@ -79,9 +79,9 @@ def reading():
         path = synthetic_csv(rows)
         source, repeats = TableSource.of(path), 1 if rows > 100_000 else 3
         ours = timed(lambda source=source: load_table(source), repeats, forget_stages)
-        peer = timed(lambda path=path: pd.read_csv(path, float_precision="round_trip"), repeats)
+        peer = timed(lambda path=path: pd.read_csv(path), repeats)
         agrees = bool((ours.value.numbers("v7") == peer.value["v7"].to_numpy()).all())
-        yield Row(f"Read a CSV, {rows:,} × 52", ours, "pandas, exact digits", peer.seconds, agrees=agrees)
+        yield Row(f"Read a CSV, {rows:,} × 52", ours, "pandas", peer.seconds, agrees=agrees)
 
 
 def workbooks():

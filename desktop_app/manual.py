@@ -47,13 +47,13 @@ class Manual(QDialog):
         text = (manual_folder() / list(self._pages)[position]).read_text(encoding="utf-8")
         document = QTextDocument(self.browser)
         document.setDocumentMargin(18)
+        document.setMarkdown(text)
         for name in re.findall(r"!\[[^\]]*\]\(([^)]+)\)", text):
             ratio = self.devicePixelRatio()
             picture = QImage(str(manual_folder() / name))
             picture = picture.scaledToWidth(round(PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
             picture.setDevicePixelRatio(ratio)
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
-        document.setMarkdown(text)
         _loosen(document)
         self.browser.setDocument(document)
 

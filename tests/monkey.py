@@ -186,7 +186,7 @@ class Monkey:
                 continue
             bench = page.workbench
             assert page.currentWidget() is bench
-            if not bench.banner.problem.text():
+            if bench.banner.shows_result:
                 assert bench.is_current, "an outdated result is on show with nothing to say so"
                 assert bench.banner.answer.text() == bench.result.answer
                 for view in bench.findChildren(View):

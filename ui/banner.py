@@ -1,6 +1,7 @@
 """The strip above the views: the answer in a sentence, or what stands in its way, and the notices."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
 from algorithms.notices import Notice
 from algorithms.phrases import counted
 from ui.controls import button, column, named, row
-from ui.text import Label, Line, markup
+from ui.text import Label, Line, markup, without_flags
 from ui.theme import icon
 
 
@@ -27,7 +28,8 @@ class NoticeBar(QFrame):
         self.hide()
 
     def show_notices(self, notices: Iterable[Notice]) -> None:
-        ordered = sorted(dict.fromkeys(notices), key=lambda notice: notice.level != "warning")
+        shown = (replace(notice, text=without_flags(notice.text)) for notice in notices)
+        ordered = sorted(dict.fromkeys(shown), key=lambda notice: notice.level != "warning")
         if ordered == self.notices:
             return
         self.notices = ordered
@@ -63,16 +65,21 @@ class Banner(QFrame):
         sentences = column(self.answer, self.problem, spacing=3)
         column(row((sentences, 1), self._resume), self.notice_bar, spacing=3, into=self)
         self.setContentsMargins(14, 8, 10, 8)
-        self.show_answer("", ())
+        self.shows_result = False
 
     def show_answer(self, answer: str, notices: Iterable[Notice]) -> None:
+        self.shows_result = True
         self.answer.say(answer)
         self.answer.setEnabled(True)
         self.problem.say("")
         self._resume.hide()
         self.notice_bar.show_notices(notices)
 
+    def show_next_step(self, message: str) -> None:
+        self.show_answer(without_flags(message), ())
+        self.shows_result = False
+
     def show_problem(self, message: str, resumable: bool = False) -> None:
-        self.show_answer("", ())
-        self.problem.say(message)
+        self.show_next_step("")
+        self.problem.say(without_flags(message))
         self._resume.setVisible(resumable)

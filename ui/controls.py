@@ -4,13 +4,25 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QAction, QKeySequence, QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QComboBox, QMenu, QPushButton, QToolButton, QWidget
+from PySide6.QtGui import QAction, QKeySequence, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QMenu,
+    QPushButton,
+    QStyle,
+    QStyleOptionComboBox,
+    QStylePainter,
+    QToolButton,
+    QWidget,
+)
 
 from ui.text import markup, no_mnemonic
 from ui.theme import icon
 
 W = TypeVar("W", bound=QWidget)
+ARROW_WIDTH = 29
+"""What a drop-down's arrow and padding take from its text."""
 
 
 def named(widget: W, name: str = "", *, style: str = "") -> W:
@@ -111,6 +123,19 @@ class Choice(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(480, self.view().sizeHintForColumn(0) + 30))
         super().showPopup()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long value off with no sign of it."""
+        option = QStyleOptionComboBox()
+        self.initStyleOption(option)
+        text = self.currentText() if self.currentIndex() >= 0 else self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(
+            text, Qt.TextElideMode.ElideMiddle, self.width() - ARROW_WIDTH
+        )
+        painter = QStylePainter(self)
+        with painter:
+            painter.drawComplexControl(QStyle.ComplexControl.CC_ComboBox, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         # Scrolling the sidebar must not change a setting on the way.

@@ -20,6 +20,7 @@ TABLE_FORMATS = {".xlsx": "Excel workbook", ".csv": "CSV"}
 ROWS_SORTED_AT_ONCE = 30_000
 ROWS_MEASURED = 25
 WIDEST_COLUMN = 320
+WIDEST_HEADING = 200
 
 
 class FrameTable(QTableView):
@@ -47,6 +48,8 @@ class FrameTable(QTableView):
             self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
         rows, header = self.verticalHeader(), self.horizontalHeader()
         rows.setVisible(row_names)
+        rows.setMaximumWidth(WIDEST_HEADING)
+        rows.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
         header.setHighlightSections(False)
@@ -82,7 +85,7 @@ class FrameTable(QTableView):
         # Qt measures a header of two lines as if it were one.
         two_lines = any(style.subtitle for style in (styles or {}).values())
         self.horizontalHeader().setTextElideMode(
-            Qt.TextElideMode.ElideNone if two_lines else Qt.TextElideMode.ElideRight
+            Qt.TextElideMode.ElideNone if two_lines else Qt.TextElideMode.ElideMiddle
         )
         self.updateGeometries()
         if not same:
@@ -127,10 +130,13 @@ class FrameTable(QTableView):
         model, metrics = self.frame_model, self.fontMetrics()
         rows = range(min(model.rowCount(), max(2, min(ROWS_MEASURED, 600 // max(1, model.columnCount())))))
         for column in range(model.columnCount()):
-            name = max(model.headerData(column, Qt.Orientation.Horizontal).split("\n"), key=len)
+            lines = model.headerData(column, Qt.Orientation.Horizontal).split("\n")
+            name, most = max(lines, key=len), WIDEST_COLUMN if lines[1:] else WIDEST_HEADING
             longest = max((model.text_at(row, column) for row in rows), key=len, default="")
             swatch = 24 if rows and model.index(0, column).data(Qt.ItemDataRole.DecorationRole) else 0
-            width = max(metrics.horizontalAdvance(longest) + swatch + 22, metrics.horizontalAdvance(name) + 22)
+            width = max(
+                metrics.horizontalAdvance(longest) + swatch + 22, min(metrics.horizontalAdvance(name) + 22, most)
+            )
             self.setColumnWidth(column, max(min(width, WIDEST_COLUMN), self.columnWidth(column) if widen_only else 0))
         ends_in_text = len(self.frame.columns) > 0 and self.frame.dtypes.iloc[-1].kind == "O"
         self.horizontalHeader().setStretchLastSection(ends_in_text)

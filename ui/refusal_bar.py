@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame, QLabel
 
 from ui.controls import icon_button, row
-from ui.text import Label
+from ui.text import Label, without_flags
 from ui.theme import icon
 
 
@@ -19,7 +19,7 @@ class RefusalBar(QFrame):
         self.hide()
 
     def say(self, text: str) -> None:
-        self.message.setText(text)
+        self.message.setText(without_flags(text))
         self.setVisible(bool(text))
 
     def dismiss(self) -> None:

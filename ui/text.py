@@ -1,6 +1,7 @@
 """Showing users' text as text. Qt would otherwise read `<b>` as markup and `&` as a shortcut."""
 
 import html
+import re
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -19,6 +20,11 @@ def markup(text: str) -> str:
 def no_mnemonic(text: str) -> str:
     """For buttons, check boxes, tabs and menus."""
     return text.replace("&", "&&")
+
+
+def without_flags(message: str) -> str:
+    """Messages name a remedy's flag in brackets, which means nothing in the window."""
+    return re.sub(r" \(--[a-z-]+(, --[a-z-]+)*\)", "", message)
 
 
 class Label(QLabel):

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
-from algorithms.errors import Cancelled, FootwallError
+from algorithms.errors import Cancelled, FootwallError, UnfinishedError
 from algorithms.progress import Progress
 from algorithms.settings import Settings
 from algorithms.sources import map_sources
@@ -30,6 +30,7 @@ V = TypeVar("V", bound=View[Any])
 
 SIDEBAR_WIDTH = 300
 DIM_AFTER_MS = 200
+WORKING = "Working…"
 
 
 class Workbench(QWidget, Generic[S, In, R]):
@@ -48,13 +49,14 @@ class Workbench(QWidget, Generic[S, In, R]):
         self.inputs: In | None = None
         self.result: R | None = None
         self.banner = Banner()
+        self.banner.show_next_step(WORKING)
         self.banner.resumed.connect(self.refresh)
         self.tabs = named(QTabWidget(), "Views")
         self._forms: list[tuple[str, SettingsForm]] = []
         self._input_views: list[View[Any]] = []
         self._result_views: dict[View[Any], _Veil] = {}
         self._dim_timer = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
-        self._dim_timer.timeout.connect(self._dim)
+        self._dim_timer.timeout.connect(self._show_waiting)
 
         settings = named(QWidget(), style="sidebarBody")
         self._sections = QVBoxLayout(settings)
@@ -185,6 +187,7 @@ class Workbench(QWidget, Generic[S, In, R]):
         """Bring everything in line with the current study."""
         self.workspace.runner.withdraw(self.METHOD)
         if self.METHOD not in self.workspace.studies:
+            self._dim_timer.stop()
             self._forget()
             return
         study = self.study
@@ -245,6 +248,8 @@ class Workbench(QWidget, Generic[S, In, R]):
         self._dim()
         if isinstance(error, Cancelled):
             self.banner.show_problem("Stopped before the results were brought up to date.", resumable=True)
+        elif isinstance(error, UnfinishedError):
+            self.banner.show_next_step(str(error))
         elif isinstance(error, FootwallError):
             self.banner.show_problem(str(error))
         elif isinstance(error, MemoryError):
@@ -252,6 +257,11 @@ class Workbench(QWidget, Generic[S, In, R]):
         else:
             self.banner.show_problem("An unexpected error stopped the analysis. Undo the last edit to go on.", True)
             raise error
+
+    def _show_waiting(self) -> None:
+        if not self.banner.shows_result:
+            self.banner.show_next_step(WORKING)
+        self._dim()
 
     def _dim(self) -> None:
         self.banner.answer.setEnabled(False)
@@ -261,7 +271,7 @@ class Workbench(QWidget, Generic[S, In, R]):
     def _forget(self) -> None:
         """Other data are coming, so nothing of the old may stay on show."""
         self.inputs = self.result = None
-        self.banner.show_answer("Working…", ())
+        self.banner.show_next_step(WORKING)
         self.tabs.setCurrentIndex(0)
         for view in self._result_views:
             view.subject = None

@@ -15,7 +15,7 @@ from algorithms.causal.ranking import Findings, Ranking
 from algorithms.causal.result import Result
 from algorithms.causal.study import AFTER_EVENT, Assignments, Study
 from algorithms.causal.uncertainty import MOST_GRAPHS, bootstrap_bounds, direction_bounds, other_networks
-from algorithms.errors import InputError, LimitError
+from algorithms.errors import InputError, LimitError, UnfinishedError
 from algorithms.notices import Notice, warning
 from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
@@ -83,7 +83,7 @@ def _event(study: Study, model: Model, outcome: int, case: Codes | None) -> tupl
         return (int(second <= first),)
     if case is not None and case[outcome] >= 0:
         return (int(case[outcome]),)
-    raise InputError(f"Say which states of '{name}' count as the event (--event): {quoted(states, 12, 'or')}.")
+    raise UnfinishedError(f"Say which states of '{name}' count as the event (--event): {quoted(states, 12, 'or')}.")
 
 
 def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Progress) -> Result:

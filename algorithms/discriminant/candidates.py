@@ -11,7 +11,7 @@ from algorithms.cache import stage
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.profiles import profiles_of
 from algorithms.discriminant.study import Derived, Study, Transform, Variables
-from algorithms.errors import InputError
+from algorithms.errors import UnfinishedError
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, TableSource, load_table
 from algorithms.tables.formula_syntax import columns_in
@@ -78,7 +78,7 @@ def class_column_of(study: Study, progress: Progress = silent) -> str:
         return load_table(study.table, progress).column(study.class_column)
     if likeliest := likeliest_class(study.table, progress):
         return likeliest
-    raise InputError(
+    raise UnfinishedError(
         f"No column of '{study.table.name}' looks like a class. Choose one, or add labels or tops with "
         "Prepare > Join a table."
     )

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from algorithms.errors import InputError
+from algorithms.errors import UnfinishedError
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity import rivals
 from algorithms.prospectivity.cautions import cautions
@@ -35,9 +35,9 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         study.validation,
     )
     if not layers:
-        raise InputError("There is no evidence yet. Add a layer, such as a geology map or the distance to faults.")
+        raise UnfinishedError("There is no evidence yet. Add a layer, such as a geology map or the distance to faults.")
     if study.deposits is None:
-        raise InputError("There are no known deposits yet. Add them as points, or as a table with coordinates.")
+        raise UnfinishedError("There are no known deposits yet. Add them as points, or as a table with coordinates.")
     layout = lay_out(tuple(layer.recipe.origin for layer in layers), ground, study.deposits, part(progress, 0, 0.03))
     grid = layout.grid
     # Misplaced deposits are worth knowing about before the layers are read.

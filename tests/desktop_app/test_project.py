@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -18,8 +17,6 @@ from algorithms.study import METHODS, method
 from algorithms.tables import Correct, DeclareMissing, Derive, Join, Keep, TableSource, load_table
 from desktop_app import project
 from desktop_app.project import open_project, save_project
-
-VERSION_1 = Path(__file__).parent / "data" / "version-1.footwall"
 
 
 def study_of(table):

@@ -76,6 +76,7 @@ CRASH = """
 import os, signal, sys
 from desktop_app.application import application
 from tests.driving import User
+from PySide6.QtCore import QUrl
 application()
 user = User()
 user.open_example("discriminant", "llobregat")
@@ -172,6 +173,8 @@ def test_f1_opens_the_manual_at_the_workbenchs_page(user):
     user.open_example("discriminant", "llobregat")
     user.press("F1")
     assert user.window.manual.browser.toPlainText().startswith("Discriminant\nWhich class")
+    picture = user.window.manual.browser.document().resource(2, QUrl("images/discriminant-trace.png"))
+    assert picture.width() > 700
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux can lack a display")

@@ -11,7 +11,7 @@ def data(reference):
 
 def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
     bench = user.open_data("discriminant", data / "ironbark1_mudgas_raw.csv")
-    assert "Join a table" in bench.banner.problem.text()
+    assert "Join a table" in bench.banner.answer.text()
     user.drop_down("Prepare", "Join a table")
     user.give_files(data / "ironbark1_tops.csv")
     user.accept_import()

@@ -2,13 +2,14 @@
 
 import numpy as np
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 
 from algorithms.causal.ranking import Findings, Ranking
 from ui.plot import Plot, guide_pen
 from ui.text import markup
 from ui.theme import class_colour, colours
 
-LONGEST_NAME = 16
+NAME_PIXELS = 96
 
 
 class ThetaPlot(Plot):
@@ -33,7 +34,7 @@ class ThetaPlot(Plot):
         self.legend((-4, 2)).setColumnCount(3)
         for at, (factor, curve) in enumerate(zip(findings.explanation.factors, findings.curves, strict=True)):
             name = findings.network.names[factor.influence.factor]
-            name = name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + "…"
+            name = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, NAME_PIXELS)
             x, y = np.repeat(findings.thetas, 2)[:-1], np.repeat(curve, 2)[1:]
             self.plotItem.plot(
                 x, y, pen=pg.mkPen(class_colour(at), width=2), name=markup(name), connect="finite", antialias=False

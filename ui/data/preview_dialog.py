@@ -16,7 +16,7 @@ from ui.dialog import Dialog
 from ui.form import SettingsForm
 from ui.frame_table import FrameTable
 from ui.panels import Panel
-from ui.text import Label
+from ui.text import Label, without_flags
 from ui.workspace import workspace_of
 
 FORM_WIDTH = 330
@@ -88,7 +88,7 @@ class PreviewDialog(Dialog):
         self.problem.say("")
         remarks = self.remarks_on(table)
         more = [f"… and {len(remarks) - NOTICES_SHOWN} more."] if len(remarks) > NOTICES_SHOWN else []
-        self.remarks.say("\n".join([*remarks[:NOTICES_SHOWN], *more]))
+        self.remarks.say(without_flags("\n".join([*remarks[:NOTICES_SHOWN], *more])))
         self.show_found(table)
 
     def _fail(self, error: BaseException) -> None:
@@ -96,7 +96,7 @@ class PreviewDialog(Dialog):
         self.grid.setEnabled(False)
         self._panel.title.setText("No table yet")
         self.remarks.say("")
-        self.problem.say(str(error))
+        self.problem.say(without_flags(str(error)))
         if isinstance(error, Exception) and not isinstance(error, FootwallError):
             raise error
 

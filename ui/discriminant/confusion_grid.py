@@ -60,7 +60,8 @@ class ConfusionGrid(FrameTable):
         widest = max(map(self.fontMetrics().horizontalAdvance, self.names))
         side = min(widest + (16 if count < 5 else 34), self.width() // (3 if count < 5 else 4))
         width = (self.width() - side - 2 * SCORE_WIDTH * self._scores - 11) // count
-        height = int(np.clip((self.height() - self.fontMetrics().height() - 9) // count, LOWEST_ROW, TALLEST_ROW))
+        room = self.height() - self.horizontalHeader().sizeHint().height() - 2
+        height = int(np.clip(room // count, LOWEST_ROW, TALLEST_ROW))
         self.numbered, self.digits = count >= 5 and width < min(widest, 48), self.font()
         self.digits.setPixelSize(min(self.fontInfo().pixelSize(), height - 2))
         width = max(width, QFontMetrics(self.digits).horizontalAdvance(self._longest) + 4)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QResizeEvent
 
 from algorithms.discriminant.sample import Sample
@@ -13,6 +13,7 @@ from ui.text import markup
 from ui.theme import colours
 
 MOST_MARKS = 2_000
+NAME_PIXELS = 90
 
 
 class _UprightAxis(pg.AxisItem):
@@ -50,7 +51,8 @@ class HeatMap(Plot):
 
     def show_sample(self, sample: Sample) -> None:
         self._names, self._correlation = sample.names, sample.scatter.correlation
-        self._short = short_names(sample.names)
+        elide = self.fontMetrics().elidedText
+        self._short = [elide(name, Qt.TextElideMode.ElideMiddle, NAME_PIXELS) for name in short_names(sample.names)]
         self._image.setImage(self._correlation, levels=(-1, 1))
         pairs = correlated_pairs(sample.scatter)[:MOST_MARKS]
         self._marks.setData(*(np.vstack([pairs, pairs[:, ::-1]]) + 0.5).T)

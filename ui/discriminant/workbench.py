@@ -92,7 +92,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
                 slot.panel.show_table(inputs.tables[field])
         choices = dict.fromkeys(filter(None, (*inputs.class_choices, inputs.class_column)))
         self._class.offer("class_column", choices.keys())
-        self._class.show_automatic("class_column", inputs.class_column or "none found")
+        self._class.show_automatic("class_column", inputs.class_column or "none")
         self._validation.offer(
             "column", (name for name in inputs.tables["table"].columns if name != inputs.class_column)
         )

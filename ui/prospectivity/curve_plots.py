@@ -65,7 +65,7 @@ class CurvePlot(Plot):
 
 class RocPlot(CurvePlot):
     def __init__(self, threshold: Threshold | None = None) -> None:
-        super().__init__("False positives: ground flagged (%)", "True positives: unseen deposits (%)", threshold)
+        super().__init__("Ground flagged (%)", "Unseen deposits found (%)", threshold)
 
     def draw_curves(self, result: Result) -> None:
         self.curve(AREA, guide_pen())

@@ -18,8 +18,10 @@ TABLE_ROWS = 12
 METHOD = (
     "The map is the moderated posterior of a least-squares support vector machine whose weights, constant C and "
     "kernel width are chosen by three levels of Bayesian inference (Van Gestel, Suykens, Lanckriet, Lambrechts, "
-    "De Moor and Vandewalle 2002, Neural Computation 14, 1115-1147). Deposits and barren ground count equally in "
-    "training, so the posterior is a relative score, not the chance of a deposit in a cell.",
+    "De Moor and Vandewalle 2002, Neural Computation 14, 1115-1147), as applied to minerals by Han, Wang, Xia and "
+    "Choe (Mineral resource quantitative prediction based on LS-SVM combining with Bayesian inference). Deposits and "
+    "barren ground count equally in training, so the posterior is a relative score, not the chance of a deposit in a "
+    "cell.",
     "Weights of evidence follow Bonham-Carter (1994, Geographic Information Systems for Geoscientists), with the "
     "test of Agterberg and Cheng (2002, Natural Resources Research 11, 249-255). The prediction-area plot is that of "
     "Yousefi and Carranza (2015, Computers & Geosciences 79, 69-81).",

@@ -43,6 +43,7 @@ class ContrastPlot(Plot):
         layer, weights = result.stack.layers[at], result.weights.layers[at]
         table, least = weights.table, result.study.weights.confidence
         clear_bars(self)
+        self.legend((-4, 1)).setColumnCount(2)
         self.legend().setVisible(not layer.categorical)
         if layer.categorical:
             order = np.argsort(-np.abs(table.studentised), kind="stable")[:MOST_BARS]
@@ -82,7 +83,10 @@ class ContrastPlot(Plot):
         self.line.setBounds((values[0], values[-1]))
         self.line.setValue(values[weights.chosen or 0])
         self.addItem(self.line)
-        self.plotItem.enableAutoRange()
+        heights = np.r_[0, table.contrast[telling], table.studentised[telling]]
+        # Room for the legend above the curves.
+        self.setYRange(heights.min(), heights.max() + 0.2 * np.ptp(heights) + 1e-9)
+        self.plotItem.enableAutoRange(axis="x")
         return self
 
 

@@ -176,6 +176,7 @@ def test_ambiguous_dates_are_not_guessed(read, cells):
         ("a,b,c\nx,1,2\nsand, fine,3,4\nz,5,6\n", "Line 3"),
         ('a,b\nx,1\ny,"2\nz,3\nw,4\nv,5\n', "quotation mark"),
         ('a,b\nx,1\n"y,2\nz,3\nw,4\nv,5\n', "quotation mark"),
+        (b"well,depth\n" + b"north,1\n" * 30 + b"so\0uth,2\n", "not text"),
         (b"\x89PNG\r\n\x1a\n" + bytes(range(256)) * 4, "not text"),
     ],
 )

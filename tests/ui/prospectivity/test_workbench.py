@@ -50,7 +50,7 @@ def test_a_whole_number_raster_must_be_given_a_kind(user, district):
 def test_a_study_is_built_up_and_mended_from_its_messages(user, district):
     user.open_data("prospectivity", district.gravity_file)
     user.click("Add")
-    assert "no known deposits" in user.bench.banner.problem.text()
+    assert "no known deposits" in user.bench.banner.answer.text()
     user.click("Choose known deposits")
     user.give_files(write_points(district.folder / "swapped.csv", district.points[:, ::-1]))
     user.accept_import()

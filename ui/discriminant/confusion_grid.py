@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from algorithms.arrays import Indices
 from algorithms.discriminant.frames import confusion_table
-from ui.discriminant.columns import STYLES, short_names
+from ui.discriminant.columns import STYLES
 from ui.frame_model import Column, Index
 from ui.frame_table import FrameTable
 from ui.theme import class_colour, colours, tint
@@ -41,7 +41,7 @@ class ConfusionGrid(FrameTable):
         return QSize(300, 160)
 
     def show_counts(self, counts: Indices, classes: Sequence[str], hues: Sequence[int], shares: bool = False) -> None:
-        self.hues, self.names = hues, short_names(classes, 24)
+        self.hues, self.names = hues, classes
         self.counts, frame = counts, confusion_table(counts, classes, shares, self._scores)
         cells = [Column(".0%" if shares else "d", f"Called {name}") for name in classes]
         styles = dict(zip(frame.columns, [*cells, STYLES["Recall"], STYLES["Precision"]], strict=False))
@@ -100,7 +100,9 @@ class _ClassHeader(QHeaderView):
         painter.setPen(QColor(colours().muted))
         painter.setFont(grid.digits)
         side = Qt.AlignmentFlag.AlignHCenter if across else Qt.AlignmentFlag.AlignLeft
-        text = painter.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room.width())
+        # Where there is room for both ends, they tell 'Upper sand 1' from 'Upper sand 2'.
+        cut = Qt.TextElideMode.ElideMiddle if room.width() > 100 else Qt.TextElideMode.ElideRight
+        text = painter.fontMetrics().elidedText(name, cut, room.width())
         painter.drawText(room, side | _MIDDLE, text)
 
 

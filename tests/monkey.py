@@ -107,7 +107,8 @@ class Monkey:
             QTest.keyClick(line, Qt.Key.Key_Delete)
             self.user.keys(line, text := self.dice.choice(TEXTS))
             self.log[-1] += f" {text!r}"
-            QTest.keyClick(line, Qt.Key.Key_Return)
+            # A list of completions takes the keys while it is open.
+            QTest.keyClick(QApplication.activePopupWidget() or line, Qt.Key.Key_Return)
 
     def point(self):
         if area := self._any(QAbstractScrollArea):

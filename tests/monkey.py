@@ -1,5 +1,6 @@
 """Seeded random use of the window. For a long run: `python -m tests.monkey 5000 [SEED]`."""
 
+import ctypes
 import gc
 import os
 import random
@@ -34,6 +35,18 @@ from ui.view import View
 TEXTS = ("", "0", "1", "2", "3", "0.5", "5", "-1", "4000", "2,5", "abc", "<b>岩&", "Na / K", "1e9")
 KEYS = ("Up", "Down", "Left", "Right", "Home", "End", "Del", "Space", "Return", "Esc", "Ctrl+C")
 LONGEST_WAIT_SECONDS = 3
+HEAP_FIELDS = (
+    "arena",
+    "ordblks",
+    "smblks",
+    "hblks",
+    "hblkhd",
+    "usmblks",
+    "fsmblks",
+    "uordblks",
+    "fordblks",
+    "keepcost",
+)
 
 
 class Monkey:
@@ -196,16 +209,20 @@ class Monkey:
 
 
 def megabytes_held():
-    """Without the stage cache, which is bounded and fills up by design."""
-    import ctypes
+    """The C heap in use (glibc), less the stage cache, which is bounded and fills up by design.
 
-    import pyarrow
+    The resident size would also count each page of a library as it is first touched.
+    """
+
+    class Heap(ctypes.Structure):
+        _fields_ = [(name, ctypes.c_size_t) for name in HEAP_FIELDS]
 
     forget_stages()
     gc.collect()
-    pyarrow.default_memory_pool().release_unused()
-    ctypes.CDLL(None).malloc_trim(0)
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
+    measure = ctypes.CDLL(None).mallinfo2
+    measure.restype = Heap
+    heap = measure()
+    return (heap.uordblks + heap.hblkhd) / 1e6
 
 
 def main(count, seed=0):
@@ -221,7 +238,11 @@ def main(count, seed=0):
         monkey, sys.excepthook = Monkey(User(), folder, seed), record
         for done in range(500, count + 1, 500):
             monkey.run(500)
-            print(f"{done} actions, {megabytes_held():.0f} MB, {len(QApplication.allWidgets())} widgets", flush=True)
+            # Measured in an empty window, so that one round compares with the next.
+            monkey.restart()
+            monkey.user.settle()
+            held = f"{megabytes_held():.0f} MB, {sys.getallocatedblocks():,} Python blocks"
+            print(f"{done} actions: {held}, {len(QApplication.allWidgets())} widgets", flush=True)
         monkey.user.leave()
     print(f"{len(failures)} exceptions")
     return bool(failures)

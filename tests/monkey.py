@@ -209,16 +209,11 @@ class Monkey:
 
 
 def megabytes_held():
-    """The C heap in use (glibc), less the stage cache, which is bounded and fills up by design.
-
-    The resident size would also count each page of a library as it is first touched.
-    """
+    """The C heap in use (glibc). The resident size would also count each page of a library as it is first touched."""
 
     class Heap(ctypes.Structure):
         _fields_ = [(name, ctypes.c_size_t) for name in HEAP_FIELDS]
 
-    forget_stages()
-    gc.collect()
     measure = ctypes.CDLL(None).mallinfo2
     measure.restype = Heap
     heap = measure()
@@ -238,9 +233,12 @@ def main(count, seed=0):
         monkey, sys.excepthook = Monkey(User(), folder, seed), record
         for done in range(500, count + 1, 500):
             monkey.run(500)
-            # Measured in an empty window, so that one round compares with the next.
+            # Rounds compare in an empty window, and without the stage cache, which is bounded and fills by design.
             monkey.restart()
-            monkey.user.settle()
+            for _ in range(3):
+                forget_stages()
+                gc.collect()
+                monkey.user.settle()
             held = f"{megabytes_held():.0f} MB, {sys.getallocatedblocks():,} Python blocks"
             print(f"{done} actions: {held}, {len(QApplication.allWidgets())} widgets", flush=True)
         monkey.user.leave()

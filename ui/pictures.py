@@ -38,6 +38,8 @@ def offer_picture(widget: QWidget) -> None:
 
 def picture_of(widget: QWidget, scale: float = 2.0) -> QImage:
     image = QImage(widget.size() * scale, QImage.Format.Format_RGB32)
+    # At a fractional scale the last row is only half painted, and would show whatever the memory held.
+    image.fill(colours().surface)
     image.setDevicePixelRatio(scale)
     _paint(widget, image)
     image.setDevicePixelRatio(1)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument
+from PySide6.QtGui import QPageLayout, QPageSize, QPainter, QPdfWriter, QTextDocument, QTextOption
 
 from algorithms import __version__
 
@@ -44,6 +44,10 @@ def _laid_out(html: str, pdf: QPdfWriter) -> QTextDocument:
     document = QTextDocument()
     document.documentLayout().setPaintDevice(pdf)
     document.setDocumentMargin(0)
+    wrapping = QTextOption()
+    # The default would also break a word or a number to fit its column.
+    wrapping.setWrapMode(QTextOption.WrapMode.WordWrap)
+    document.setDefaultTextOption(wrapping)
     document.setHtml(html)
     document.setPageSize(QSizeF(PAPER_WIDTH, PAPER_HEIGHT))
     return document

@@ -10,7 +10,8 @@ from algorithms.io.sheet import check_shape, check_size
 from algorithms.progress import Progress
 
 MOST_SHEET_CELLS = 30_000_000
-SCAN_BYTES = 200_000
+SCAN_BYTES = 20_000
+"""A search holds the interpreter lock, which the window needs many times a frame."""
 # Cells that hold something; one that is only formatted closes its tag at once.
 _WIDE_CELL = re.compile(rb""" r=["']([A-Z]{2,7})\d+["'][^>/]*>""")
 _DEEP_CELL = re.compile(rb""" r=["'][A-Z]+(\d{4,12})["'][^>/]*>""")

@@ -28,7 +28,8 @@ def _ours(path: Path, **settings: object) -> Timing:
 
     study = Study(table=TableSource.of(path), learning=Learning(**settings))
     records, bic = records_of(study), model_of(study).scores["bic"]
-    return Timing(timed(lambda: learn_arcs.__wrapped__(records, study.learning, 0)).seconds, bic)
+    repeats = 15 if study.learning.search == "hill-climb" else 3
+    return Timing(timed(lambda: learn_arcs.__wrapped__(records, study.learning, 0), repeats).seconds, bic)
 
 
 def _peers(path: Path) -> dict[str, tuple[float, float]]:

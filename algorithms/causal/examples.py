@@ -45,10 +45,12 @@ def crashes() -> Study:
 
 def breast_cancer() -> Study:
     """The paper's worked example: the second row, on the network behind its figures."""
-    folder = resources.EXAMPLES / "breast_cancer"
+    from sklearn.datasets import load_breast_cancer  # Takes a second.
+
+    biopsies = load_breast_cancer(as_frame=True).frame.rename(columns={"target": "resultnode"})
     return Study(
-        table=TableSource.of(folder / "breast_cancer.csv"),
-        network=Source.of(folder / "breast_cancer_arcs.csv"),
+        table=TableSource.of_frame(biopsies, "breast_cancer"),
+        network=Source.of(resources.EXAMPLES / "breast_cancer" / "breast_cancer_arcs.csv"),
         variables=(Variable(name="resultnode", renamed=(("0", "malignant"), ("1", "benign"))),),
         outcome="resultnode",
         learning=Learning(outcome_table="full"),

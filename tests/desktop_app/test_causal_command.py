@@ -4,21 +4,18 @@ import sys
 
 import pytest
 
-import resources
+from algorithms.causal import EXAMPLES
 from algorithms.io.networks import read_network
 from tests.algorithms.causal.made_up import register
 
-CANCER = resources.EXAMPLES / "breast_cancer"
-PAPER = (
-    "causal",
-    CANCER / "breast_cancer.csv",
-    "--network",
-    CANCER / "breast_cancer_arcs.csv",
-    "--outcome",
-    "resultnode",
-)
 SPRINKLER = """variable rain { type discrete [2] { yes, no }; } variable wet { type discrete [2] { yes, no }; }
 probability ( rain ) { table 0.2, 0.8; } probability ( wet | rain ) { (yes) 0.9, 0.1; (no) 0.1, 0.9; }"""
+
+
+@pytest.fixture
+def paper():
+    study = EXAMPLES["breast-cancer"]()
+    return "causal", study.table.files[0].path, "--network", study.network.path, "--outcome", "resultnode"
 
 
 @pytest.fixture
@@ -39,8 +36,8 @@ def printed(footwall, *arguments):
     return json.loads(output)
 
 
-def test_the_papers_row(footwall):
-    found = printed(footwall, *PAPER, "--case", 2, "--reading", "published")
+def test_the_papers_row(footwall, paper):
+    found = printed(footwall, *paper, "--case", 2, "--reading", "published")
     area = next(factor for factor in found["factors"] if factor["name"] == "worst area")
     assert (round(area["joint"], 4), round(area["independent"], 4)) == (0.9935, 0.2085)
     assert (area["interacting"], area["paths"], len(found["arcs"])) == (["worst radius"], 2, 89)
@@ -136,7 +133,7 @@ def test_an_experts_network_gets_its_root_causes_in_a_report(footwall, qapp, net
     assert "Fussell-Vesely" in (tmp_path / "out/report.html").read_text(encoding="utf-8")
 
 
-def test_a_given_graph_needs_neither_qt_nor_numba():
+def test_a_given_graph_needs_neither_qt_nor_numba(paper):
     check = "import sys; from desktop_app.main import main\ntry: main(sys.argv[1:])\nfinally: print(*sys.modules)"
-    ran = subprocess.run([sys.executable, "-c", check, *map(str, PAPER)], capture_output=True, text=True, check=True)
+    ran = subprocess.run([sys.executable, "-c", check, *map(str, paper)], capture_output=True, text=True, check=True)
     assert "algorithms.causal" in ran.stdout.split() and not {"numba", "PySide6", "sklearn"} & set(ran.stdout.split())

@@ -225,8 +225,10 @@ class User:
             other.leave()
 
     def findings(self):
+        """To ten digits: the last bit of a sum depends on the order in which it is added up."""
         bench = self.bench
-        return bench.study, bench.banner.answer.text(), json.dumps(bench.result.summary())
+        figures = json.loads(json.dumps(bench.result.summary()), parse_float=lambda text: f"{float(text):.10g}")
+        return bench.study, bench.banner.answer.text(), json.dumps(figures)
 
     def leave(self):
         while self.dialog:

@@ -198,11 +198,11 @@ class Workbench(QWidget, Generic[S, In, R]):
         self._dim_timer.start()
 
         def inspected(inputs: In) -> None:
-            self._analyse([*self.drafts(study), study])
             self.inputs = inputs
             self.show_inputs(inputs)
             for view in self._input_views:
                 view.present(inputs)
+            self._analyse([*self.drafts(study), study])
 
         self._submit(lambda progress: self.inspect(study, progress), inspected, "Reading the data")
 
@@ -218,9 +218,10 @@ class Workbench(QWidget, Generic[S, In, R]):
 
     def _analyse(self, studies: Sequence[S]) -> None:
         def done(result: Result) -> None:
+            # Drawing goes first: beside a busy worker it would take much longer.
+            self._present(cast(R, result))
             if studies[1:]:
                 self._analyse(studies[1:])
-            self._present(cast(R, result))
 
         self._submit(lambda progress: method(self.METHOD).analyse(studies[0], progress), done, "Analysing")
 

@@ -87,6 +87,9 @@ class JobRunner(QObject):
                 job.stopped.set()
         self._wanted.clear()
         self._pool.shutdown(wait=True)
+        # Their callbacks would keep the closed window's workbenches alive.
+        self._running.clear()
+        self._outcomes.clear()
 
     def _start(self, channel: Hashable) -> None:
         if channel in self._wanted and channel not in self._running:
@@ -101,6 +104,8 @@ class JobRunner(QObject):
         self._ended.emit()
 
     def _deliver(self) -> None:
+        if self._closed:
+            return
         job, value, error = self._outcomes.pop(0)
         del self._running[job.channel]
         if self._wanted.get(job.channel) is not job:

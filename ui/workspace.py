@@ -108,6 +108,8 @@ class _Edit(QUndoCommand):
         if other.when - self.when > GESTURE_SECONDS:
             return False
         self.after, self.when = other.after, other.when
+        # PySide never frees a merged command, so it must hold on to nothing.
+        del other.workspace, other.before, other.after
         return True
 
     def redo(self) -> None:

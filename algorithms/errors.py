@@ -1,8 +1,16 @@
 """The errors that Footwall raises on purpose."""
 
+from collections.abc import Hashable
+
+from algorithms.messages import Text, message
+
 
 class FootwallError(Exception):
     """The root of every expected failure. Its message is written for the user."""
+
+    def __init__(self, template: Text, /, **values: Hashable) -> None:
+        self.message = message(template, **values)
+        super().__init__(self.message)
 
 
 class InputError(FootwallError):

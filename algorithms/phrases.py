@@ -2,7 +2,9 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
+
+from algorithms.messages import Message, message
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
@@ -10,16 +12,32 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[object], most: int = 6, joiner: str = "and") -> str:
+def listed(items: Iterable[Hashable], most: int = 6) -> Message:
     """'a, b and c', cut to 'a, b and 4 more' past `most` items."""
-    texts = [str(item) for item in items]
-    if len(texts) > most:
-        return f"{', '.join(texts[:most])} {joiner} {len(texts) - most:,} more"
-    return f"{', '.join(texts[:-1])} {joiner} {texts[-1]}" if len(texts) > 1 else "".join(texts)
+    every = tuple(items)
+    if len(every) > most:
+        return message("{items} and {count:,} more", items=commas(every[:most]), count=len(every) - most)
+    return message("{items} and {last}", items=commas(every[:-1]), last=every[-1]) if every[1:] else commas(every)
 
 
-def quoted(items: Iterable[object], most: int = 6, joiner: str = "and") -> str:
-    return listed((f"'{item}'" for item in items), most, joiner)
+def alternatives(items: Iterable[Hashable], most: int = 6) -> Message:
+    """'a, b or c'."""
+    every = tuple(items)
+    if len(every) > most:
+        return message("{items} or {count:,} more", items=commas(every[:most]), count=len(every) - most)
+    return message("{items} or {last}", items=commas(every[:-1]), last=every[-1]) if every[1:] else commas(every)
+
+
+def commas(items: Iterable[Hashable]) -> Message:
+    return Message(_with_commas, tuple(items))
+
+
+def quoted(items: Iterable[Hashable], most: int = 6) -> Message:
+    return listed(map(in_quotes, items), most)
+
+
+def in_quotes(item: Hashable) -> Message:
+    return message("'{item}'", item=item)
 
 
 def percent(fraction: float, decimals: int = 0) -> str:
@@ -37,8 +55,13 @@ def figure(value: float, digits: int = 4) -> str:
     return f"{value + 0.0:.{digits}g}"
 
 
-def suggestion(wanted: str, names: Iterable[str]) -> str:
+def suggestion(wanted: str, names: Iterable[str]) -> Message:
     """The remedy for a name that was not found: the nearest one, or the choices."""
     known = list(names)
-    close = difflib.get_close_matches(wanted, known, n=1)
-    return f"Did you mean '{close[0]}'?" if close else f"Choose from {quoted(known, 12, 'or')}."
+    if close := difflib.get_close_matches(wanted, known, n=1):
+        return message("Did you mean '{name}'?", name=close[0])
+    return message("Choose from {names}.", names=alternatives(map(in_quotes, known), 12))
+
+
+def _with_commas(*items: Hashable) -> str:
+    return ", ".join(map(str, items))

@@ -32,7 +32,7 @@ class Leftover:
 class Autosave(QObject):
     """Each window has its own snapshot and holds a lock on it; the lock of a dead process is free to take."""
 
-    def __init__(self, workspace: Workspace, project: Callable[[], Path | None]) -> None:
+    def __init__(self, workspace: Workspace, project: Callable[[], tuple[Path | None, str]]) -> None:
         super().__init__(workspace)
         self._workspace, self._project = workspace, project
         self.snapshot = own_folder("recovery") / f"{uuid.uuid4().hex}.json"
@@ -79,14 +79,14 @@ class Autosave(QObject):
             self._timer.start()
 
     def _write(self) -> None:
-        workspace, project = self._workspace, self._project()
+        workspace, (project, stamp) = self._workspace, self._project()
         studies = {} if workspace.undo_stack.isClean() else dict(workspace.studies)
 
         def write(_: Progress) -> None:
             if studies:
                 from desktop_app.snapshots import write_snapshot
 
-                write_snapshot(self.snapshot, studies, project)
+                write_snapshot(self.snapshot, studies, project, stamp)
             else:
                 self.snapshot.unlink(missing_ok=True)
 

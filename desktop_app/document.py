@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.study import METHODS
 from desktop_app.autosave import Autosave, Leftover
@@ -34,7 +35,9 @@ class Document(QObject):
         super().__init__(window)
         self._window, self._workspace = window, workspace
         self.path: Path | None = None
-        self.autosave = Autosave(workspace, lambda: self.path)
+        self._stamp = ""
+        """Of the file as this window last read or wrote it."""
+        self.autosave = Autosave(workspace, lambda: (self.path, self._stamp))
 
     @property
     def name(self) -> str:
@@ -56,29 +59,47 @@ class Document(QObject):
         ask(self._window, "Unsaved changes", f"Save the changes to {self.name}?", answers)
 
     def new(self) -> None:
-        self.confirm(lambda: self._show({}, None))
+        self.confirm(lambda: self._show({}, None, ""))
 
     def ask_to_open(self) -> None:
         ask_to_open(self._window, "Open project", f"Footwall projects (*{ENDING})", lambda paths: self.open(paths[0]))
 
     def open(self, path: Path) -> None:
-        def read(progress: Progress) -> dict[str, Settings]:
+        def read(progress: Progress) -> tuple[dict[str, Settings], str]:
             with importing:
-                from desktop_app.project import open_project
+                from desktop_app.project import open_project, stamp_of
 
-                return open_project(path, progress)
+                stamp = stamp_of(path)
+                return open_project(path, progress), stamp
 
-        def done(studies: dict[str, Settings]) -> None:
-            # Asked only now, so that an edit made while the file was being read is not lost. If the answer
-            # is to save over this very file, what was read is out of date.
-            before = path.stat().st_mtime_ns
-            self.confirm(lambda: self._show(studies, path) if path.stat().st_mtime_ns == before else self.open(path))
+        def show(studies: dict[str, Settings], stamp: str) -> None:
+            # If the answer was to save over this very file, what was read is out of date.
+            self._show(studies, path, stamp) if _stamp_of(path) == stamp else self.open(path)
+
+        def done(found: tuple[dict[str, Settings], str]) -> None:
+            # Asked only now, so that an edit made while the file was being read is not lost.
+            self.confirm(lambda: show(*found))
 
         path = path.absolute()
         self._workspace.runner.submit("open", read, done, self._workspace.report_failure, f"Opening {path.name}")
 
     def save(self, then: Callable[[], object] = nothing) -> None:
-        self._write(self.path, then) if self.path else self.save_as(then)
+        if (path := self.path) is None:
+            self.save_as(then)
+        elif _stamp_of(path) in (self._stamp, "") or self._workspace.runner.is_busy(("save", path)):
+            self._write(path, then)
+        else:
+            text = tr(
+                "'{name}' was changed by another window or program since you opened it. "
+                "Saving over it would discard those changes.",
+                name=path.name,
+            )
+            answers = {
+                tr("Save as…"): lambda: self.save_as(then),
+                tr("Save over it"): lambda: self._write(path, then),
+                tr("Cancel"): nothing,
+            }
+            ask(self._window, tr("The project has changed"), text, answers)
 
     def save_as(self, then: Callable[[], object] = nothing) -> None:
         ask_to_save(
@@ -96,13 +117,13 @@ class Document(QObject):
     def _offer(self, leftovers: list[Leftover]) -> None:
         leftover, *others = leftovers
 
-        def read(_: Progress) -> tuple[dict[str, Settings], Path | None]:
+        def read(_: Progress) -> tuple[dict[str, Settings], Path | None, str]:
             with importing:
                 from desktop_app.snapshots import read_snapshot
 
                 return read_snapshot(leftover.snapshot)
 
-        def show(found: tuple[dict[str, Settings], Path | None]) -> None:
+        def show(found: tuple[dict[str, Settings], Path | None, str]) -> None:
             self._show(*found)
             self._workspace.undo_stack.resetClean()
             self.autosave.inherit(leftover)
@@ -124,28 +145,35 @@ class Document(QObject):
         workspace = self._workspace
         studies, generation = dict(workspace.studies), workspace.generation
 
-        def write(progress: Progress) -> None:
+        def write(progress: Progress) -> str:
             from desktop_app.project import save_project
 
             save_project(studies, path, progress)
+            return _stamp_of(path)
 
-        def done(_: None) -> None:
+        def done(stamp: str) -> None:
             workspace.said.emit(f"Saved {path}")
             if workspace.generation == generation:
                 workspace.undo_stack.setClean() if workspace.studies == studies else workspace.undo_stack.resetClean()
-                self._rename(path)
+                self._rename(path, stamp)
                 then()
 
         workspace.runner.submit(("save", path), write, done, workspace.report_failure, f"Saving {path.name}", False)
 
-    def _show(self, studies: dict[str, Settings], path: Path | None) -> None:
+    def _show(self, studies: dict[str, Settings], path: Path | None, stamp: str) -> None:
         self._workspace.reset(studies)
-        self._rename(path)
+        self._rename(path, stamp)
         if studies:
             self.opened.emit(min(studies, key=METHODS.index))
 
-    def _rename(self, path: Path | None) -> None:
-        self.path = path
+    def _rename(self, path: Path | None, stamp: str) -> None:
+        self.path, self._stamp = path, stamp
         if path:
             preferences().setValue("recent", list(map(str, dict.fromkeys([path, *self.recent()])))[:MOST_RECENT])
         self.renamed.emit()
+
+
+def _stamp_of(path: Path) -> str:
+    from desktop_app.project import stamp_of
+
+    return stamp_of(path)

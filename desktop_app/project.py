@@ -1,5 +1,6 @@
 """The project file: a zip of versioned JSON and the data. docs/files.md describes it."""
 
+import hashlib
 import json
 import os
 import zipfile
@@ -10,10 +11,13 @@ from typing import IO, Any
 
 from algorithms import __version__
 from algorithms.errors import InputError, LimitError
-from algorithms.io.atomic import replacing
+from algorithms.folders import own_folder
+from algorithms.io.atomic import replacing, scratch_folder
+from algorithms.io.sidecars import belongs_to
+from algorithms.messages import tr
 from algorithms.progress import Progress, silent
 from algorithms.settings import Settings
-from algorithms.sources import Source, kept_folder, map_sources, refuse_overwriting, sources_of
+from algorithms.sources import Source, combined_checksum, kept_folder, map_sources, refuse_overwriting, sources_of
 from algorithms.study import METHODS, method
 
 FORMAT = 1
@@ -50,35 +54,98 @@ def studies_in(manifest: Any, name: str) -> dict[str, Settings]:
 
 
 def save_project(studies: Studies, path: Path | str, progress: Progress = silent) -> None:
-    """Write the studies and their data. The file at `path` is replaced only by a whole new one."""
+    """Write studies and their data as a project.
+
+    Parameters
+    ----------
+    studies : mapping
+        From "discriminant", "prospectivity" or "causal" to that method's study.
+    path : path
+        A project there is replaced only by a whole new one; any other file stays.
+    progress : callable, optional
+        Receives a fraction and a phrase.
+
+    Raises
+    ------
+    InputError
+        If some data have changed or gone since the study was made, or `path` cannot be written.
+    """
     path = Path(path).absolute()
     refuse_overwriting(path, studies.values())
-    files: dict[str, Path] = {}
+    refuse_other_files(path)
+    embedded: dict[tuple[str, str], Source] = {}
 
     def placed(source: Source) -> Source:
-        origin = _relative(source.origin or source.path, path.parent)
-        if not source.can_be_kept():
-            return source.edit(path=origin, origin=None)
-        folder = _data_folder(source)
-        files.update({f"{folder}/{member}": file for member, file in zip(source.members, source.files(), strict=True)})
-        return source.edit(path=Path(folder, source.name), origin=origin)
+        original = _relative(source.origin or source.path, path.parent)
+        if source.origin is None and not source.linked:
+            source.remember_as_chosen(source.path)
+        if source.is_too_large_to_keep() or (source.linked and not source.is_intact()):
+            return source.edit(path=original, origin=None, linked=True)
+        embedded[source.checksum, source.name] = _whole_copy(source)
+        return source.edit(path=Path(_data_folder(source), source.name), origin=original, linked=False)
 
     manifest = manifest_of({name: map_sources(study, placed) for name, study in studies.items()})
     text = json.dumps(manifest, indent=1).encode()
-    total = sum(file.stat().st_size for file in files.values())
-    _check_limits(path.name, len(text), total, len(files))
+    total = sum(source.size for source in embedded.values())
+    _check_limits(path.name, len(text), total, sum(len(source.members) for source in embedded.values()))
     written = 0
 
     def advance(count: int) -> None:
         nonlocal written
         written += count
-        progress(written / max(1, total), f"Saving {path.name}")
+        progress(written / max(1, total), tr("Saving {name}", name=path.name))
 
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr(MANIFEST, text)
-        for member, file in files.items():
-            with file.open("rb") as original, archive.open(member, "w", force_zip64=True) as packed:
-                _copy(original, packed, advance)
+        digests: dict[str, str] = {}
+        for source in embedded.values():
+            members = [f"{_data_folder(source)}/{member}" for member in source.members]
+            for member, file in zip(members, source.files(), strict=True):
+                if member not in digests:
+                    with file.open("rb") as original, archive.open(member, "w", force_zip64=True) as packed:
+                        digests[member] = _copy(original, packed, advance)
+            if combined_checksum([digests[member] for member in members]) != source.checksum:
+                raise _not_whole(source)
+
+
+def save_study(name: str, study: Settings, path: Path) -> None:
+    """Put one study in a project, and leave that project's other studies as they are."""
+    with scratch_folder(own_folder("scratch")) as folder:
+        others = open_project(path, unpack_in=folder) if stamp_of(path) else {}
+        save_project({**others, name: study}, path)
+
+
+def stamp_of(path: Path) -> str:
+    """Changes with a project's content; blank where there is no project."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # The manifest holds the checksum of every other member.
+            manifest = archive.getinfo(MANIFEST)
+    except (zipfile.BadZipFile, KeyError, OSError, ValueError, NotImplementedError):
+        return ""
+    return f"{manifest.CRC}:{manifest.file_size}"
+
+
+def refuse_other_files(path: Path) -> None:
+    if path.exists() and not stamp_of(path) and (path.is_dir() or path.stat().st_size):
+        raise InputError("'{path}' is not a Footwall project, and stays as it is. Choose another name.", path=path)
+
+
+def _whole_copy(source: Source) -> Source:
+    """The source itself or, if its private copy is spoilt, an original that still has the same content."""
+    if source.is_intact():
+        return source
+    if source.origin and source.was_chosen_here() and (original := source.edit(path=source.origin)).is_intact():
+        return original
+    raise _not_whole(source)
+
+
+def _not_whole(source: Source) -> InputError:
+    return InputError(
+        "Nothing was saved, because the data of '{name}' have changed or gone since they were read. "
+        "Use Reload data, or run the command again, and then save.",
+        name=source.name,
+    )
 
 
 def open_project(
@@ -117,10 +184,11 @@ def _locate(
         raise _damaged(path.name, "a file's name leads out of its folder")
     packed = _data_folder(source)
     if source.path.parent.as_posix() != packed:
-        return source.edit(path=_beside(path, source.path), origin=None)
+        own = tuple(member for member in source.members if belongs_to(source.name, member)) or (source.name,)
+        return source.edit(path=_beside(path, source.path), members=own, origin=None, linked=True)
     origin = _beside(path, source.origin) if source.origin and source.origin.name == source.name else None
     folder = unpack_in / source.checksum[:32] if unpack_in else kept_folder(source.checksum)
-    unpacked = source.edit(path=folder / source.name, origin=origin)
+    unpacked = source.edit(path=folder / source.name, origin=origin, linked=False)
     if not unpacked.is_intact():
         for member, file in zip(source.members, unpacked.files(), strict=True):
             file.parent.mkdir(parents=True, exist_ok=True)
@@ -157,10 +225,14 @@ def _beside(project: Path, stored: Path) -> Path:
     return Path(os.path.normpath(project.parent / text))
 
 
-def _copy(source: IO[bytes], target: IO[bytes], advance: Callable[[int], None]) -> None:
+def _copy(source: IO[bytes], target: IO[bytes], advance: Callable[[int], None]) -> str:
+    """Returns the checksum of what was copied."""
+    digest = hashlib.sha256()
     while chunk := source.read(CHUNK_BYTES):
         advance(len(chunk))
+        digest.update(chunk)
         target.write(chunk)
+    return digest.hexdigest()
 
 
 def _check_limits(name: str, manifest_bytes: int, data_bytes: int, files: int) -> None:

@@ -9,15 +9,18 @@ from algorithms.settings import Settings
 from desktop_app.project import Studies, manifest_of, studies_in
 
 
-def write_snapshot(path: Path, studies: Studies, project: Path | None = None) -> None:
+def write_snapshot(path: Path, studies: Studies, project: Path | None = None, stamp: str = "") -> None:
     with replacing(path) as scratch:
-        scratch.write_text(json.dumps({**manifest_of(studies), "project": project and str(project)}), encoding="utf-8")
+        scratch.write_text(
+            json.dumps({**manifest_of(studies), "project": project and str(project), "stamp": stamp}), encoding="utf-8"
+        )
 
 
-def read_snapshot(path: Path) -> tuple[dict[str, Settings], Path | None]:
-    """The studies, and the project file that they belong to."""
+def read_snapshot(path: Path) -> tuple[dict[str, Settings], Path | None, str]:
+    """The studies, the project file that they belong to, and that file's stamp when it was last read or saved."""
     try:
         manifest = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot read '{path}': {error}.") from None
-    return studies_in(manifest, path.name), Path(manifest["project"]) if manifest.get("project") else None
+    project = Path(manifest["project"]) if manifest.get("project") else None
+    return studies_in(manifest, path.name), project, manifest.get("stamp", "")

@@ -89,7 +89,7 @@ class MainWindow(QMainWindow):
     def reload_data(self) -> None:
         from ui.relinking import reload_data
 
-        reload_data(self.workspace, self.page.method)
+        reload_data(self, self.workspace, self.page.method)
 
     def export_report(self) -> None:
         from desktop_app.report.child import report_in_child

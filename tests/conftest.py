@@ -58,3 +58,9 @@ def footwall(capsys):
         return code, *capsys.readouterr()
 
     return run
+
+
+@pytest.fixture(scope="session")
+def cases():
+    """The folder of small synthetic inputs."""
+    return Path(__file__).parent / "cases"

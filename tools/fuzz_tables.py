@@ -17,11 +17,12 @@ import atheris
 with atheris.instrument_imports(include=["algorithms", "desktop_app"], enable_loader_override=False):
     import algorithms.io.delimited
     import algorithms.io.well_logs  # noqa: F401
+
     from algorithms.errors import FootwallError
     from algorithms.study import METHODS, method
     from algorithms.tables import DeclareMissing, TableSource, load_table
-    from algorithms.tables.formula import evaluate
-    from algorithms.tables.kinds import profile_columns
+    from algorithms.tables.profiles import profile_columns
+    from algorithms.tables.steps.formula import evaluate
     from desktop_app.project import MANIFEST, open_project, save_project
 
 TABLES = (

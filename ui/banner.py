@@ -1,7 +1,6 @@
 """The strip above the views: the answer in a sentence, or what stands in its way, and the notices."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QPlainTextEdit
@@ -28,17 +27,16 @@ class NoticeBar(QFrame):
         self.hide()
 
     def show_notices(self, notices: Iterable[Notice]) -> None:
-        shown = (replace(notice, text=without_flags(notice.text)) for notice in notices)
-        ordered = sorted(dict.fromkeys(shown), key=lambda notice: notice.level != "warning")
+        ordered = sorted(dict.fromkeys(notices), key=lambda notice: notice.level != "warning")
         if ordered == self.notices:
             return
         self.notices = ordered
         self.setVisible(bool(ordered))
         if ordered:
             self._mark.setPixmap(icon(ordered[0].level).pixmap(15))
-            self._first.setText(ordered[0].text)
-            self._first.setToolTip(markup(ordered[0].text))
-            self._all.setPlainText("\n".join(f"• {notice.level.capitalize()}: {notice}" for notice in ordered))
+            self._first.setText(without_flags(ordered[0].text))
+            self._first.setToolTip(markup(self._first.text()))
+            self._all.setPlainText(without_flags("\n".join(f"• {notice.captioned}" for notice in ordered)))
             self._name_button()
 
     def _toggle(self) -> None:

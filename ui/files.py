@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import QSettings, Qt
+from PySide6.QtCore import QObject, QSettings, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
 from algorithms.io import TABLE_ENDINGS
+from algorithms.messages import tr
 from algorithms.progress import Progress
 from ui.workspace import workspace_of
 
@@ -68,6 +69,11 @@ def ask_to_save(
 def export(parent: QWidget, name: str, formats: Mapping[str, str], write: Callable[[Path, Progress], object]) -> None:
     """Ask where, then run `write` in the background. It should write through `algorithms.io.atomic.replacing`."""
     workspace = workspace_of(parent)
+    if _is_outdated(parent):
+        workspace.refused.emit(
+            tr("The results are not up to date, so nothing was exported. Let the analysis finish first.")
+        )
+        return
 
     def start(path: Path) -> None:
         workspace.run(
@@ -77,6 +83,13 @@ def export(parent: QWidget, name: str, formats: Mapping[str, str], write: Callab
         )
 
     ask_to_save(parent, f"Export {name}", name, formats, start)
+
+
+def _is_outdated(widget: QWidget) -> bool:
+    holder: QObject | None = widget
+    while holder is not None and not hasattr(holder, "shows_outdated"):
+        holder = holder.parent()
+    return holder is not None and bool(holder.shows_outdated(widget))
 
 
 def _dialog(parent: QWidget, title: str, filters: str) -> QFileDialog:

@@ -76,6 +76,9 @@ class JobRunner(QObject):
                 self.withdraw(job.channel)
                 job.failed(Cancelled())
 
+    def is_busy(self, channel: Hashable) -> bool:
+        return channel in self._running
+
     def jobs(self) -> list[Job]:
         return list(self._wanted.values())
 
@@ -101,6 +104,11 @@ class JobRunner(QObject):
             self._outcomes.append((job, job.task(job.report), None))
         except (Exception, Cancelled) as error:
             self._outcomes.append((job, None, error))
+        except BaseException as error:
+            # Such as a library's panic or exit, which must neither hang the channel nor close the window.
+            failure = RuntimeError(repr(error))
+            failure.__cause__ = error
+            self._outcomes.append((job, None, failure))
         self._ended.emit()
 
     def _deliver(self) -> None:

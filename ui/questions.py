@@ -6,15 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 
-def ask(parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]]) -> None:
-    """The first answer is the default, and Escape gives the last."""
+def ask(
+    parent: QWidget, title: str, text: str, answers: Mapping[str, Callable[[], object]], *, careful: bool = False
+) -> None:
+    """Escape gives the last answer. Enter gives the first or, for a `careful` question, the last too."""
     box = QMessageBox(QMessageBox.Icon.Question, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     roles = [QMessageBox.ButtonRole.ActionRole] * (len(answers) - 1) + [QMessageBox.ButtonRole.RejectRole]
     roles[0] = QMessageBox.ButtonRole.AcceptRole
     buttons = {box.addButton(words, role): act for (words, act), role in zip(answers.items(), roles, strict=True)}
-    box.setDefaultButton(next(iter(buttons)))
+    box.setDefaultButton(list(buttons)[-1 if careful else 0])
     box.setEscapeButton(list(buttons)[-1])
     box.finished.connect(lambda: next((act for made, act in buttons.items() if made is box.clickedButton()), nothing)())
     box.open()

@@ -1,31 +1,56 @@
 """Bringing a study in line with its files: reloading them, and asking for those that have gone."""
 
+from contextlib import suppress
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from algorithms.errors import InputError
+from algorithms.messages import tr
 from algorithms.phrases import quoted
 from algorithms.progress import Progress
-from algorithms.sources import Source, map_sources, sources_of
+from algorithms.settings import Settings
+from algorithms.sources import Source, map_parts, map_sources, sources_of
+from algorithms.tables import TableSource
+from algorithms.tables.loading import with_corrections_tied
 from ui.files import ask_for_folder, ask_to_open
 from ui.questions import ask, nothing
 from ui.workspace import Workspace
 
 
-def reload_data(workspace: Workspace, method: str) -> None:
+def reload_data(window: QWidget, workspace: Workspace, method: str) -> None:
     """Read the originals again; the steps and the analysis then repeat themselves."""
     sources = sources_of(workspace.studies[method])
+    foreign = [str(source.origin or source.path) for source in sources if not source.was_chosen_here()]
+    if not foreign:
+        _reload(workspace, method)
+        return
+    text = tr(
+        "This project was made elsewhere. Reloading would read these files of yours, "
+        "and saving would put them in the project:\n\n{paths}",
+        paths="\n".join(foreign),
+    )
+    answers = {tr("Read these files"): lambda: _reload(workspace, method), tr("Cancel"): nothing}
+    ask(window, tr("Reload data"), text, answers, careful=True)
 
-    def read(_: Progress) -> tuple[dict[Source, Source], list[str]]:
+
+def _reload(workspace: Workspace, method: str) -> None:
+    study = workspace.studies[method]
+    sources = sources_of(study)
+
+    def read(_: Progress) -> tuple[Settings, dict[Source, Source], list[str]]:
+        tied = study
+        # A table that cannot be read is the very one to reload.
+        with suppress(InputError):
+            tied = map_parts(study, TableSource, with_corrections_tied)
         gone = [source.name for source in sources if source.origin and not source.origin.exists()]
-        return {source: source.reloaded().kept() for source in sources}, gone
+        return tied, {source: source.reloaded().kept() for source in sources}, gone
 
-    def done(found: tuple[dict[Source, Source], list[str]]) -> None:
-        fresh, gone = found
-        if method in workspace.studies:
-            workspace.edit(
-                method, "Reload data", map_sources(workspace.studies[method], lambda old: fresh.get(old, old))
-            )
+    def done(found: tuple[Settings, dict[Source, Source], list[str]]) -> None:
+        tied, fresh, gone = found
+        if (now := workspace.studies.get(method)) is not None:
+            moved = now == study and any(new != old for old, new in fresh.items())
+            workspace.edit(method, "Reload data", map_sources(tied if moved else now, lambda old: fresh.get(old, old)))
         changed = [new.name for old, new in fresh.items() if new != old]
         workspace.said.emit(f"Reloaded {quoted(changed)}" if changed else "The data have not changed")
         if gone:

@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QGridLayout, QScrollArea, QSplitter, QTabWidget, QVBoxLayout, QWidget
 
 from algorithms.errors import Cancelled, FootwallError, UnfinishedError
+from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import Settings
 from algorithms.sources import map_sources
@@ -19,6 +20,7 @@ from ui.form import SettingsForm
 from ui.layout_memory import remember_dividers
 from ui.panels import Section
 from ui.plot import Plot
+from ui.questions import ask, nothing
 from ui.theme import colours, tint
 from ui.view import View
 from ui.workspace import Workspace
@@ -105,6 +107,10 @@ class Workbench(QWidget, Generic[S, In, R]):
         """Cheaper studies whose results are shown, in turn, while the real one is awaited."""
         return ()
 
+    def holds_handwork(self, study: S) -> bool:
+        """Whether the study holds work that no file could bring back."""
+        return False
+
     # For each workbench to use.
 
     @property
@@ -115,6 +121,11 @@ class Workbench(QWidget, Generic[S, In, R]):
     def is_current(self) -> bool:
         """Whether the result on show belongs to the study as it now stands."""
         return self.result is not None and self.result.study == self.workspace.studies.get(self.METHOD)
+
+    def shows_outdated(self, widget: QWidget) -> bool:
+        """Whether the widget draws on a result that belongs to an earlier study, or to a draft of this one."""
+        of_results = any(view is widget or view.isAncestorOf(widget) for view in self._result_views)
+        return not self.is_current and (widget is self or of_results)
 
     def add_section(self, title: str, *contents: QWidget, folded: bool = False) -> Section:
         section = Section(title, *contents, folded=folded)
@@ -170,11 +181,19 @@ class Workbench(QWidget, Generic[S, In, R]):
         def task(progress: Progress) -> Any:
             return map_sources(make(progress), lambda source: source.kept())
 
+        def replace(made: Any) -> None:
+            self._forget()
+            self.workspace.edit(self.METHOD, text, made)
+            self.refresh()
+
         def done(made: Any) -> None:
-            if into is None:
-                self._forget()
-                self.workspace.edit(self.METHOD, text, made)
-                self.refresh()
+            if into is None and self.METHOD in self.workspace.studies and self.holds_handwork(self.study):
+                question = tr("This would replace the network that you have built or edited. Undo can bring it back.")
+                ask(
+                    self, text, question, {tr("Replace it"): lambda: replace(made), tr("Cancel"): nothing}, careful=True
+                )
+            elif into is None:
+                replace(made)
             elif self.METHOD in self.workspace.studies:
                 self.edit(text, lambda study: into(study, made))
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -45,7 +46,7 @@ class Workspace(QObject):
     def edit(self, method: str, text: str, study: Settings | None, gesture: str = "") -> None:
         """Record an edit. Quick successive edits with the same `gesture`, such as a drag, are undone as one."""
         before = self.studies.get(method)
-        if study != before:
+        if study != before or _originals(study) != _originals(before):
             self.undo_stack.push(_Edit(self, method, text, before, study, gesture))
 
     def reset(self, studies: Mapping[str, Settings]) -> None:
@@ -82,6 +83,13 @@ def workspace_of(widget: QWidget) -> Workspace:
             return found
         holder = holder.parent()
     raise LookupError("This widget is not inside a Footwall window.")
+
+
+def _originals(study: Settings | None) -> list[Path]:
+    """Equal studies may rest on identical files in different places, which Reload tells apart."""
+    from algorithms.sources import sources_of
+
+    return [source.origin or source.path for source in sources_of(study)] if study else []
 
 
 class _Edit(QUndoCommand):

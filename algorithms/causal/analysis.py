@@ -16,8 +16,8 @@ from algorithms.causal.result import Result
 from algorithms.causal.study import AFTER_EVENT, Assignments, Study
 from algorithms.causal.uncertainty import MOST_GRAPHS, bootstrap_bounds, direction_bounds, other_networks
 from algorithms.errors import InputError, LimitError, UnfinishedError
-from algorithms.notices import Notice, warning
-from algorithms.phrases import quoted
+from algorithms.notices import Notice, note, warning
+from algorithms.phrases import alternatives, in_quotes
 from algorithms.progress import Progress, part, silent
 from algorithms.tables import load_table
 from algorithms.threads import one_blas_thread
@@ -83,7 +83,9 @@ def _event(study: Study, model: Model, outcome: int, case: Codes | None) -> tupl
         return (int(second <= first),)
     if case is not None and case[outcome] >= 0:
         return (int(case[outcome]),)
-    raise UnfinishedError(f"Say which states of '{name}' count as the event (--event): {quoted(states, 12, 'or')}.")
+    raise UnfinishedError(
+        f"Say which states of '{name}' count as the event (--event): {alternatives(map(in_quotes, states), 12)}."
+    )
 
 
 def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Progress) -> Result:
@@ -101,7 +103,7 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
     unplaced = model.records is not None and set(model.records.tiers) <= {None, AFTER_EVENT}
     if unplaced and study.network is None and len(model.network.parents[outcome]) > 1:
         text = "No column is placed in time, so an arc between factors may point the wrong way. See Variables (--tier)."
-        result = _cautioned(result, Notice(text))
+        result = _cautioned(result, note(text))
     if case is None:
         return result
     if model.records is None:

@@ -54,7 +54,7 @@ def posteriors(
 
 
 def _described(network: Network, states: Mapping[int, int]) -> str:
-    return listed((f"{network.names[node]} = {network.states[node][state]}" for node, state in states.items()), 10)
+    return str(listed((f"{network.names[node]} = {network.states[node][state]}" for node, state in states.items()), 10))
 
 
 def _posteriors(

@@ -9,14 +9,14 @@ from algorithms.arrays import Indices
 from algorithms.causal.columns import Column
 from algorithms.causal.counting import Codes
 from algorithms.causal.records import Records
-from algorithms.causal.states import Coding
+from algorithms.causal.states import BLANK, Coding
 from algorithms.causal.study import Assignments, Case
 from algorithms.errors import InputError
 from algorithms.io.networks import Network
-from algorithms.notices import Notice, warning
-from algorithms.phrases import listed, quoted, suggestion
+from algorithms.names import find_state
+from algorithms.notices import Notice, note
+from algorithms.phrases import quoted, suggestion
 from algorithms.tables import Table
-from algorithms.tables.table import find_name, number_label
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,31 +76,32 @@ def cases_of_records(network: Network, records: Records) -> Cases:
 
 
 def cases_by_name(network: Network, table: Table, columns: Mapping[str, Column]) -> Cases:
-    """For a network that was made elsewhere: columns are matched to nodes, and values to states."""
+    """For a network that was made elsewhere: columns are matched to nodes, and values to states by meaning."""
     codes = np.full((len(network.names), len(table)), -1, dtype=np.int16)
-    absent, by_place, strangers = [], [], []
+    absent = []
     for node, (name, states) in enumerate(zip(network.names, network.states, strict=True)):
-        coding = columns[found].coding if (found := table.find(name)) else None
-        if coding is None:
+        column = columns[found] if (found := table.find(name)) else None
+        if column is None or column.coding is None or not (column.used or column.reason):
             absent.append(name)
-            continue
-        matches = [find_name(label, states) for label in coding.states]
-        places = [-1 if match is None else states.index(match) for match in matches]
-        counting = [number_label(place) for place in range(len(states))]
-        if not any(matches) and coding.cuts is not None and len(coding.states) == len(states):
-            places = list(range(len(states)))
-            by_place.append(name)
-        elif not any(matches) and set(coding.states) <= set(counting):
-            places = list(map(counting.index, coding.states))
-            by_place.append(name)
-        strangers += [f"{name} = {label}" for label, place in zip(coding.states, places, strict=True) if place < 0]
-        codes[node] = np.array([*places, -1])[coding.codes]
+        else:
+            codes[node] = np.array([*_places(column.name, column.coding, states), -1])[column.coding.codes]
     if len(absent) == len(network.names):
-        raise InputError(f"No column of '{table.name}' is named after a node of the network. Rename the columns.")
-    notices = [
-        absent and Notice(f"The table has no column for {quoted(absent)}; cases leave them unknown."),
-        by_place
-        and warning(f"The numbers in {quoted(by_place)} were matched to the network's states in rising order."),
-        strangers and warning(f"Not states of the network, and so taken as unknown: {listed(strangers)}."),
-    ]
-    return Cases(table.frame.index.to_numpy(), codes, {}, tuple(notice for notice in notices if notice))
+        raise InputError(
+            "No column of '{table}' is named after a node of the network. Rename the columns.", table=table.name
+        )
+    lacking = note("The table has no column for {names}; cases leave them unknown.", names=quoted(absent))
+    return Cases(table.frame.index.to_numpy(), codes, {}, (lacking,) if absent else ())
+
+
+def _places(column: str, coding: Coding, states: tuple[str, ...]) -> list[int]:
+    """The node's state for each of the column's. Their order says nothing, so what has no match is asked about."""
+    matches = {label: find_state(label, states) for label in coding.states if label != BLANK}
+    if strangers := [label for label, match in matches.items() if match is None]:
+        raise InputError(
+            "Which state is meant by {values} in the column '{column}'? The network has {states}. Give each value its "
+            "state's name under Variables (--rename), declare it a missing code, or leave the column out.",
+            values=quoted(strangers),
+            column=column,
+            states=quoted(states, 12),
+        )
+    return [states.index(match) if (match := matches.get(label)) else -1 for label in coding.states]

@@ -1,6 +1,5 @@
 """Which columns become nodes, and where each stands in time."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
@@ -13,14 +12,15 @@ from algorithms.causal.scores import family_score, log_likelihood
 from algorithms.causal.states import Coding, code_column, is_cut
 from algorithms.causal.study import AFTER_EVENT, Missing, Study, Variable
 from algorithms.errors import InputError
+from algorithms.messages import Message, message, plural
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import Table, TableSource, load_table
-from algorithms.tables.kinds import Kind, Profile, profile_columns
+from algorithms.tables import Role, Table, TableSource, load_table
+from algorithms.tables.profiles import Profile, profile_columns
 
 MANY_STATES = 50
 GIVEAWAY = 0.85
 """A column that holds this share of the outcome's information is taken for a record of it."""
-_UNSUITED = (Kind.IDENTIFIER, Kind.FREE_TEXT, Kind.CONSTANT, Kind.MOSTLY_EMPTY, Kind.DATE, Kind.COORDINATE)
+_UNSUITED = (Role.IDENTIFIER, Role.TEXT, Role.DATE, Role.COORDINATE, Role.WEIGHT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Column:
     profile: Profile
     used: bool
     tier: int | None
-    reason: str
+    reason: Message | None
     """Why it starts switched off, if it does."""
     coding: Coding | None
     problem: str = ""
@@ -57,7 +57,7 @@ def _columns(
     for done, (name, profile) in enumerate(profiles.items()):
         progress(0.7 + 0.2 * done / len(profiles), "Turning columns into states")
         variable = chosen.get(name) or Variable(name=name)
-        reason = _reason(table, variable, profile) or twins.get(name, "")
+        reason = _reason(variable, profile) or twins.get(name)
         used = name == outcome or (not reason if variable.used is None else variable.used)
         try:
             coding, problem = code_column(table, variable, profile, missing), ""
@@ -74,25 +74,30 @@ def _columns(
     return columns
 
 
-def _reason(table: Table, variable: Variable, profile: Profile) -> str:
-    if profile.kind in _UNSUITED:
-        return profile.kind.value
-    if re.search("weight|wgt|权重", profile.name, re.IGNORECASE) and table.frame[profile.name].dtype == np.float64:
-        # A person or a vehicle has a weight too, but never one a hundred times the usual.
-        values = table.numbers(profile.name)
-        if np.nanmax(values) > 100 * np.nanmedian(values) > 0:
-            return "a survey weight"
-    if profile.distinct > MANY_STATES and not profile.numeric and not variable.renamed:
-        return f"{profile.distinct:,} states"
-    return ""
+def _is_suited(profile: Profile) -> bool:
+    names_rows = profile.role is Role.WELL and profile.names_each_row
+    return profile.informative and profile.role not in _UNSUITED and not names_rows
 
 
-def _twins(table: Table, profiles: dict[str, Profile], outcome: str | None) -> dict[str, str]:
+def _reason(variable: Variable, profile: Profile) -> Message | None:
+    if not _is_suited(profile):
+        return profile.description
+    if profile.distinct > MANY_STATES and not is_cut(variable, profile) and not variable.renamed:
+        return plural("{count} state", "{count:,} states", profile.distinct)
+    return None
+
+
+def _twins(table: Table, profiles: dict[str, Profile], outcome: str | None) -> dict[str, Message]:
     """Columns that are another's code. Two columns of numbers are never a code and its label."""
-    alike: dict[tuple[int, bytes], list[Profile]] = defaultdict(list)
+
+    def pattern_of(name: str, rows: int | None = None) -> bytes:
+        # A blank code may have a label such as "No value found".
+        return bytes(pd.factorize(table.frame[name].iloc[:rows], use_na_sentinel=False)[0].tobytes())
+
+    alike: dict[bytes, list[Profile]] = defaultdict(list)
     for name, profile in profiles.items():
-        if profile.kind not in _UNSUITED and (profile.whole or not profile.numeric):
-            alike[profile.distinct, pd.factorize(table.frame[name].iloc[:500])[0].tobytes()].append(profile)
+        if _is_suited(profile) and (profile.whole or not profile.numeric):
+            alike[pattern_of(name, 500)].append(profile)
 
     def preference(profile: Profile) -> tuple[bool, bool, int]:
         return profile.name == outcome, not profile.numeric, sum(map(len, table.labels(profile.name)[1]))
@@ -100,11 +105,11 @@ def _twins(table: Table, profiles: dict[str, Profile], outcome: str | None) -> d
     twins = {}
     for group in (group for group in alike.values() if len(group) > 1):
         kept = max(group, key=preference)
-        pattern = pd.factorize(table.frame[kept.name])[0]
+        pattern = pattern_of(kept.name)
         for other in group:
             is_pair = other is not kept and not (other.numeric and kept.numeric)
-            if is_pair and np.array_equal(pd.factorize(table.frame[other.name])[0], pattern):
-                twins[other.name] = f"the same as {kept.name}"
+            if is_pair and pattern_of(other.name) == pattern:
+                twins[other.name] = message("the same as {name}", name=kept.name)
     return twins
 
 

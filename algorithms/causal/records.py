@@ -14,10 +14,10 @@ from algorithms.causal.scores import family_score
 from algorithms.causal.states import Coding
 from algorithms.causal.study import AFTER_EVENT, Study
 from algorithms.errors import InputError, LimitError
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.phrases import counted, listed, quoted
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import Table, load_table
+from algorithms.tables import Table, TableSource, load_table
 
 MOST_COLUMNS = 1_000
 MOST_CELLS = 200_000_000
@@ -54,18 +54,19 @@ def records_of(study: Study, needed: frozenset[str] = frozenset(), progress: Pro
     used = tuple(column for name, column in columns.items() if column.used or name in needed - refused)
     unused = tuple(column for name, column in columns.items() if column not in used and name not in refused)
     outcome = table.find(study.outcome) if study.outcome else None
-    return _records(table, used, unused, outcome, study.seed, part(progress, 0.7, 1))
+    return _records(study.table, used, unused, outcome, study.seed, part(progress, 0.7, 1))
 
 
 @stage
 def _records(
-    table: Table,
+    source: TableSource,
     used: tuple[Column, ...],
     unused: tuple[Column, ...],
     outcome_name: str | None,
     seed: int,
     progress: Progress,
 ) -> Records:
+    table = load_table(source)
     _check(table, used)
     names = tuple(column.name for column in used)
     codings = tuple(column.coding for column in used if column.coding)
@@ -73,11 +74,11 @@ def _records(
     outcome = names.index(outcome_name) if outcome_name else None
     notices, known = list(table.notices), codes
     if unused:
-        notices.append(Notice(f"Left out: {listed((f'{column.name} ({column.reason})' for column in unused), 10)}."))
+        notices.append(note(f"Left out: {listed((f'{column.name} ({column.reason})' for column in unused), 10)}."))
     if outcome is not None:
         if (unknown := codes[outcome] < 0).any():
             known = np.ascontiguousarray(codes[:, ~unknown])
-            notices.append(Notice(f"Not used for learning: {counted(int(unknown.sum()), 'row')} with no outcome."))
+            notices.append(note(f"Not used for learning: {counted(int(unknown.sum()), 'row')} with no outcome."))
         if known[outcome].min() == known[outcome].max():
             raise InputError(
                 f"The outcome '{outcome_name}' is the same in every row. Choose another, or keep more rows."
@@ -117,7 +118,7 @@ def _blank_notices(names: tuple[str, ...], codes: Codes, sizes: list[int], outco
         return []
     gaps = listed(f"{names[at]} ({count:,})" for at, count in blanks.items())
     notices = [
-        Notice(f"Missing cells were filled in from similar rows for learning, and stay unknown in a case: {gaps}.")
+        note(f"Missing cells were filled in from similar rows for learning, and stay unknown in a case: {gaps}.")
     ]
     if outcome is not None:
         telling = []

@@ -9,10 +9,11 @@ from algorithms.arrays import Floats
 from algorithms.causal.counting import Codes
 from algorithms.causal.study import Missing, Variable
 from algorithms.errors import InputError, LimitError
+from algorithms.names import find_name, find_state, natural_order, number_label
 from algorithms.phrases import figure
-from algorithms.tables import Table
-from algorithms.tables.kinds import FEW_VALUES, Profile
-from algorithms.tables.table import find_name, natural_order, number_label
+from algorithms.tables import Role, Table
+from algorithms.tables.profiles import Profile
+from algorithms.tables.roles import FEW_VALUES
 
 MOST_COLUMN_STATES = 100
 MOST_VALUES = 5_000
@@ -35,7 +36,7 @@ class Coding:
 
     def find(self, text: str) -> int | None:
         """The state meant by its name, by its name before merging, or by a number."""
-        if found := find_name(text, self.states):
+        if found := (find_state if self.cuts is None else find_name)(text, self.states):
             return self.states.index(found)
         if found := find_name(text, self.originals):
             return self.merged[self.originals.index(found)]
@@ -52,7 +53,9 @@ class Coding:
 
 
 def is_cut(variable: Variable, profile: Profile) -> bool:
-    holds_codes = profile.whole and profile.distinct <= FEW_VALUES
+    holds_codes = profile.role in (Role.CODE, Role.CATEGORY, Role.WELL) or (
+        profile.whole and profile.distinct <= FEW_VALUES
+    )
     return profile.numeric and variable.cut != "categories" and not (variable.cut == "auto" and holds_codes)
 
 
@@ -69,7 +72,7 @@ def code_column(table: Table, variable: Variable, profile: Profile, missing: Mis
         if profile.distinct > MOST_VALUES:
             raise _too_many(name, profile.distinct)
         codes, labels = table.labels(name)
-        if not profile.numeric:
+        if not profile.numeric and not getattr(table.frame[name].dtype, "ordered", False):
             order = sorted(range(len(labels)), key=lambda at: natural_order(labels[at]))
             codes, labels = np.append(np.argsort(order), -1)[codes], tuple(labels[at] for at in order)
     if missing == "state" and profile.missing:

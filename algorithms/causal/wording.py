@@ -11,15 +11,15 @@ import numpy as np
 from algorithms.causal.ranking import EQUAL, FEW_ROWS, Ranked, Ranking
 from algorithms.causal.states import BLANK
 from algorithms.io.networks import Network
-from algorithms.notices import Notice, warning
-from algorithms.phrases import counted, figure, listed, percent, quoted
+from algorithms.notices import Notice, note, warning
+from algorithms.phrases import alternatives, counted, figure, listed, percent, quoted
 
 if TYPE_CHECKING:
     from algorithms.causal.result import Result
 
 
 def states_named(network: Network, node: int, states: Sequence[int]) -> str:
-    names = listed((network.states[node][state] for state in states), joiner="or")
+    names = str(alternatives(network.states[node][state] for state in states))
     return f"{network.names[node]} {'' if names.startswith(('<', '≥', '>', '≤')) else '= '}{names}"
 
 
@@ -86,7 +86,7 @@ def _of_case(result: Result, ranking: Ranking) -> str:
             f"together lowers its probability by {points(ranking.together_effect)}."
         )
     if all(math.isnan(factor.joint) for factor in ranking.factors):
-        names = listed((factor.name for factor in ranking.factors), joiner="or")
+        names = alternatives(factor.name for factor in ranking.factors)
         return f"No direct factor can be scored in {case}. Give a state for {names} that the network allows."
     if not main:
         return f"In {case}, no direct factor made {happened} more likely, so there is no main factor."
@@ -173,13 +173,13 @@ def ranking_notices(result: Result) -> Iterator[Notice]:
         )
     if ranking.together and not (result.case and ranking.together_share):
         where = "" if result.case else "In some rows "
-        yield Notice(
+        yield note(
             f"{where}{quoted(ranking.together)} were each enough: changing one does little, and changing them together "
             f"lowers the probability by {points(ranking.together_effect)}."
         )
     if result.case:
         if unknown := [factor.name for factor in factors if explanation.subjects.codes[factor.node, 0] < 0]:
-            yield Notice(f"Unknown in this case, and so not scored: {quoted(unknown)}.")
+            yield note(f"Unknown in this case, and so not scored: {quoted(unknown)}.")
         shifts = [(it.influence.shifts[0], it.influence) for it in explanation.factors]
         codes = explanation.subjects.codes[:, 0]
         if undefined := [
@@ -188,8 +188,8 @@ def ranking_notices(result: Result) -> Iterator[Notice]:
             for at, mediator in enumerate(influence.mediators)
             if min(codes[influence.factor], codes[mediator]) >= 0 and np.isnan(moved[:, at]).any()
         ]:
-            yield Notice(
+            yield note(
                 f"The shift of {quoted(dict.fromkeys(undefined))} is undefined (0/0) and counts as no interaction."
             )
     if explanation.sampled_from:
-        yield Notice(f"The factors are averaged over a random {int(explanation.weights.sum()):,} of the event's rows.")
+        yield note(f"The factors are averaged over a random {int(explanation.weights.sum()):,} of the event's rows.")

@@ -4,7 +4,7 @@ import numpy as np
 
 from algorithms.arrays import Indices
 from algorithms.cache import stage
-from algorithms.discriminant.cautions import about_model, about_prediction, about_sample, about_units
+from algorithms.discriminant.cautions import about_model, about_prediction, about_sample, refuse_other_scales
 from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.folds import Folds, cut_folds
 from algorithms.discriminant.model import Answers, Model, Recipe, fit
@@ -16,11 +16,11 @@ from algorithms.discriminant.sample import Sample, sample_of
 from algorithms.discriminant.study import Study
 from algorithms.discriminant.validation import StageRecord, validate_in_detail
 from algorithms.errors import InputError
-from algorithms.notices import Notice
+from algorithms.names import find_name
+from algorithms.notices import note
 from algorithms.phrases import counted, quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.tables import Table
-from algorithms.tables.table import find_name
 from algorithms.threads import one_blas_thread
 
 
@@ -36,9 +36,10 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     batches = [("Unlabelled rows", table, np.flatnonzero(table.frame[sample.class_column].isna()))]
     for title, source in (("Test table", study.test_table), ("New samples", study.new_table)):
         if source is not None:
-            other = derived_table(source, study.variables, progress, new=True)
+            other = derived_table(source, study.variables, progress, training=study.table)
             batches.insert(0, (title, other, np.arange(len(other))))
-            notices += [*other.notices, *about_units(table, other, list(sample.names))]
+            refuse_other_scales(other, table, sample, model)
+            notices += other.notices
     predictions = [
         _predict(study, sample, folds, model, batch, part(progress, 0.9, 1)) for batch in batches if len(batch[2])
     ]
@@ -49,7 +50,7 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         text = (
             f"'{study.test_table.name}' cannot be scored: it needs classified rows labelled in '{sample.class_column}'."
         )
-        notices.append(Notice(text))
+        notices.append(note(text))
     return Result(
         study, table, sample, folds, model, training, left_out, validated, validated.interval(folds.clusters),
         records, tuple(predictions), tested, tested.outcome() if tested else None, tuple(dict.fromkeys(notices)),

@@ -12,17 +12,16 @@ from algorithms.discriminant.deriving import derived_table
 from algorithms.discriminant.profiles import profiles_of
 from algorithms.discriminant.study import Derived, Study, Transform, Variables
 from algorithms.errors import UnfinishedError
+from algorithms.messages import Message, message
+from algorithms.names import find_name, words_of
 from algorithms.progress import Progress, silent
-from algorithms.tables import Table, TableSource, load_table
-from algorithms.tables.formula_syntax import columns_in
-from algorithms.tables.kinds import FEW_VALUES, Kind, Profile, kind_by_name
-from algorithms.tables.naming import words_of
-from algorithms.tables.table import find_name
+from algorithms.tables import Role, Table, TableSource, load_table
+from algorithms.tables.profiles import Profile
+from algorithms.tables.roles import FEW_VALUES
+from algorithms.tables.steps.formula_syntax import columns_in
 
 MOST_CLASSES = 100
-DESCRIBES_CLASS = "describes the class"
-_PLACES = (Kind.COORDINATE, Kind.DEPTH)
-_USELESS = (Kind.CONSTANT, Kind.MOSTLY_EMPTY)
+DESCRIBES_CLASS = message("describes the class")
 _CLASS_NAMES = (
     "class|label|类别|類別|分类|结论|結論",
     "facies|lithology|lith|fluid|岩性|岩相",
@@ -33,8 +32,8 @@ _CLASS_NAMES = (
 @dataclass(frozen=True)
 class Candidate:
     name: str
-    reason: str
-    """Why it starts switched off; blank if it does not."""
+    reason: Message | None
+    """Why it starts switched off, if it does."""
     numeric: bool
     used: bool
     transform: Transform
@@ -53,7 +52,7 @@ def likeliest_class(source: TableSource, progress: Progress = silent, named_only
         words = words_of(profile.name)
         named = (rank for rank, names in enumerate(_CLASS_NAMES) if re.search(rf"(?<![a-z])({names})(?![a-z])", words))
         rank = next(named, None)
-        plain = profile.kind in (Kind.CATEGORY, Kind.MEASUREMENT, Kind.MOSTLY_EMPTY) and "confidence" not in words
+        plain = profile.role in (Role.CATEGORY, Role.MEASUREMENT, Role.CODE) and "confidence" not in words
         coded = profile.whole and (rank is not None or profile.distinct <= FEW_VALUES)
         if plain and 1 < profile.distinct <= MOST_CLASSES and (coded or not profile.numeric):
             # Among equals the later column wins, since tables tend to end with their class.
@@ -96,7 +95,7 @@ def candidates_of(study: Study, progress: Progress = silent) -> tuple[Candidate,
     found = []
     for profile, reason in judged:
         name = profile.name
-        reason = reason or ("sets the folds" if name == folds_column else "")
+        reason = reason or (message("sets the folds") if name == folds_column else None)
         used = profile.numeric and name not in off and (name in on or not reason)
         found.append(Candidate(name, reason, profile.numeric, used, transforms.get(name, variables.transform), profile))
     return tuple(found)
@@ -105,7 +104,7 @@ def candidates_of(study: Study, progress: Progress = silent) -> tuple[Candidate,
 @stage
 def _judged(
     source: TableSource, class_column: str, variables: Variables, progress: Progress
-) -> list[tuple[Profile, str]]:
+) -> list[tuple[Profile, Message | None]]:
     """Judged on the labelled rows, since a curve may be logged only where there are labels."""
     table = derived_table(source, variables, progress)
     labels, classes = table.labels(class_column)
@@ -116,21 +115,18 @@ def _judged(
         if tainted & set(_reads(each, table)):
             tainted.add(each.name)
     same = len(labelled) == len(table) and not derived
-    judged = []
+    judged: list[tuple[Profile, Message | None]] = []
     for profile in _whole_profiles(source, progress) if same else profiles_of(table, labelled, progress):
         if (name := profile.name) == class_column:
             continue
-        named = kind_by_name(name)
+        reason: Message | None = None
         if name in tainted:
             reason = DESCRIBES_CLASS
-        elif profile.kind is Kind.MEASUREMENT and named in _PLACES and len(name) > 1 and name not in derived:
-            # A vertical well's coordinates take only a few values.
-            reason = str(named and named.value)
-        elif profile.kind is Kind.MEASUREMENT or (name in derived and profile.kind not in _USELESS):
-            echoes = profile.distinct <= max(FEW_VALUES, len(classes)) and name not in table.stray_text
-            reason = DESCRIBES_CLASS if echoes and _describes(table, name, class_column, labels, profile) else ""
-        else:
-            reason = "text" if profile.kind is Kind.CATEGORY else profile.kind.value
+        elif not profile.informative or profile.role is not Role.MEASUREMENT:
+            is_text = profile.informative and profile.role is Role.CATEGORY and not profile.numeric
+            reason = message("text") if is_text else profile.description
+        elif profile.distinct <= max(FEW_VALUES, len(classes)) and name not in table.stray_text:
+            reason = DESCRIBES_CLASS if _describes(table, name, class_column, labels, profile) else None
         judged.append((profile, reason))
     return judged
 

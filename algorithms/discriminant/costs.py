@@ -7,9 +7,9 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.discriminant.study import Classification, Cost
 from algorithms.errors import InputError
+from algorithms.names import find_name
 from algorithms.phrases import quoted
 from algorithms.tables import Table
-from algorithms.tables.table import find_name
 
 
 def prior_weights(classification: Classification, classes: Sequence[str]) -> Floats | None:

@@ -1,7 +1,6 @@
 """Adding the derived variables to a table."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,40 +10,31 @@ from algorithms.cache import stage
 from algorithms.discriminant.rows import rows_by_code
 from algorithms.discriminant.study import Derived, Variables
 from algorithms.errors import InputError
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.phrases import counted, listed
 from algorithms.progress import Progress, silent
-from algorithms.tables import Table, TableSource, load_table
-from algorithms.tables.formula import evaluate
-from algorithms.tables.formula_syntax import column_name, parse
-from algorithms.tables.kinds import Kind, kind_by_name
+from algorithms.tables import Role, Table, TableSource, load_table
+from algorithms.tables.steps.formula import evaluate
+from algorithms.tables.steps.formula_syntax import column_name, parse
 
 
-def named_column(table: Table, kind: Kind) -> str | None:
-    """The fullest column whose name says that it holds depths, or wells."""
-
-    def fits(column: "pd.Series[Any]") -> bool:
-        numeric = column.dtype.kind == "f"
-        # Haworth's balance, Bh, is no borehole.
-        return numeric if kind is Kind.DEPTH else not (numeric and (column % 1).any())
-
-    usable = [name for name in table.columns if kind_by_name(name) is kind and fits(table.frame[name])]
-    return max(usable, key=lambda name: table.frame[name].count(), default=None)
-
-
-def derived_table(source: TableSource, variables: Variables, progress: Progress = silent, new: bool = False) -> Table:
-    """In a table of `new` samples, a variable whose inputs are absent is skipped instead of refused."""
+def derived_table(
+    source: TableSource, variables: Variables, progress: Progress = silent, training: TableSource | None = None
+) -> Table:
+    """New samples take the names and units of `training`, and a variable whose inputs they lack is skipped."""
     if not variables.derived:
-        return load_table(source, progress)
+        return load_table(source, progress, like=training)
     bearing = Variables(
         derived=variables.derived, gas_floor=variables.gas_floor, background_rows=variables.background_rows
     )
-    return _derived_table(source, bearing, new, progress)
+    return _derived_table(source, bearing, training, progress).detached()
 
 
 @stage
-def _derived_table(source: TableSource, variables: Variables, new: bool, progress: Progress) -> Table:
-    table = load_table(source, progress)
+def _derived_table(
+    source: TableSource, variables: Variables, training: TableSource | None, progress: Progress
+) -> Table:
+    table, new = load_table(source, progress, like=training), training is not None
     notices, floored, quiet = list(table.notices), [], np.zeros(len(table), dtype=bool)
     for done, derived in enumerate(variables.derived):
         progress(done / len(variables.derived), f"Deriving {derived.name}")
@@ -64,7 +54,7 @@ def _derived_table(source: TableSource, variables: Variables, new: bool, progres
         table = replace(table, frame=pd.concat([frame, pd.Series(values, frame.index, name=derived.name)], axis=1))
     if quiet.any():
         notices.append(
-            Notice(
+            note(
                 f"Methane is below the gas floor of {variables.gas_floor:g} in {counted(int(quiet.sum()), 'row')} of "
                 f"'{table.name}', so {listed(floored)} stay blank there."
             )
@@ -80,9 +70,9 @@ def derive(derived: Derived, table: Table, background_rows: int) -> tuple[Floats
     notices, place = [], f"of '{table.name}'"
     if count := evaluated.zero_denominators:
         gives = "a missing value" if zero is None else f"{zero:g}"
-        notices.append(Notice(f"{derived.name} divides by zero in {counted(count, 'row')} {place}, giving {gives}."))
+        notices.append(note(f"{derived.name} divides by zero in {counted(count, 'row')} {place}, giving {gives}."))
     if count := evaluated.undefined:
-        notices.append(Notice(f"{derived.name} is undefined in {counted(count, 'row')} {place}, and left blank."))
+        notices.append(note(f"{derived.name} is undefined in {counted(count, 'row')} {place}, and left blank."))
     values = evaluated.values.to_numpy()
     if derived.background:
         values, fewest = _background(values, table, background_rows)
@@ -106,7 +96,7 @@ def _inputs(derived: Derived, table: Table) -> list[str]:
 
 def _background(values: Floats, table: Table, span: int) -> tuple[Floats, int]:
     """The rolling median down each well, which a short show does not lift; and the rows in the shortest well."""
-    well, depth = named_column(table, Kind.GROUP), named_column(table, Kind.DEPTH)
+    well, depth = table.fullest(Role.WELL), table.fullest(Role.DEPTH)
     wells = table.labels(well)[0] + 1 if well else np.zeros(len(table), dtype=np.intp)
     background = np.empty(len(values))
     members = [rows for rows in rows_by_code(wells, int(wells.max(initial=0)) + 1) if len(rows)]

@@ -9,11 +9,10 @@ from algorithms.discriminant.rows import rows_by_code
 from algorithms.discriminant.sample import Sample
 from algorithms.discriminant.study import Validation
 from algorithms.errors import InputError
+from algorithms.names import folded
 from algorithms.notices import Notice, warning
 from algorithms.phrases import quoted
-from algorithms.tables import Table
-from algorithms.tables.kinds import Kind, kind_by_name
-from algorithms.tables.table import folded
+from algorithms.tables import Role, Table
 
 MOST_SINGLE_GROUP_FOLDS = 30
 USUAL_FOLDS = 10
@@ -36,7 +35,7 @@ class Folds:
 def cut_folds(table: Table, sample: Sample, validation: Validation) -> Folds:
     by, column = validation.by, validation.column and table.column(validation.column)
     if by == "auto" and column:
-        by = "depth" if kind_by_name(column) is Kind.DEPTH and table.is_numeric(column) else "group"
+        by = "depth" if table.role(column) is Role.DEPTH and table.is_numeric(column) else "group"
     group = column if by == "group" and column else sample.group_column
     depth = column if by == "depth" and column else sample.depth_column
     depths = table.numbers(depth)[sample.rows] if depth else None

@@ -9,7 +9,6 @@ import pandas as pd
 from algorithms.arrays import Flags, Indices
 from algorithms.discriminant.box_m import box_m
 from algorithms.discriminant.canonical import canonical_functions
-from algorithms.discriminant.deriving import named_column
 from algorithms.discriminant.model import Node
 from algorithms.discriminant.outcome import Outcome
 from algorithms.discriminant.prediction import Prediction
@@ -17,8 +16,7 @@ from algorithms.discriminant.result import Result
 from algorithms.discriminant.screening import SIGNIFICANCE, correlated_pairs, screen
 from algorithms.discriminant.tree import stage_name
 from algorithms.phrases import figure, listed
-from algorithms.tables import Table
-from algorithms.tables.kinds import Kind, kind_by_name
+from algorithms.tables import Role, Table
 
 
 def screening_table(result: Result) -> pd.DataFrame:
@@ -173,8 +171,8 @@ def prediction_table(result: Result, prediction: Prediction, answers_first: bool
 
 def placing_columns(table: Table) -> list[str]:
     """What tells a reader which sample a row is: its depth, or else its identifier."""
-    identifiers = (name for name in table.columns if kind_by_name(name) is Kind.IDENTIFIER)
-    return [name] if (name := named_column(table, Kind.DEPTH) or next(identifiers, None)) else []
+    identifiers = iter(table.with_role(Role.IDENTIFIER))
+    return [name] if (name := table.fullest(Role.DEPTH) or next(identifiers, None)) else []
 
 
 def _named(codes: Indices, names: Sequence[str]) -> Any:
@@ -186,7 +184,7 @@ def _flagged(flags: Flags, names: Sequence[str]) -> Any:
     rows = np.flatnonzero(flags.any(axis=1))
     packed = np.packbits(flags[rows], axis=1)
     _, first, pattern = np.unique(packed.view(f"V{packed.shape[1]}").ravel(), return_index=True, return_inverse=True)
-    texts = [listed((names[at] for at in np.flatnonzero(flags[row]).tolist()), 12) for row in rows[first]]
+    texts = [str(listed((names[at] for at in np.flatnonzero(flags[row]).tolist()), 12)) for row in rows[first]]
     column = np.full(len(flags), "", dtype=object)
     column[rows] = np.array(texts, dtype=object)[pattern]
     return column

@@ -6,10 +6,11 @@ from typing import Literal
 
 from algorithms.discriminant.study import Derived, Variables
 from algorithms.errors import InputError
+from algorithms.names import find_name, folded
 from algorithms.phrases import listed
 from algorithms.tables import Table
-from algorithms.tables.formula_syntax import quote
-from algorithms.tables.table import find_name, folded
+from algorithms.tables.steps.formula_syntax import quote
+from algorithms.tables.units import factor_between, split_unit
 
 Preset = Literal["paper", "haworth", "pixler"]
 
@@ -19,18 +20,20 @@ FLOOR_PPM = 10.0
 _SPELLINGS = {
     "C1": "c1|ch4|methane|meth|甲烷",
     "C2": "c2|c2h6|ethane|eth|乙烷",
-    "C3": "c3|c3h8|propane|prop|丙烷",
+    "C3": "c3|c3h8|propane|prop|prp|丙烷",
     "iC4": "i ?c4|c4i|i(so)? ?butane|ibut|[异異]丁烷",
-    "nC4": "n ?c4|c4n|n(ormal)? ?butane|nbut|正丁烷",
+    "nC4": "n ?c4|c4n|n(or|ormal)? ?butane|nbut|正丁烷",
     "C4": "c4|butane|丁烷",
-    "iC5": "i ?c5|c5i|i(so)? ?pentane|ipen|[异異]戊烷",
-    "nC5": "n ?c5|c5n|n(ormal)? ?pentane|npen|正戊烷",
+    "iC5": "i ?c5|c5i|i(so)? ?penth?ane|ipen|[异異]戊烷",
+    "nC5": "n ?c5|c5n|n(or|ormal)? ?penth?ane|npen|正戊烷",
     "C5": "c5|pentane|戊烷",
     "Cb": "cb|background|bg|(全[烃烴])?(背景值|基值)",
-    "TC": "tc|tg|tgas|total ?gas|全[烃烴]",
+    "TC": "tc|tg|tgas|total ?gas|gas avg|^gas$|全[烃烴]",
     "ROPn": "rop ?n|[盖蓋][层層][钻鑽][时時]",
     "ROPs": "rop ?s|[储儲][层層][钻鑽][时時]",
 }
+_UNIT_OF = {"TC": "TC", "Cb": "TC", "ROPn": "ROPn", "ROPs": "ROPn"}
+"""The measurement whose unit each is put in; methane for the rest."""
 _FORMULAS: dict[Preset, dict[str, str]] = {
     "paper": {
         "ROPn/s": "{ROPn} / {ROPs}",
@@ -60,7 +63,7 @@ def gas_columns(table: Table) -> dict[str, str]:
     """The column that holds each measurement: of those that name it and no other, the shortest."""
     found: dict[str, str] = {}
     for column in sorted(filter(table.is_numeric, table.columns), key=len):
-        words = re.sub(r"[\W_]+", " ", folded(column))
+        words = re.sub(r"[\W_]+", " ", folded(split_unit(column)[0])).strip()
         named = []
         for gas, spellings in _SPELLINGS.items():
             words, hits = re.subn(rf"(?<![a-z0-9])({spellings})(?![a-z0-9])", " ", words)
@@ -72,7 +75,7 @@ def gas_columns(table: Table) -> dict[str, str]:
 
 def match_preset(preset: Preset, table: Table) -> Matched:
     columns = gas_columns(table)
-    terms = {gas: quote(column) for gas, column in columns.items()}
+    terms = {gas: _term(table, column, columns.get(_UNIT_OF.get(gas, "C1"))) for gas, column in columns.items()}
     derived, lacking = [], []
     for total in ("C4", "C5"):
         if f"i{total}" in terms and f"n{total}" in terms:
@@ -107,7 +110,23 @@ def with_preset(variables: Variables, preset: Preset, table: Table) -> Variables
     added = tuple(derived for derived in matched.derived if find_name(derived.name, taken) is None)
     floor = variables.gas_floor
     if not floor and not any(derived.gas for derived in variables.derived):
-        methane = gas_columns(table).get("C1", "")
-        unit = folded(f"{methane} {table.units.get(methane, '')}")
-        floor = FLOOR_PPM if "ppm" in unit else FLOOR_PPM / 10_000 if "%" in unit else 0.0
+        unit = table.units.get(gas_columns(table).get("C1", ""))
+        floor = FLOOR_PPM * (factor_between("ppm", unit) or 0) if unit else 0.0
     return variables.edit(derived=variables.derived + added, gas_floor=floor)
+
+
+def _term(table: Table, column: str, model: str | None) -> str:
+    """The column in a formula, converted to the unit of the column `model`."""
+    own, unit = table.units.get(column, ""), table.units.get(model or "", "")
+    factor = factor_between(own, unit)
+    if factor is None:
+        raise InputError(
+            "'{column}' is in {own} and '{model}' in {unit}, so no ratio can be made of them. Correct a unit (--unit).",
+            column=column,
+            own=own,
+            model=model,
+            unit=unit,
+        )
+    if factor == 1:
+        return quote(column)
+    return f"({quote(column)} * {factor:.12g})" if factor > 1 else f"({quote(column)} / {1 / factor:.12g})"

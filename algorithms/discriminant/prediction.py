@@ -11,9 +11,9 @@ from algorithms.discriminant.model import Model, Recipe, fit
 from algorithms.discriminant.outcome import Outcome
 from algorithms.discriminant.sample import Sample
 from algorithms.discriminant.validation import validate
+from algorithms.names import find_name
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table
-from algorithms.tables.table import find_name
 
 UNTYPICAL = 0.01
 MOST_STAND_INS = 12

@@ -7,8 +7,8 @@ import numpy as np
 from algorithms.arrays import Indices
 from algorithms.discriminant.rows import thinned
 from algorithms.progress import Progress
-from algorithms.tables import Table
-from algorithms.tables.kinds import Kind, Profile, profile_column
+from algorithms.tables import Role, Table
+from algorithms.tables.profiles import Profile, profile_column
 
 ROWS_GLANCED_AT = 2_000
 MANY_VALUES = 200
@@ -17,18 +17,19 @@ MANY_VALUES = 200
 def profiles_of(table: Table, rows: Indices, progress: Progress) -> list[Profile]:
     """Of these rows. For a plainly continuous measurement, `distinct` is a lower bound."""
     few = replace(table, frame=table.frame.iloc[thinned(rows, ROWS_GLANCED_AT)])
-    every, names, x, profiles = len(rows) == len(table), table.columns, table.find("x"), []
+    every, names, profiles = len(rows) == len(table), table.columns, []
     for done, name in enumerate(names):
         progress(done / len(names), "Looking at the columns")
         profile = profile_column(few, name)
         if len(rows) > len(few):
-            continuous = profile.kind is Kind.MEASUREMENT and not profile.whole and profile.distinct > MANY_VALUES
+            continuous = profile.role is Role.MEASUREMENT and not profile.whole and profile.distinct > MANY_VALUES
             if continuous and profile.missing < len(few) / 3:
                 missing = table.frame[name].isna().to_numpy()
-                profile = replace(profile, missing=int(np.count_nonzero(missing if every else missing[rows])))
+                profile = replace(
+                    profile, rows=len(rows), missing=int(np.count_nonzero(missing if every else missing[rows]))
+                )
             else:
-                # Whether Y is a coordinate depends on there being an X.
-                frame = table.frame[list(dict.fromkeys([name, x or name]))]
+                frame = table.frame[[name]]
                 profile = profile_column(replace(table, frame=frame if every else frame.iloc[rows]), name)
         profiles.append(profile)
     return profiles

@@ -13,11 +13,10 @@ from algorithms.discriminant.screening import class_quantiles
 from algorithms.discriminant.study import Study, Variables
 from algorithms.discriminant.transforms import Encoding, learn_encoding
 from algorithms.errors import InputError, LimitError
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.phrases import counted, listed, quoted
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import TableSource
-from algorithms.tables.kinds import Kind
+from algorithms.tables import Role, TableSource
 
 MOST_VARIABLES = 2_000
 MOST_SCATTER_CELLS = 50_000_000
@@ -79,10 +78,9 @@ def _sample(
     classes, own = tuple(np.array(labels, dtype=object)[present]), (present.cumsum() - 1)[codes[rows]]
     if len(rows) == len(classes):
         raise InputError(f"Each class of '{class_column}' has only one sample. Add samples, or choose another column.")
-    group, depth = (
-        next((each.name for each in candidates if each.profile.kind is kind and each.reason), None)
-        for kind in (Kind.GROUP, Kind.DEPTH)
-    )
+    placing = [each.profile for each in candidates if each.profile.informative]
+    group = next((each.name for each in placing if each.role is Role.WELL and not each.names_each_row), None)
+    depth = next((each.name for each in placing if each.role is Role.DEPTH), None)
     return Sample(
         class_column, classes, encoding, rows, values, own, scatter_of(values, own, len(classes), progress),
         np.array(ranges), class_quantiles(values, own, len(classes)), candidates, group, depth, (*notices, *cautions),
@@ -132,4 +130,4 @@ def _complete_rows(
         text += f" That leaves no sample of {quoted(gone)}."
     if gone or lost > HEAVY_LOSS * labelled.sum():
         return complete, [warning(f"{text} Switch such variables off to keep the rows.")]
-    return complete, [Notice(text)]
+    return complete, [note(text)]

@@ -9,7 +9,7 @@ from algorithms.arrays import Flags, Floats, Indices
 from algorithms.discriminant.rows import pieces
 from algorithms.discriminant.study import Transform
 from algorithms.errors import InputError
-from algorithms.notices import Notice
+from algorithms.notices import Notice, note
 from algorithms.phrases import counted, listed
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table
@@ -85,8 +85,8 @@ def learn_encoding(
         raise InputError("A centred log-ratio needs at least two parts. Give it to more variables, or use a logarithm.")
     notices = []
     if negative:
-        notices.append(Notice(f"Left as measured, since negative values have no logarithm: {listed(negative)}."))
+        notices.append(note(f"Left as measured, since negative values have no logarithm: {listed(negative)}."))
     if replaced := [f"{name} ({counted(count, 'row')})" for name, count in zero_counts.items() if count]:
         text = f"Before taking logarithms, zeros became half the smallest positive value in {listed(replaced)}."
-        notices.append(Notice(text))
+        notices.append(note(text))
     return encoding, notices

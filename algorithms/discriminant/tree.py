@@ -8,8 +8,8 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.discriminant.study import Stage, Study
 from algorithms.errors import InputError
+from algorithms.names import find_name
 from algorithms.phrases import suggestion
-from algorithms.tables.table import find_name
 
 Path = tuple[int, ...]
 

@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats, Indices
-from algorithms.discriminant.deriving import named_column
 from algorithms.discriminant.prediction import Prediction
 from algorithms.discriminant.result import Result
-from algorithms.tables.kinds import Kind
+from algorithms.tables import Role
 
 MOST_CURVES = 3
 MOST_RATIOS = 3
@@ -33,9 +32,9 @@ class WellLog:
 def wells_of(prediction: Prediction) -> tuple[str, ...]:
     """Empty without a depth column; one blank name without a well column."""
     table = prediction.table
-    if named_column(table, Kind.DEPTH) is None:
+    if table.fullest(Role.DEPTH) is None:
         return ()
-    if (column := named_column(table, Kind.GROUP)) is None:
+    if (column := table.fullest(Role.WELL)) is None:
         return ("",)
     codes, names = table.labels(column)
     return tuple(names[code] for code in np.unique(codes[prediction.rows]) if code >= 0) or ("",)
@@ -44,7 +43,7 @@ def wells_of(prediction: Prediction) -> tuple[str, ...]:
 def well_log(result: Result, prediction: Prediction, well: str) -> WellLog | None:
     """The model's own variables come first among the curves."""
     table, rows = prediction.table, prediction.rows
-    depth, column = named_column(table, Kind.DEPTH), named_column(table, Kind.GROUP)
+    depth, column = table.fullest(Role.DEPTH), table.fullest(Role.WELL)
     if depth is None:
         return None
     depths = table.numbers(depth)[rows]
@@ -63,6 +62,6 @@ def well_log(result: Result, prediction: Prediction, well: str) -> WellLog | Non
         track, most = (ratios, MOST_RATIOS) if name in derived else (curves, MOST_CURVES)
         if len(track) < most and np.isfinite(prediction.values[at, result.sample.names.index(name)]).mean() > 0.02:
             track[name] = table.numbers(name)[rows[at]]
-    label = f"{depth} ({table.units[depth]})" if table.units.get(depth) else depth
+    label = table.titled(depth)
     answers = prediction.posteriors[at], prediction.classes[at], prediction.truth[at]
     return WellLog(label, depths[at], curves, ratios, *answers, result.sample.classes, result.sample.names)

@@ -4,52 +4,82 @@ import codecs
 import gzip
 import re
 import zlib
-from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import chardet
 
 from algorithms.errors import InputError
-from algorithms.io.sheet import check_size
+from algorithms.io.limits import check_size
+from algorithms.notices import Notice, note
+from algorithms.phrases import quoted
 
 # Short files are guessed far better among the encodings that users really have than among all.
 USUAL_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 PIECE_BYTES = 200_000
-# Not next to a zero byte, so that UTF-16 stays in step.
-_BETWEEN_CELLS = re.compile(rb"(?<!\0)[\s,;|](?!\0)")
+WORDS_SHOWN = 4
 
 
-def read_text(path: Path, encoding: str | None = None) -> tuple[list[str], str]:
-    """The text and its encoding. It comes in pieces, because decoding it whole would stall other threads."""
-    pieces = list(_pieces(path))
-    guess = encoding or chardet.detect(_sample(pieces), include_encodings=USUAL_ENCODINGS)["encoding"]
-    if guess is None:
-        raise InputError(f"'{path.name}' is not text, or is in an unusual encoding. Choose the encoding (--encoding).")
+@dataclass(frozen=True)
+class Decoded:
+    pieces: list[str]
+    """The text in pieces, because decoding it whole would stall other threads."""
+    encoding: str
+    notices: tuple[Notice, ...]
+
+
+def read_text(path: Path, encoding: str | None = None) -> Decoded:
+    return decode(path.name, _content(path), encoding)
+
+
+def decode(name: str, content: bytes, encoding: str | None = None) -> Decoded:
+    """A guess that is not Unicode may be wrong, so a notice shows what it gave."""
+    used = (
+        encoding or chardet.detect(content, include_encodings=USUAL_ENCODINGS, max_bytes=len(content) + 1)["encoding"]
+    )
+    if used is None:
+        raise InputError("'{name}' is not text, or is in an unusual encoding. Choose it (--encoding).", name=name)
+    chunks = (content[start : start + PIECE_BYTES] for start in range(0, len(content), PIECE_BYTES))
     try:
-        b"a".decode(guess, "ignore")  # Refuses the codecs that are not text encodings.
-        pieces.reverse()
-        first, *rest = list(codecs.iterdecode((pieces.pop() for _ in range(len(pieces))), guess)) or [""]
+        b"a".decode(used, "ignore")  # Refuses the codecs that are not text encodings.
+        pieces = list(codecs.iterdecode(chunks, used)) or [""]
     except (ValueError, LookupError) as error:
         raise InputError(
-            f"Cannot read '{path.name}' as {guess}: {error}. Choose another encoding (--encoding)."
+            "Cannot read '{name}' as {encoding}: {reason}. Choose another encoding (--encoding).",
+            name=name,
+            encoding=used,
+            reason=str(error),
         ) from None
-    return [first.removeprefix("\ufeff"), *rest], guess
+    pieces[0] = pieces[0].removeprefix("\ufeff")
+    telling = next((piece for piece in pieces if not piece.isascii()), "")
+    if encoding or used.lower().startswith("utf") or not telling:
+        return Decoded(pieces, used, ())
+    words = dict.fromkeys(word[:20] for word in re.split(r'[\s,;|"]+', telling) if not word.isascii())
+    guessed = note(
+        "Took '{name}' to be in {encoding}, which gives {words}. If that is garbled, choose the encoding (--encoding).",
+        name=name,
+        encoding=used,
+        words=quoted(islice(words, WORDS_SHOWN)),
+    )
+    return Decoded(pieces, used, (guessed,))
 
 
-def _sample(pieces: list[bytes]) -> bytes:
-    """Each telling cell once: chardet expects prose, and takes a few Chinese class names repeated for Western text."""
-    piece = next((piece for piece in pieces if not piece.isascii()), b"".join(pieces[:1]))
-    return b" ".join(dict.fromkeys(cell for cell in _BETWEEN_CELLS.split(piece) if not cell.isascii())) or piece
-
-
-def _pieces(path: Path) -> Iterator[bytes]:
-    stored, unpacked = path.stat().st_size, 0
+def _content(path: Path) -> bytes:
+    stored = path.stat().st_size
     check_size(path.name, stored, [stored])
+    if path.suffix.lower() != ".gz":
+        return path.read_bytes()
+    chunks: list[bytes] = []
     try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            while piece := stream.read(PIECE_BYTES):
-                unpacked += len(piece)
-                check_size(path.name, stored, [unpacked])
-                yield piece
+        with gzip.open(path) as stream:
+            while chunk := stream.read(PIECE_BYTES):
+                chunks.append(chunk)
+                check_size(path.name, stored, [stream.tell()])
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"'{path.name}' is damaged ({error}). Get a fresh copy.") from None
+        raise damaged(path.name, error) from None
+    return b"".join(chunks)
+
+
+def damaged(name: str, error: BaseException) -> InputError:
+    return InputError("'{name}' is damaged ({reason}). Get a fresh copy.", name=name, reason=str(error)[:150])

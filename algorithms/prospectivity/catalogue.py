@@ -1,22 +1,33 @@
 """From files to the parts of a study."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from algorithms.errors import InputError
 from algorithms.io import TABLE_ENDINGS
-from algorithms.io.gis.rasters import RASTER_ENDINGS, is_arcinfo_grid, raster_source
-from algorithms.io.gis.vectors import SHAPEFILE_PARTS, VECTOR_ENDINGS, layer_names, vector_source
+from algorithms.io.gis.rasters import RASTER_ENDINGS, has_raster_header, raster_source, variable_names
+from algorithms.io.gis.vectors import layer_names, shapefile_of, vector_source
+from algorithms.io.sheets.formats import holds_vectors
+from algorithms.io.sidecars import SHAPEFILE_PARTS, is_arcinfo_grid, sidecar
 from algorithms.prospectivity.features import read_features
 from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
 from algorithms.tables import TableSource
 
 Origin = Features | Raster
+DEEPEST_FOLDER = 6
 
 
 def is_table(path: Path) -> bool:
-    return path.suffix.lower() in TABLE_ENDINGS
+    ending = path.suffix.lower()
+    if ending not in (*TABLE_ENDINGS, ".tab") or holds_vectors(path):
+        return False
+    return not (ending == ".dat" and has_raster_header(path)) and not (ending == ".dbf" and shapefile_of(path))
+
+
+def is_folder_of_layers(path: Path) -> bool:
+    return path.is_dir() and not is_arcinfo_grid(path) and path.suffix.lower() != ".gdb"
 
 
 def features(path: Path | str, **options: Any) -> Features:
@@ -42,22 +53,48 @@ def origin(path: Path | str, **options: Any) -> Origin:
         # With no vector layers it may hold a grid.
         with suppress(InputError):
             return raster(path, **options)
-    if is_table(path) or ending in VECTOR_ENDINGS + SHAPEFILE_PARTS:
+    if is_table(path) or holds_vectors(path) or ending in SHAPEFILE_PARTS or path.parent.suffix.lower() == ".gdb":
         return features(path, **options)
     return raster(path, **options)
 
 
 def origins_in(path: Path) -> list[Origin]:
-    """Every raster and vector layer of a file or a folder."""
-    if path.is_dir() and not is_arcinfo_grid(path):
-        known = RASTER_ENDINGS + VECTOR_ENDINGS
-        inside = [file for file in sorted(path.iterdir()) if is_arcinfo_grid(file) or file.suffix.lower() in known]
+    """Every raster and vector layer of a file, or of a folder and the folders in it."""
+    if is_folder_of_layers(path):
+        inside = list(_layer_files(path, DEEPEST_FOLDER))
         if not inside:
-            raise InputError(f"The folder '{path.name}' holds no rasters or vector files. Choose another.")
+            raise InputError("The folder '{name}' holds no rasters or vector files. Choose another.", name=path.name)
         return [found for file in inside for found in origins_in(file)]
     found = origin(path)
-    names = layer_names(found.file) if isinstance(found, Features) and found.file else []
+    if isinstance(found, Raster):
+        return [found.edit(variable=name) for name in variable_names(found.file)] or [found]
+    names = layer_names(found.file) if found.file else []
     return [found.edit(layer=name) for name in names] if len(names) > 1 else [found]
+
+
+def _layer_files(folder: Path, depth: int) -> Iterator[Path]:
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith((".", "__MACOSX")):
+            continue
+        if is_folder_of_layers(path):
+            yield from _layer_files(path, depth - 1) if depth and not path.is_symlink() else ()
+        elif _is_raster(path) or (holds_vectors(path) and _holds_shapes(path)):
+            yield path
+
+
+def _is_raster(path: Path) -> bool:
+    ending = path.suffix.lower()
+    return ending in RASTER_ENDINGS or is_arcinfo_grid(path) or (ending in ("", ".dat") and has_raster_header(path))
+
+
+def _holds_shapes(path: Path) -> bool:
+    """A .json may hold anything, and a .tab may only register a raster."""
+    if path.suffix.lower() == ".tab":
+        return sidecar(path, ".map") is not None
+    if path.suffix.lower() == ".json":
+        with path.open("rb") as stream:
+            return b'"Feature' in stream.read(10_000)
+    return True
 
 
 def layer(source: Path | str | Origin, name: str = "", **recipe: Any) -> Layer:
@@ -66,7 +103,7 @@ def layer(source: Path | str | Origin, name: str = "", **recipe: Any) -> Layer:
     stem = Path(made.name).stem
     if isinstance(made, Raster):
         band = f" band {made.band}" if made.band > 1 else ""
-        return Layer(name=name or stem + band, recipe=Recipe(raster=made, **recipe))
+        return Layer(name=name or (made.variable or stem) + band, recipe=Recipe(raster=made, **recipe))
     if "make" not in recipe and (recipe.get("attribute") or recipe.get("kind") == "categorical"):
         vectors = read_features(made)
         recipe["make"] = "polygons" if vectors.dimension == 2 else "surface"

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.phrases import counted, percent, quoted
 from algorithms.prospectivity.learning import MOST_SITE_LANDMARKS
 from algorithms.prospectivity.lssvm import C_RANGE, WIDTH_RANGE
@@ -19,20 +19,22 @@ def cautions(result: Result) -> Iterator[Notice]:
         yield warning(
             f"With only {counted(count, 'deposit')}, the map and its test are rough. Heed the AUC's interval."
         )
+    if unused := [layer.name for layer in study.layers if not layer.use]:
+        yield note("Switched off, and in neither model: {layers}.", layers=quoted(unused))
     yield from _bounds(result)
     if result.posterior.unfamiliar_share > MUCH_UNFAMILIAR:
         share = percent(result.posterior.unfamiliar_share)
         yield warning(f"{share} of the area is unlike the training data or lacks evidence; its scores say little.")
     if study.model.non_deposits and study.model.training != "sites":
-        yield Notice("The non-deposit sites are not used while the model trains against the whole background.")
+        yield note("The non-deposit sites are not used while the model trains against the whole background.")
     if study.model.training == "sites" and len(result.posterior.fitted.training.labels) > MOST_SITE_LANDMARKS:
-        yield Notice(f"There are so many sites that at most {MOST_SITE_LANDMARKS} of them serve as landmarks.")
+        yield note(f"There are so many sites that at most {MOST_SITE_LANDMARKS} of them serve as landmarks.")
     if typed := [layer.name for layer in study.layers if layer.use and layer.pattern.threshold is not None]:
-        yield Notice(
+        yield note(
             f"The thresholds of {quoted(typed)} were set with every deposit in view; the test flatters the weights."
         )
     if not result.weights.independence.holds:
-        yield Notice(result.weights.independence.verdict)
+        yield note(result.weights.independence.verdict)
     if result.targets.table.empty:
         yield warning("No target is left. Take more of the area, or relax the limits on targets.")
 
@@ -46,6 +48,6 @@ def _bounds(result: Result) -> Iterator[Notice]:
         yield warning("C ran to its upper bound: the model follows every site, and its training AUC means little.")
     if not tuning.width and tuning.family.name != "linear":
         if math.isclose(classifier.width, widths[-1]):
-            yield Notice("The kernel width ran to its upper bound: a linear model is enough, and the map is sound.")
+            yield note("The kernel width ran to its upper bound: a linear model is enough, and the map is sound.")
         if math.isclose(classifier.width, widths[0]):
-            yield Notice("The kernel width ran to its lower bound: the score changes sharply with the evidence.")
+            yield note("The kernel width ran to its lower bound: the score changes sharply with the evidence.")

@@ -1,7 +1,6 @@
 """Features from a vector file or a table, kept by their rule and moved to the grid's coordinates."""
 
-import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -9,53 +8,40 @@ import shapely
 from algorithms.arrays import Array, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError
-from algorithms.io.gis.crs import DEGREES, Points, could_be_degrees, moved, placed
-from algorithms.io.gis.vectors import Vectors, read_vectors
-from algorithms.notices import Notice
-from algorithms.phrases import counted, listed, quoted
+from algorithms.io.gis.crs import DEGREES, Points, could_be_degrees, moved, placed, shifted
+from algorithms.io.gis.vectors import read_shapes
+from algorithms.notices import note
+from algorithms.phrases import counted, listed
 from algorithms.progress import Progress, silent
 from algorithms.prospectivity.grid import Grid
 from algorithms.prospectivity.study import Features
 from algorithms.tables import Table, load_table
-from algorithms.tables.formula import evaluate
-from algorithms.tables.naming import words_of
-
-_MAP_COLUMNS = (
-    r"x|(\w+ )?east(ing)?( .*)?|x ?(m|ft|coord\w*|utm|mga)( .*)?|(point|utm|mga|amg|coord|grid) ?[xe]|[x横东]坐标",
-    r"y|(\w+ )?north(ing)?( .*)?|y ?(m|ft|coord\w*|utm|mga)( .*)?|(point|utm|mga|amg|coord|grid) ?[yn]|[y纵北]坐标",
-)
-_DEGREE_COLUMNS = (r"(\w+ )?d?(lon|long|lng|longitude)( .*)?|经度|东经", r"(\w+ )?d?(lat|latitude)( .*)?|纬度|北纬")
+from algorithms.tables.coordinates import coordinate_columns, coordinates_in, in_degrees, wkt_column
+from algorithms.tables.steps.formula import evaluate
 
 
-def attributes_of(features: Features, progress: Progress = silent) -> Table:
-    """Every row, before the rule is applied."""
-    if features.table:
-        return load_table(features.table, progress)
-    assert features.file
-    return read_vectors(features.file, features.layer, progress).table
+@dataclass(frozen=True, eq=False)
+class Vectors:
+    shapes: Array
+    """A shapely geometry, or None, for each row of the table."""
+    table: Table
+    crs: str
 
-
-def coordinate_columns(features: Features, table: Table) -> tuple[str, str]:
-    for patterns in (_MAP_COLUMNS, _DEGREE_COLUMNS, ("e", "n")):
-        x, y = (
-            table.column(given) if given else next((name for name in table.columns if _is_named(name, pattern)), "")
-            for given, pattern in zip((features.x, features.y), patterns, strict=True)
-        )
-        if x and y:
-            return x, y
-    raise InputError(
-        f"Cannot tell which columns of '{table.name}' hold the coordinates. "
-        f"Name the X and Y columns from {quoted(table.columns, 10)}."
-    )
+    @property
+    def dimension(self) -> int:
+        """0 for points, 1 for lines, 2 for polygons; the highest if they are mixed."""
+        return int(shapely.get_dimensions(self.shapes).max(initial=0))
 
 
 @stage
 def read_features(features: Features, progress: Progress = silent) -> Vectors:
     """The kept features that have a place, in their own coordinates."""
+    table = load_table(features.attributes, progress)
     if features.file:
-        every = read_vectors(features.file, features.layer, progress)
+        read = read_shapes(features.file, features.layer, progress)
+        every = Vectors(read.shapes[table.frame.index.to_numpy() - 1], table, read.crs)
     else:
-        every = _points_in(features, attributes_of(features, progress))
+        every = _shapes_in(features, table)
     table, kept = every.table, np.ones(len(every.table), dtype=bool)
     if features.keep.strip():
         truth = evaluate(features.keep, table).values
@@ -71,9 +57,9 @@ def read_features(features: Features, progress: Progress = silent) -> Vectors:
     notices = table.notices
     if nowhere.any():
         rows = f"{counted(int(nowhere.sum()), 'row')} of '{table.name}'"
-        notices += (Notice(f"Left out {rows} with no coordinates: {listed(table.frame.index[nowhere])}."),)
+        notices += (note(f"Left out {rows} with no coordinates: {listed(table.frame.index[nowhere])}."),)
     table = replace(table, frame=table.frame[kept], notices=notices)
-    return Vectors(every.shapes[kept], table, placed(features.crs) or every.crs)
+    return Vectors(every.shapes[kept], table, shifted(placed(features.crs) or every.crs, features.shift))
 
 
 def shapes_on(grid: Grid, features: Features) -> Array:
@@ -105,17 +91,31 @@ def polygons_on(grid: Grid, features: Features, purpose: str) -> Array:
     return shapes_on(grid, features)
 
 
-def _is_named(name: str, pattern: str) -> bool:
-    return bool(re.fullmatch(pattern, words_of(name)))
-
-
-def _points_in(features: Features, table: Table) -> Vectors:
-    x, y = coordinate_columns(features, table)
-    if not len(table):
-        raise InputError(f"'{table.name}' has no rows. Choose a file that lists the places.")
-    shapes = shapely.points(table.numbers(x), table.numbers(y))
-    in_degrees = _is_named(x, _DEGREE_COLUMNS[0]) and could_be_degrees(shapely.total_bounds(shapes))
-    if in_degrees and not features.crs:
-        said = Notice(f"Took '{x}' and '{y}' of '{table.name}' to be degrees on WGS 84.")
-        return Vectors(shapes, replace(table, notices=(*table.notices, said)), placed(DEGREES))
+def _shapes_in(features: Features, table: Table) -> Vectors:
+    if (written := wkt_column(table)) and not (features.x or features.y):
+        return _from_wkt(table, written, features)
+    x, y = coordinate_columns(table, features.x, features.y)
+    shapes = shapely.points(coordinates_in(table, x), coordinates_in(table, y))
+    if in_degrees(table, x) and could_be_degrees(shapely.total_bounds(shapes)) and not features.crs:
+        said = note("Took '{x}' and '{y}' of '{table}' to be degrees on WGS 84.", x=x, y=y, table=table.name)
+        return Vectors(shapes, table.noting(said), placed(DEGREES))
     return Vectors(shapes, table, "")
+
+
+def _from_wkt(table: Table, column: str, features: Features) -> Vectors:
+    codes, texts = table.labels(column)
+    systems, _, plain = zip(*(text.rpartition(";") for text in texts), strict=True)
+    shapes = shapely.force_2d(shapely.from_wkt(np.array(plain, dtype=object), on_invalid="ignore"))
+    if (broken := shapely.is_missing(shapes)).any():
+        row = table.frame.index[codes == broken.argmax()][0]
+        raise InputError(
+            "Row {row} of '{table}' holds no whole shape in '{column}'. Correct it.",
+            row=row,
+            table=table.name,
+            column=column,
+        )
+    if len(set(systems)) > 1 and not features.crs:
+        raise InputError(
+            "'{column}' of '{table}' mixes coordinate systems. Convert it to one.", column=column, table=table.name
+        )
+    return Vectors(np.append(shapes, np.array([None]))[codes], table, placed(systems[0].partition("=")[2]))

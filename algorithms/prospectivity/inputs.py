@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from algorithms.errors import InputError
 from algorithms.progress import Progress
 from algorithms.prospectivity.catalogue import Origin
-from algorithms.prospectivity.features import attributes_of
 from algorithms.prospectivity.roles import PLACES, ROLES
 from algorithms.prospectivity.study import Features, Study
-from algorithms.tables import Table
+from algorithms.tables import Table, load_table
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,5 +34,5 @@ def read_inputs(study: Study, progress: Progress) -> Inputs:
         # The analysis says what is wrong with a file that it needs.
         with suppress(InputError):
             if isinstance(origin, Features):
-                tables[path] = attributes_of(origin, progress)
+                tables[path] = load_table(origin.attributes, progress)
     return Inputs(study, tables)

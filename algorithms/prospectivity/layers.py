@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import shapely
@@ -10,9 +10,10 @@ import shapely
 from algorithms.arrays import Array, Floats
 from algorithms.cache import stage
 from algorithms.errors import InputError
-from algorithms.io.gis.rasters import class_names, raster_info
-from algorithms.notices import Notice
-from algorithms.phrases import counted, listed
+from algorithms.io.gis.class_names import class_names
+from algorithms.messages import plural
+from algorithms.notices import Notice, note
+from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
 from algorithms.prospectivity import distance, surfaces
 from algorithms.prospectivity.features import points_of, polygons_on, read_features, shapes_on
@@ -22,6 +23,7 @@ from algorithms.prospectivity.resampling import resampled
 from algorithms.prospectivity.shapes import Cover, segments_of
 from algorithms.prospectivity.study import Features, Raster, Recipe
 from algorithms.tables import Table
+from algorithms.tables.reading.detection import least_measured
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +42,10 @@ def align(recipe: Recipe, grid: Grid, progress: Progress = silent) -> Aligned:
     if isinstance(origin, Raster):
         return _from_raster(origin, recipe.kind == "categorical", grid, progress)
     makers = {"distance": _distance, "density": _density, "polygons": _polygons, "surface": _surface}
-    return makers[str(recipe.make)](recipe, origin, grid, progress)
+    made = makers[str(recipe.make)](recipe, origin, grid, progress)
+    # How the attributes were read matters only to a layer that uses them.
+    read = read_features(origin).table.notices if recipe.attribute or origin.keep else ()
+    return replace(made, notices=(*read, *made.notices))
 
 
 def elsewhere(name: str) -> InputError:
@@ -51,10 +56,12 @@ def elsewhere(name: str) -> InputError:
 
 
 def _from_raster(raster: Raster, categorical: bool, grid: Grid, progress: Progress) -> Aligned:
-    codes = [f"{code:.0f}" for code in raster_info(raster.file, raster.band).undeclared]
-    notices = (Notice(f"Took {listed(codes)} in '{raster.name}' for NoData."),) if codes else ()
-    names = class_names(raster.file, raster.band) if categorical else {}
-    return Aligned(resampled(raster, grid, categorical, progress), categorical, "", names, notices)
+    cells, codes = resampled(raster, grid, categorical, progress)
+    taken = note(
+        "Took {codes} in '{name}' for NoData.", codes=listed(f"{code:.10g}" for code in codes), name=raster.name
+    )
+    names = class_names(raster.grid) if categorical else {}
+    return Aligned(cells, categorical=categorical, names=names, notices=(taken,) if codes else ())
 
 
 def _nearby_shapes(features: Features, grid: Grid) -> Array:
@@ -83,7 +90,7 @@ def _density(recipe: Recipe, features: Features, grid: Grid, progress: Progress)
     rows_of = surfaces.density(shapes, radius / grid.cell, grid.width)
     scale = (1000 / grid.cell) ** (2 - dimension)
     values = filled(grid.shape, np.float32, lambda rows: scale * rows_of(rows), progress, f"Counting {features.name}")
-    said = Notice(f"The density of '{features.name}' is taken within {distance_text(radius)} of each cell.")
+    said = note(f"The density of '{features.name}' is taken within {distance_text(radius)} of each cell.")
     unit = ("per km²", "km/km²", "share of the ground")[dimension]
     return Aligned(values, unit=unit, notices=() if radius == recipe.radius else (said,))
 
@@ -116,17 +123,43 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, progress: Progress)
     table = read_features(features).table
     (points, owners), (values, names) = points_of(_nearby_shapes(features, grid)), _attribute(recipe, table)
     values, logarithm = values[owners], recipe.logarithm and not names
+    notices = []
+    if logarithm and (zeros := int(np.sum(values == 0))) and (limit := least_measured(values)):
+        # A zero has no logarithm, and leaving it out would map only the anomalies.
+        values = np.where(values == 0, limit / 2, values)
+        notices.append(
+            note(
+                plural(
+                    "{count} zero of '{name}' counts as half the least value measured.",
+                    "{count:,} zeros of '{name}' count as half the least value measured.",
+                    zeros,
+                    name=recipe.attribute,
+                )
+            )
+        )
+    if logarithm and np.any(values < 0):
+        raise InputError(
+            "'{name}' has negative values, which have no logarithm. Average the values themselves.",
+            name=recipe.attribute,
+        )
     usable = np.isfinite(points).all(axis=1) & (values > 0 if logarithm else np.isfinite(values))
     if not usable.any():
         raise InputError(f"'{recipe.attribute}' of '{features.name}' has no usable values. Choose another column.")
-    notices = []
-    if not usable.all():
-        lacking = counted(int((~usable).sum()), "sample")
-        notices.append(Notice(f"Left out {lacking} with no {'positive ' * logarithm}value of '{recipe.attribute}'."))
+    if lacking := int(np.sum(~usable)):
+        notices.append(
+            note(
+                plural(
+                    "Left out {count} sample with no value of '{name}'.",
+                    "Left out {count:,} samples with no value of '{name}'.",
+                    lacking,
+                    name=recipe.attribute,
+                )
+            )
+        )
     points, values = points[usable], np.log(values[usable]) if logarithm else values[usable]
     radius = recipe.radius or round_length(max(3 * surfaces.sample_spacing(points), 1) * grid.cell)
     if not recipe.radius:
-        notices.append(Notice(f"The surface of '{recipe.attribute}' reaches {distance_text(radius)} from a sample."))
+        notices.append(note(f"The surface of '{recipe.attribute}' reaches {distance_text(radius)} from a sample."))
     between = surfaces.surface(points, values, radius / grid.cell, grid.width, nearest=bool(names))
     rows_of = (lambda rows: np.exp(between(rows))) if logarithm else between
     phrase, rows = f"Interpolating {recipe.attribute}", max(1, 40_000 // grid.width)

@@ -12,7 +12,7 @@ from algorithms.io.gis import Bounds
 from algorithms.io.gis import crs as systems
 from algorithms.io.gis.crs import Points
 from algorithms.io.gis.rasters import raster_info
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.phrases import percent, quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.features import points_of, read_features
@@ -46,10 +46,11 @@ class Layout:
 
 def extent_of(origin: Features | Raster, progress: Progress = silent) -> Extent:
     if isinstance(origin, Raster):
-        info = raster_info(origin.file, origin.band)
+        info = raster_info(origin.grid)
         crs, bounds, cells = systems.placed(origin.crs) or info.crs, info.bounds, math.prod(info.shape)
         guessed = not crs and systems.could_be_degrees(bounds) and abs(info.transform.determinant) < 0.3
-        return Extent(origin.name, systems.placed(systems.DEGREES) if guessed else crs, bounds, cells, guessed)
+        crs = systems.placed(systems.DEGREES) if guessed else crs
+        return Extent(origin.name, systems.shifted(crs, origin.shift), bounds, cells, guessed)
     vectors = read_features(origin, progress)
     return Extent(origin.name, vectors.crs, tuple(shapely.total_bounds(vectors.shapes).tolist()), 0, False)
 
@@ -73,6 +74,7 @@ def lay_out(
         framing = [extents[-2]] if ground.area else rasters[:1] or layers
     crs = _true_system(own, _span(framing, own, own), notices)
     bounds = _span(framing, own, crs)
+    notices += _unshifted_datums(extents, crs)
     points = systems.moved(points_of(read_features(deposits).shapes)[0], sites.crs or own, crs)
     if framing is layers:
         bounds = _taking_in(bounds, points)
@@ -103,9 +105,9 @@ def _own_system(layers: list[Extent], extents: list[Extent]) -> tuple[str, list[
             warning(f"No coordinate system is stated for {quoted(guessed)}; the numbers were taken as degrees.")
         )
     if not own:
-        notices.append(Notice("No layer states a coordinate system, so coordinates are taken as metres."))
+        notices.append(note("No layer states a coordinate system, so coordinates are taken as metres."))
     elif unstated := dict.fromkeys(each.name for each in extents if not each.crs and each.name not in guessed):
-        notices.append(Notice(f"Took {quoted(unstated)} to be in {systems.crs_name(own)}, as no system is stated."))
+        notices.append(note(f"Took {quoted(unstated)} to be in {systems.crs_name(own)}, as no system is stated."))
     return own, notices
 
 
@@ -119,13 +121,25 @@ def _true_system(own: str, bounds: Bounds, notices: list[Notice]) -> str:
     least = systems.distortion(local, systems.moved_bounds(bounds, own, local))
     if min(error, least) > TOLERATED_DISTORTION:
         notices.append(
-            Notice(f"So wide an area cannot lie flat: distances are off by up to {percent(min(error, least))}.")
+            note(f"So wide an area cannot lie flat: distances are off by up to {percent(min(error, least))}.")
         )
     # A national projection is kept for a continent, where no other would do much better.
     if error <= min(3 * least, least + 0.05):
         return own
-    notices.append(Notice(f"{systems.crs_name(own)} is not in true metres, so the grid uses an equal-area projection."))
+    notices.append(note(f"{systems.crs_name(own)} is not in true metres, so the grid uses an equal-area projection."))
     return local
+
+
+def _unshifted_datums(extents: list[Extent], crs: str) -> list[Notice]:
+    return [
+        note(
+            "No shift is published between '{source}' and '{target}'. Their ellipsoids agree, so none was made.",
+            source=systems.crs_name(extent.crs),
+            target=systems.crs_name(crs),
+        )
+        for extent in {each.crs: each for each in extents if each.crs and crs and each.crs != crs}.values()
+        if systems.route_for(systems.lattice(extent.bounds, 3), extent.crs, crs).unshifted
+    ]
 
 
 def _span(extents: list[Extent], own: str, crs: str) -> Bounds:

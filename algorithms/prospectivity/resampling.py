@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 from rasterio import Affine
-from rasterio.warp import Resampling, reproject
+from rasterio.warp import Resampling, reproject, transform
 
 from algorithms.arrays import Array
-from algorithms.io.gis.crs import acts_alike, bounds_of, lattice, moved, moved_bounds
-from algorithms.io.gis.rasters import USUAL_NODATA, open_dataset, raster_info, read_cells, reading
+from algorithms.io.gis.crs import Points, acts_alike, bounds_of, changes_datum, lattice, moved, moved_bounds
+from algorithms.io.gis.rasters import open_dataset, raster_info, read_cells, reading
 from algorithms.progress import Progress
 from algorithms.prospectivity.fields import Field, filled
 from algorithms.prospectivity.grid import Grid
@@ -19,12 +19,18 @@ from algorithms.prospectivity.study import Raster
 
 SOURCE_SIDE = 1536
 """A tile spans about this many of the raster's own cells, whatever the grid's cell size."""
+COARSER = 1.4
+"""A grid cell this many times as wide as the raster's holds two of its cells, so they are pooled."""
 ANY_PLANE = "EPSG:3857"
 
 
-def resampled(raster: Raster, grid: Grid, categorical: bool, progress: Progress) -> Field:
-    """Coarser cells take the mean, or the commonest class; finer ones are bilinear, or the nearest class."""
-    path, datasets = raster.file.verified_path(), queue.SimpleQueue[Any]()
+def resampled(raster: Raster, grid: Grid, categorical: bool, progress: Progress) -> tuple[Field, list[float]]:
+    """The cells, and the undeclared NoData codes that were met.
+
+    Coarser cells take the mean, or the commonest class; finer ones are bilinear, or the nearest class.
+    """
+    raster.file.verified_path()
+    datasets = queue.SimpleQueue[Any]()
     warp = _Warp(raster, grid, categorical)
 
     def rows_of(rows: slice) -> Array:
@@ -32,14 +38,15 @@ def resampled(raster: Raster, grid: Grid, categorical: bool, progress: Progress)
             try:
                 dataset = datasets.get_nowait()
             except queue.Empty:
-                dataset = open_dataset(path)
+                dataset = open_dataset(raster.grid)
             try:
                 return warp.strip(dataset, rows)
             finally:
                 datasets.put(dataset)
 
     try:
-        return filled(grid.shape, warp.dtype, rows_of, progress, f"Reading {raster.name}", min(256, warp.side))
+        cells = filled(grid.shape, warp.dtype, rows_of, progress, f"Reading {raster.name}", min(256, warp.side))
+        return cells, sorted(warp.undeclared)
     finally:
         while not datasets.empty():
             datasets.get().close()
@@ -47,8 +54,8 @@ def resampled(raster: Raster, grid: Grid, categorical: bool, progress: Progress)
 
 class _Warp:
     def __init__(self, raster: Raster, grid: Grid, categorical: bool) -> None:
-        self.info, self.grid, self.band = raster_info(raster.file, raster.band), grid, raster.band
-        self.nodata = (*USUAL_NODATA, *self.info.undeclared, *([] if raster.nodata is None else [raster.nodata]))
+        self.info, self.grid, self.band = raster_info(raster.grid), grid, raster.band
+        self.nodata, self.undeclared = raster.nodata, set[float]()
         # Codes of eight digits and more would run together in single precision.
         self.dtype = np.float64 if categorical else np.float32
         source = grid.crs_of(extent_of(raster).crs, raster.name)
@@ -57,8 +64,10 @@ class _Warp:
         west, south, east, north = moved_bounds(grid.bounds, self.target_crs, self.source_crs)
         ratio = math.sqrt((east - west) * (north - south) / abs(self.info.transform.determinant) / grid.size)
         self.side = max(1, min(SOURCE_SIDE, int(SOURCE_SIDE / ratio))) if ratio > 0 else SOURCE_SIDE
-        coarser = (Resampling.mode, Resampling.average) if ratio > 1.4 else (Resampling.nearest, Resampling.bilinear)
-        self.method = coarser[not categorical]
+        if ratio > COARSER:
+            self.method = Resampling.mode if categorical else Resampling.average
+        else:
+            self.method = Resampling.nearest if categorical else Resampling.bilinear
         shift = ~self.info.transform @ grid.transform
         whole = Affine.translation(round(shift.c), round(shift.f))
         coincides = alike and shift.almost_equals(whole, 1e-3) and abs(ratio - 1) < 1e-8
@@ -77,14 +86,16 @@ class _Warp:
         rows, columns = (max(top, 0), min(bottom, dataset.height)), (max(left, 0), min(right, dataset.width))
         if rows[0] >= rows[1] or columns[0] >= columns[1]:
             return np.full((bottom - top, right - left), np.nan, self.dtype)
-        values = read_cells(dataset, self.band, (rows, columns), self.nodata, self.dtype)
+        values, codes = read_cells(dataset, self.band, (rows, columns), self.nodata, self.dtype)
+        self.undeclared.update(codes)
         margins = ((rows[0] - top, bottom - rows[1]), (columns[0] - left, right - columns[1]))
         return np.pad(values, margins, constant_values=np.nan) if np.any(margins) else values
 
     def _tile(self, dataset: Any, rows: slice, left: int, width: int) -> Array:
         tile = np.full((rows.stop - rows.start, width), np.nan, self.dtype)
         outline = self.grid.to_map(lattice((left, rows.start, left + width, rows.stop), 9))
-        x, y = moved(outline, self.target_crs, self.source_crs).T
+        in_source = moved(outline, self.target_crs, self.source_crs)
+        x, y = in_source.T
         if self.source_crs != ANY_PLANE and self.info.bounds[2] > 180.5 and np.abs(x).max() <= 180:
             x = np.where(x < self.info.bounds[0] - 1, x + 360, x)
         with np.errstate(invalid="ignore"):
@@ -98,7 +109,9 @@ class _Warp:
         reproject(
             self._read(dataset, top, bottom, start, end),
             tile,
-            src_transform=self.info.transform @ Affine.translation(start, top),
+            src_transform=self._datum_correction(outline, in_source)
+            @ self.info.transform
+            @ Affine.translation(start, top),
             src_crs=self.source_crs,
             src_nodata=np.nan,
             dst_transform=self.grid.transform @ Affine.translation(left, rows.start),
@@ -107,3 +120,12 @@ class _Warp:
             resampling=self.method,
         )
         return tile
+
+    def _datum_correction(self, points: Points, ours: Points) -> Any:
+        """GDAL finds its own way between datums and may leave the shift out. Within a tile that is one offset."""
+        placed = np.flatnonzero(np.isfinite(ours).all(axis=1))
+        at = placed[len(placed) // 2]
+        if self.source_crs == ANY_PLANE or not changes_datum(self.source_crs, self.target_crs):
+            return Affine.identity()
+        theirs = np.ravel(transform(self.target_crs, self.source_crs, *points[at : at + 1].T))
+        return Affine.translation(*(theirs - ours[at]))

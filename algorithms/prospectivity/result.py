@@ -147,7 +147,7 @@ class Result:
             sign = "≤" if weights.direction == "ascending" else "≥" if exact else ">"
             return f"{sign} {weights.thresholds(evidence.levels)[weights.chosen]:.7g} {evidence.aligned.unit}".strip()
         best = np.argsort(-weights.weight, kind="stable")[: np.count_nonzero(weights.weight > 0)]
-        return listed(evidence.label(value) for value in evidence.levels.highest[best].tolist()) or "nothing"
+        return str(listed(map(evidence.label, evidence.levels.highest[best].tolist()))) or "nothing"
 
     def weights_table(self, layer: int) -> pd.DataFrame:
         evidence, weights = self.stack.layers[layer], self.weights.layers[layer]

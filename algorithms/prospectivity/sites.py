@@ -9,7 +9,7 @@ from algorithms.arrays import Flags
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
 from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.phrases import counted, listed
 from algorithms.prospectivity.features import points_of, read_features
 from algorithms.prospectivity.grid import Grid
@@ -86,7 +86,7 @@ def locate(features: Features, stack: Stack, one_per_cell: bool, noun: str = "de
         if marked.any():
             which = f"{'rows' if marked.sum() > 1 else 'row'} {listed(rows[marked])}"
             text = f"{counted(int(marked.sum()), noun)} {words} ({which})."
-            notices.append(warning(text) if state in (OUTSIDE, NO_EVIDENCE) else Notice(text))
+            notices.append(warning(text) if state in (OUTSIDE, NO_EVIDENCE) else note(text))
     status = np.select([marked for marked, _ in states.values()], list(states), USED)
     table = pd.DataFrame({"Row": rows, "X": points[:, 0], "Y": points[:, 1], "Status": status})
     return Sites(table, places[used], grid.to_cells(points[used]), tuple(notices))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from algorithms.arrays import Array, Flags, Floats
 from algorithms.cache import stage
 from algorithms.errors import InputError
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.phrases import figure, percent, quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.features import polygons_on, read_features
@@ -135,7 +135,7 @@ def _gaps(layers: list[Evidence], cells: int) -> Iterator[Notice]:
             yield warning(f"'{name}' has no value in {percent(share)} of the study area; there it {neutral}.")
     if small := {name: share for name, share in shares.items() if share <= NOTABLE_GAP}:
         widest = percent(max(0.001, *small.values()), 1)
-        yield Notice(f"There are gaps in {quoted(small)}, of up to {widest} of the study area. A gap {neutral}.")
+        yield note(f"There are gaps in {quoted(small)}, of up to {widest} of the study area. A gap {neutral}.")
 
 
 def _places(layers: tuple[Evidence, ...], cells: NDArray[np.int64]) -> Places:

@@ -1,13 +1,15 @@
 """A prospectivity study: its files and its settings."""
 
 from pathlib import Path
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
+from algorithms.io.gis.rasters import Band
 from algorithms.settings import Settings, setting
 from algorithms.sources import Source
-from algorithms.tables import TableSource
+from algorithms.tables import ReadOptions, TableSource
+from algorithms.tables.source import Step
 
 MOST_LAYERS = 100
 AUTOMATIC = {None: "automatic"}
@@ -18,6 +20,7 @@ MAKES = {
     "surface": "Surface from samples",
 }
 _CRS = "A code such as EPSG:28350, for a file that states none or the wrong one."
+_SHIFT = "Only where no shift is published: dX, dY and dZ to WGS 84 in metres, or 7 parameters as in PROJ's towgs84."
 
 
 class Features(Settings):
@@ -25,11 +28,15 @@ class Features(Settings):
 
     file: Source | None = None
     table: TableSource | None = None
-    layer: str = setting("", "Layer in the file", "Which layer of a GeoPackage to read.")
+    encoding: str = setting("", "Encoding", "Of the attributes, such as gb18030 or cp1251.", labels={"": "automatic"})
+    steps: tuple[Annotated[Step, Field(discriminator="step")], ...] = ()
+    """What prepares the attributes of a vector file."""
+    layer: str = setting("", "Layer in the file", "Which layer of a GeoPackage, geodatabase, KML or archive to read.")
     x: str = setting("", "X column", "The easting or longitude.", labels={"": "automatic"})
     y: str = setting("", "Y column", "The northing or latitude.", labels={"": "automatic"})
     keep: str = setting("", "Keep where", 'A rule on the attributes, such as TYPE = "thrust" and LENGTH > 500.')
     crs: str = setting("", "Coordinate system", _CRS)
+    shift: str = setting("", "Datum shift", _SHIFT)
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
@@ -42,6 +49,17 @@ class Features(Settings):
         return self.file.name if self.file else self.table.name if self.table else ""
 
     @property
+    def attributes(self) -> TableSource:
+        if self.file is None:
+            assert self.table
+            return self.table
+        options = ReadOptions(sheet=self.layer or None, encoding=self.encoding or None)
+        return TableSource(files=(self.file,), options=options, steps=self.steps)
+
+    def with_attributes(self, source: TableSource) -> Self:
+        return self.edit(table=source) if self.table else self.edit(steps=source.steps)
+
+    @property
     def title(self) -> str:
         return (self.layer or Path(self.name).stem) + (f" where {self.keep}" if self.keep else "")
 
@@ -49,14 +67,20 @@ class Features(Settings):
 class Raster(Settings):
     file: Source
     band: int = setting(1, "Band", "Which band of the raster to read, counted from 1.", ge=1)
+    variable: str = setting("", "Variable", "Which variable of a netCDF file to read.")
     nodata: float | None = setting(
         None, "NoData value", "A value that means 'no data' although the file does not say so.", labels=AUTOMATIC
     )
     crs: str = setting("", "Coordinate system", _CRS)
+    shift: str = setting("", "Datum shift", _SHIFT)
 
     @property
     def name(self) -> str:
         return self.file.name
+
+    @property
+    def grid(self) -> Band:
+        return Band(self.file, self.band, self.variable)
 
 
 class Recipe(Settings):

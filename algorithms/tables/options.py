@@ -1,10 +1,41 @@
 """The user's say in how a file is read."""
 
+from enum import StrEnum
 from typing import Literal
 
+from algorithms.messages import message
 from algorithms.settings import Settings, setting
 
 AUTOMATIC = {None: "Automatic"}
+
+
+class Role(StrEnum):
+    """What a column is for."""
+
+    MEASUREMENT = "measurement"
+    CATEGORY = "category"
+    CODE = "code"
+    IDENTIFIER = "identifier"
+    WELL = "well"
+    DEPTH = "depth"
+    COORDINATE = "coordinate"
+    DATE = "date"
+    WEIGHT = "weight"
+    TEXT = "text"
+
+
+ROLE_NAMES = {
+    Role.MEASUREMENT: message("measurement"),
+    Role.CATEGORY: message("category"),
+    Role.CODE: message("code"),
+    Role.IDENTIFIER: message("identifier"),
+    Role.WELL: message("well or site"),
+    Role.DEPTH: message("depth"),
+    Role.COORDINATE: message("coordinate"),
+    Role.DATE: message("date"),
+    Role.WEIGHT: message("weight"),
+    Role.TEXT: message("free text"),
+}
 
 
 class ReadOptions(Settings):
@@ -25,6 +56,9 @@ class ReadOptions(Settings):
     )
     units_row: Literal["yes", "no"] | None = setting(
         None, "Units row", "Whether the row below the header holds units.", labels=AUTOMATIC
+    )
+    hidden_rows: Literal["use", "skip"] = setting(
+        "use", "Hidden rows", "What to do with the rows that a workbook hides.", labels={"use": "Use", "skip": "Skip"}
     )
     decimal: Literal[".", ","] | None = setting(
         None, "Decimal mark", "The other mark then groups thousands.", labels={**AUTOMATIC, ".": "Point", ",": "Comma"}
@@ -47,6 +81,15 @@ class ReadOptions(Settings):
     text_columns: tuple[str, ...] = setting((), "Keep as text", "Columns to keep as text although they hold digits.")
     number_columns: tuple[str, ...] = setting(
         (), "Read as numbers", "Columns to read as numbers although they look like codes, such as 045."
+    )
+    negative_codes: bool = setting(
+        True, "Negative assays are below detection", "Read -0.01 among grades as <0.01, as assay databases mean it."
+    )
+    same_units: tuple[str, ...] = setting(
+        (), "Same unit in all files", "Columns to stack as they are, because their units differ only in spelling."
+    )
+    fill_down: bool = setting(
+        True, "A name given once holds for its block", "Fill the blanks below a well's name until the next name."
     )
     merge_spellings: bool = setting(
         True, "Merge names that differ only in case", "Treat 'Oil' and 'oil' in one column as the same name."

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field
 
 from algorithms.errors import InputError
+from algorithms.messages import Text, message, tr
+from algorithms.phrases import commas
 from algorithms.settings import Settings, setting
 from algorithms.sources import Source
-from algorithms.tables.options import AUTOMATIC, ReadOptions
+from algorithms.tables.options import AUTOMATIC, ROLE_NAMES, ReadOptions, Role
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,9 +25,32 @@ class Correct(Settings):
     value: str
     was: str | None = None
     """The cell as it stood. If an updated file has something else there, the correction is not made."""
+    sample: tuple[tuple[str, str], ...] = ()
+    """The columns and cells that tell this sample from the others, by which it is found if its row moves."""
 
-    def describe(self) -> str:
-        return f"Set {self.column} in row {self.row} to {self.value or 'missing'}"
+    def describe(self) -> Text:
+        if not self.value:
+            return message("Set {column} in row {row} to missing", column=self.column, row=self.row)
+        return message("Set {column} in row {row} to {value}", column=self.column, row=self.row, value=self.value)
+
+
+class Declare(Settings):
+    """What the user knows of a column. None leaves it as Footwall judged it."""
+
+    step: Literal["declare"] = "declare"
+    column: str
+    role: Role | None = None
+    unit: str | None = None
+    """The unit that the numbers are in; they are not converted."""
+    blanks: Literal["below-detection"] | None = None
+
+    def describe(self) -> Text:
+        facts: list[Text] = [ROLE_NAMES[self.role]] if self.role else []
+        if self.unit is not None:
+            facts.append(self.unit or message("no unit"))
+        if self.blanks:
+            facts.append(message("blanks are below detection"))
+        return message("{column}: {facts}", column=self.column, facts=commas(facts))
 
 
 class DeclareMissing(Settings):
@@ -33,16 +58,18 @@ class DeclareMissing(Settings):
     column: str | None = setting(None, "Column", "The column that uses the codes.", labels={None: "Every column"})
     codes: tuple[str, ...] = setting((), "Codes", "Values that mean 'no value', with semicolons between: ?; 9999")
 
-    def describe(self) -> str:
-        return f"{', '.join(self.codes)} is missing in {self.column or 'every column'}"
+    def describe(self) -> Text:
+        if not self.column:
+            return message("{codes} is missing in every column", codes=commas(self.codes))
+        return message("{codes} is missing in {column}", codes=commas(self.codes), column=self.column)
 
 
 class Keep(Settings):
     step: Literal["keep"] = "keep"
     rule: str = setting("", "Rule", 'The rows to keep, such as Depth > 3000 and Well = "A-1".')
 
-    def describe(self) -> str:
-        return f"Keep rows where {self.rule}"
+    def describe(self) -> Text:
+        return message("Keep rows where {rule}", rule=self.rule)
 
 
 class Derive(Settings):
@@ -50,7 +77,7 @@ class Derive(Settings):
     name: str = setting("", "Name", "The new column's name. An existing name replaces that column.")
     formula: str = setting("", "Formula", "Such as C2 / C3, or hour(Time).")
 
-    def describe(self) -> str:
+    def describe(self) -> Text:
         return f"{self.name} = {self.formula}"
 
 
@@ -74,11 +101,11 @@ class Join(Settings):
         None, "Within", "The farthest that a nearest depth may be.", labels={None: "The finer spacing"}, ge=0
     )
 
-    def describe(self) -> str:
-        return f"Join {self.table.name}"
+    def describe(self) -> Text:
+        return message("Join {table}", table=self.table.name)
 
 
-Step = Correct | DeclareMissing | Keep | Derive | Join
+Step = Correct | Declare | DeclareMissing | Keep | Derive | Join
 
 
 class TableSource(Settings):
@@ -105,8 +132,8 @@ class TableSource(Settings):
 
     @property
     def name(self) -> str:
-        others = len(self.files) - 1
-        return self.files[0].name + (f" and {others} more" if others else "")
+        first, *others = self.files
+        return tr("{name} and {count} more", name=first.name, count=len(others)) if others else first.name
 
     def then(self, *steps: Step) -> Self:
         return self.edit(steps=(*self.steps, *steps))

@@ -1,9 +1,8 @@
 """A table that has been read and prepared."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -11,35 +10,12 @@ import pandas as pd
 
 from algorithms.arrays import Floats, Indices
 from algorithms.errors import InputError
+from algorithms.messages import Message, message, plural, sentences
+from algorithms.names import find_name, number_label
 from algorithms.notices import Notice
-from algorithms.phrases import counted, listed, suggestion
-
-
-def folded(text: str) -> str:
-    """The form in which names are compared: letter case, width and stray spaces do not count."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def find_name(wanted: str, names: Iterable[str]) -> str | None:
-    """The name that the user means: the exact one, or the only one that differs just in its spelling."""
-    known = list(names)
-    if wanted in known:
-        return wanted
-    for simplified in (folded, lambda text: re.sub(r"[\s_]", "", folded(text))):
-        matches = [name for name in known if simplified(name) == simplified(wanted)]
-        if len(matches) == 1:
-            return matches[0]
-    return None
-
-
-def natural_order(name: str) -> list[tuple[str, int, str]]:
-    """The key that sorts 'Zone 2' before 'Zone 10'."""
-    pieces = re.findall(r"([^0-9]*)0*([0-9]*)", name.lower())
-    return [(text, len(digits), digits) for text, digits in pieces]
-
-
-def number_label(value: float) -> str:
-    return f"{value + 0.0:.15g}"
+from algorithms.phrases import listed, suggestion
+from algorithms.tables.options import Role
+from algorithms.tables.units import split_unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +25,9 @@ class Table:
     name: str
     frame: pd.DataFrame
     units: Mapping[str, str] = field(default_factory=dict)
+    roles: Mapping[str, Role] = field(default_factory=dict)
+    limits: Mapping[str, float] = field(default_factory=dict)
+    """The detection limits that are known, in each column's unit."""
     notices: tuple[Notice, ...] = ()
     stray_text: Mapping[str, Mapping[int, str]] = field(default_factory=dict)
     """Columns that are numbers but for a few cells, with those cells by row. Such a column is held as text."""
@@ -62,6 +41,11 @@ class Table:
     def columns(self) -> list[str]:
         return self.frame.columns.tolist()
 
+    @cached_property
+    def gaps(self) -> dict[str, int]:
+        """The number of missing cells in each column."""
+        return {name: int(self.frame[name].isna().sum()) for name in self.columns}
+
     def find(self, name: str) -> str | None:
         return name if name in self.frame.columns else find_name(name, self.columns)
 
@@ -69,20 +53,68 @@ class Table:
         """The table's own spelling of a column's name."""
         found = self.find(name)
         if found is None:
-            raise InputError(f"'{self.name}' has no column '{name}'. {suggestion(name, self.columns)}")
+            hint = suggestion(name, self.columns)
+            if not name.isascii() and not self.found.get("encoding", "utf").lower().startswith("utf"):
+                doubt = message("If those names are garbled, choose the file's encoding (--encoding).")
+                hint = sentences(hint, doubt)
+            raise InputError("'{table}' has no column '{name}'. {hint}", table=self.name, name=name, hint=hint)
         return found
 
     def noting(self, *notices: Notice) -> Self:
         return replace(self, notices=(*self.notices, *notices))
 
+    def detached(self) -> Self:
+        """A copy whose frame and mappings can be edited without touching this table. No cells are copied."""
+        return replace(
+            self,
+            frame=self.frame.copy(deep=False),
+            units=dict(self.units),
+            roles=dict(self.roles),
+            limits=dict(self.limits),
+            stray_text={name: dict(cells) for name, cells in self.stray_text.items()},
+            found=dict(self.found),
+        )
+
     def with_column(
-        self, name: str, values: "pd.Series[Any]", unit: str = "", stray: Mapping[int, str] | None = None
+        self,
+        name: str,
+        values: "pd.Series[Any]",
+        *,
+        role: Role,
+        unit: str = "",
+        limit: float | None = None,
+        stray: Mapping[int, str] | None = None,
     ) -> Self:
         frame = self.frame.copy(deep=False)
         frame[name] = values
-        units = {column: text for column, text in {**self.units, name: unit}.items() if text}
-        strays = {column: cells for column, cells in {**self.stray_text, name: stray}.items() if cells}
-        return replace(self, frame=frame, units=units, stray_text=strays)
+        return replace(
+            self,
+            frame=frame,
+            roles={**self.roles, name: role},
+            units=_updated(self.units, name, unit),
+            limits=_updated(self.limits, name, limit),
+            stray_text=_updated(self.stray_text, name, stray),
+        )
+
+    def role(self, name: str) -> Role:
+        name = self.column(name)
+        return self.roles.get(name) or (Role.MEASUREMENT if self.is_numeric(name) else Role.CATEGORY)
+
+    def with_role(self, role: Role) -> list[str]:
+        return [name for name in self.columns if self.roles.get(name) is role]
+
+    def fullest(self, role: Role) -> str | None:
+        """Of the columns with this role, the one with fewest gaps."""
+        return max(self.with_role(role), key=lambda name: self.frame[name].count(), default=None)
+
+    def titled(self, name: str) -> str:
+        """The name with its unit, for an axis."""
+        unit = self.units.get(name)
+        return f"{split_unit(name)[0]} ({unit})" if unit else name
+
+    def stray_cells(self, name: str, most: int) -> Message:
+        cells = list(self.stray_text[name].items())
+        return listed((message("'{text}' in row {row}", text=text, row=row) for row, text in cells), most)
 
     def is_numeric(self, name: str) -> bool:
         """True also for a column with stray text: `numbers` then names the cells, so it is never dropped unseen."""
@@ -96,17 +128,29 @@ class Table:
         """A column's values, NaN where missing."""
         name = self.column(name)
         if name in self.stray_text:
-            cells = self.stray_text[name]
             raise InputError(
-                f"Column '{name}' of '{self.name}' holds numbers, but {counted(len(cells), 'cell')} cannot be "
-                f"read as one: {listed((f'{text!r} in row {row}' for row, text in cells.items()), 5)}. "
-                "Correct the cells, declare them as missing codes, or leave the column out."
+                plural(
+                    "Column '{name}' of '{table}' holds numbers, but {count} cell cannot be read as one: {cells}. "
+                    "Correct the cell, declare it as a missing code, or leave the column out.",
+                    "Column '{name}' of '{table}' holds numbers, but {count:,} cells cannot be read as one: {cells}. "
+                    "Correct the cells, declare them as missing codes, or leave the column out.",
+                    len(self.stray_text[name]),
+                    name=name,
+                    table=self.name,
+                    cells=self.stray_cells(name, 5),
+                )
             )
         if not self.is_numeric(name):
-            raise InputError(f"Column '{name}' of '{self.name}' does not hold numbers. Choose another column.")
+            raise InputError(
+                "Column '{name}' of '{table}' does not hold numbers. Choose another column.", name=name, table=self.name
+            )
         return self.frame[name].to_numpy()
 
     def labels(self, name: str) -> tuple[Indices, tuple[str, ...]]:
         """Any column as classes: a code per row (-1 where missing) and the names that occur, in sorted order."""
         codes, values = pd.factorize(self.frame[self.column(name)], sort=True)
         return codes, tuple(number_label(value) if isinstance(value, float) else str(value) for value in values)
+
+
+def _updated(mapping: Mapping[str, Any], name: str, value: Any) -> dict[str, Any]:
+    return {key: held for key, held in {**mapping, name: value}.items() if held}

@@ -5,8 +5,8 @@ import inspect
 import json
 import math
 import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -15,7 +15,12 @@ import typer
 from algorithms.errors import InputError
 from algorithms.progress import Progress, part, silent
 from algorithms.settings import Settings
+from algorithms.sources import map_parts, refuse_overwriting
 from algorithms.study import Result, method
+from algorithms.tables import TableSource
+from algorithms.tables.loading import with_corrections_tied
+from desktop_app.project import refuse_other_files, save_study
+from desktop_app.results_folder import results_folder, write_result
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the report and the result files here.")]
@@ -65,23 +70,27 @@ def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]
         name, study = make_study.__name__, make_study(**flags)
         for path, text in (assignment(given, "--setting") for given in settings or ()):
             study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
-        result = carry_out(name, study, out, pdf)
         if save:
-            from desktop_app.project import save_project
-
-            save_project({name: study}, save)
+            refuse_overwriting(save, [study])
+            refuse_other_files(save)
+        with place_for_results(out, [study]) as folder:
+            result = carry_out(name, study, folder, pdf)
+        if save:
+            save_study(name, map_parts(study, TableSource, with_corrections_tied), save)
         print_json(described(result)) if as_json else print_answer(result)
 
     return add_flags(make_study, command)
+
+
+def place_for_results(out: Path | None, studies: Iterable[Settings]) -> AbstractContextManager[Path | None]:
+    return results_folder(out, studies) if out else nullcontext()
 
 
 def carry_out(name: str, study: Settings, out: Path | None, pdf: bool = False) -> Result:
     with terminal_progress() as progress:
         result = method(name).analyse(study, part(progress, 0, 0.7) if out else progress)
         if out:
-            from desktop_app.results_folder import write_folder
-
-            write_folder(name, result, out, pdf, part(progress, 0.7, 1))
+            write_result(name, result, out, pdf, part(progress, 0.7, 1))
     return result
 
 
@@ -100,7 +109,7 @@ def print_json(content: dict[str, Any]) -> None:
 def print_answer(result: Result) -> None:
     print(result.answer.replace("\u00a0", " "))
     for notice in result.notices:
-        print(f"{notice.level.capitalize()}: {notice}".replace("\u00a0", " "))
+        print(notice.captioned.replace("\u00a0", " "))
 
 
 @contextmanager

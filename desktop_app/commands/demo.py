@@ -7,6 +7,7 @@ import typer
 
 from algorithms.study import METHODS, method
 from desktop_app.commands.analysis import AsJson, Pdf, carry_out, described, print_json
+from desktop_app.results_folder import results_folder
 
 
 def demo(
@@ -16,10 +17,12 @@ def demo(
 ) -> None:
     """Run the bundled examples and write their reports."""
     results = {}
-    for name in METHODS:
-        for key, example in method(name).EXAMPLES.items():
-            results[key] = result = carry_out(name, example(), out / key, pdf)
-            if not as_json:
-                print(f"{out / key / 'report.html'}\n  {result.answer}".replace("\u00a0", " "))
+    with results_folder(out, ()) as folder:
+        for name in METHODS:
+            for key, example in method(name).EXAMPLES.items():
+                results[key] = carry_out(name, example(), folder / key, pdf)
     if as_json:
         print_json({**{key: described(result) for key, result in results.items()}, "notices": []})
+        return
+    for key, result in results.items():
+        print(f"{out / key / 'report.html'}\n  {result.answer}".replace("\u00a0", " "))

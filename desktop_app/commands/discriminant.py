@@ -25,9 +25,9 @@ from algorithms.discriminant.sample import sample_of
 from algorithms.discriminant.study import CRITERIA, TRANSFORMS
 from algorithms.discriminant.tree import merged
 from algorithms.errors import InputError
+from algorithms.names import find_name
 from algorithms.phrases import suggestion
 from algorithms.tables import TableSource, load_table
-from algorithms.tables.table import find_name
 from desktop_app.commands.analysis import analysis_command, assignment, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 

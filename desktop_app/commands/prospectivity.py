@@ -7,10 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from algorithms.errors import InputError
-from algorithms.phrases import quoted, suggestion
+from algorithms.phrases import alternatives, in_quotes, suggestion
 from algorithms.prospectivity import Ground, Model, Pattern, Study, Targeting, Validation, layer
-from algorithms.prospectivity.catalogue import is_table, origin
-from algorithms.prospectivity.roles import offers_of
+from algorithms.prospectivity.catalogue import is_folder_of_layers, is_table, origin
+from algorithms.prospectivity.roles import offers_of, with_folder
 from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
 from desktop_app.commands.analysis import analysis_command, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
@@ -29,7 +29,8 @@ def prospectivity(
     read_table: TableReader,
     deposits: Annotated[str, file_flag("Known deposits: points, or a table, to which the table flags apply.")],
     evidence: Annotated[
-        list[str] | None, file_flag(f"A raster of ordered values, or features to measure the distance to. {OPTIONS}")
+        list[str] | None,
+        file_flag(f"A raster of ordered values, features to measure the distance to, or a folder. {OPTIONS}"),
     ] = None,
     categorical: Annotated[
         list[str] | None, file_flag("A raster of classes, or polygons (FILE::attribute=COL).")
@@ -64,14 +65,15 @@ def prospectivity(
         if is_table(path)
         else _features(deposits, "--deposits").edit(**placing)
     )
-    if known.file and (rules := context.params.get("keep")):
-        known = known.edit(keep=" and ".join(f"({rule})" for rule in filter(None, (known.keep, *rules))))
+    if known.file:
+        prepared = read_table(known.file.path, known.layer or None)
+        known = known.edit(steps=prepared.steps, encoding=prepared.options.encoding or known.encoding)
     model = Model(
         training="sites" if non_deposits else training,
         non_deposits=_features(non_deposits, "--non-deposits") if non_deposits else None,
         buffer=buffer, kernel=kernel, c=c, width=width, binary=binary, seed=seed,
     )  # fmt: skip
-    return Study(
+    study = Study(
         deposits=known,
         ground=Ground(area=_origin(area) if area else None, cell=cell, one_per_cell=one_per_cell),
         model=model,
@@ -82,16 +84,22 @@ def prospectivity(
             tenements=_features(tenements, "--tenements") if tenements else None,
             parcels=_features(rank, "--rank") if rank else None,
         ),
-    ).with_layers(*_layers(evidence or [], categorical or [], list(context.params)))
+    )
+    for text in _in_order(evidence or [], categorical or [], list(context.params)):
+        is_categorical = text in (categorical or ())
+        if is_folder_of_layers(Path(text)):
+            study = with_folder(study, Path(text), "categorical" if is_categorical else "continuous")
+        else:
+            study = study.with_layers(_layer(text, is_categorical))
+    return study
 
 
-def _layers(evidence: list[str], categorical: list[str], flags: list[str]) -> list[Layer]:
+def _in_order(evidence: list[str], categorical: list[str], flags: list[str]) -> list[str]:
     """`flags` are in the order typed, which tells which layer is first. A file under both flags is one layer."""
     given = {"evidence": evidence, "categorical": categorical}
     classes = {_identity(text): text for text in categorical}
     ordered = itertools.chain.from_iterable(given[name] for name in flags if name in given)
-    texts = dict.fromkeys(classes.get(_identity(text), text) for text in ordered)
-    return [_layer(text, text in categorical) for text in texts]
+    return list(dict.fromkeys(classes.get(_identity(text), text) for text in ordered))
 
 
 def _identity(text: str) -> tuple[Path, str]:
@@ -108,7 +116,7 @@ def _layer(text: str, categorical: bool) -> Layer:
     source = origin(path)
     if unknown := options.keys() - type(source).model_fields.keys():
         choices = {*type(source).model_fields, *Recipe.model_fields, *Pattern.model_fields, "name"}
-        choices -= {"file", "table", "raster", "features"}
+        choices -= {"file", "table", "steps", "raster", "features"}
         raise InputError(f"'{path.name}' takes no option '{min(unknown)}'. {suggestion(min(unknown), sorted(choices))}")
     source = source.edit(**options)
     if isinstance(source, Features) and not recipe.keys() & {"make", "attribute"}:
@@ -124,7 +132,7 @@ def _only_attribute(source: Features, categorical: bool) -> str:
     if len(likely) > 1:
         raise InputError(
             f"Say which column of '{source.name}' to map: add ::attribute=COL to its name, choosing from "
-            f"{quoted(likely, 10, 'or')}. Or add ::make=distance or ::make=density."
+            f"{alternatives(map(in_quotes, likely), 10)}. Or add ::make=distance or ::make=density."
         )
     return likely[0] if likely else ""
 

@@ -28,7 +28,7 @@ def query(
     for name, chances in posteriors.items():
         print(f"{name}: {', '.join(f'{state} {chance:.6g}' for state, chance in chances.items())}")
     for notice in read.notices:
-        print(f"{notice.level.capitalize()}: {notice}")
+        print(notice.captioned)
 
 
 def _states(texts: Iterable[str], flag_name: str) -> dict[str, str]:

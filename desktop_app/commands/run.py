@@ -1,6 +1,6 @@
 """`footwall run`."""
 
-import tempfile
+import shutil
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,7 +8,18 @@ import typer
 
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
-from desktop_app.commands.analysis import AsJson, Out, Pdf, carry_out, described, print_answer, print_json
+from algorithms.io.atomic import scratch_folder
+from algorithms.messages import Message, lines, message
+from desktop_app.commands.analysis import (
+    AsJson,
+    Out,
+    Pdf,
+    carry_out,
+    described,
+    place_for_results,
+    print_answer,
+    print_json,
+)
 from desktop_app.project import open_project
 
 
@@ -20,21 +31,26 @@ def run(
 ) -> None:
     """Run a saved project. Each workbench's report and files go to a folder of its name under --out."""
     summaries: dict[str, Any] = {}
-    problems = []
-    with tempfile.TemporaryDirectory(dir=own_folder("scratch"), ignore_cleanup_errors=True) as folder:
-        studies = open_project(project, unpack_in=Path(folder))
+    problems: list[Message] = []
+    with scratch_folder(own_folder("scratch")) as unpacked:
+        studies = open_project(project, unpack_in=unpacked)
         if not studies:
-            raise InputError(f"'{project.name}' holds no study. Open data in the window and save it again.")
-        for name, study in studies.items():
-            try:
-                result = carry_out(name, study, out and out / name, pdf)
-            except InputError as error:
-                problems.append(f"{name}: {error}")
-                continue
-            summaries[name] = described(result)
-            if not as_json:
-                print_answer(result)
-    if as_json and summaries:
+            raise InputError("'{name}' holds no study. Open data in the window and save it again.", name=project.name)
+        with place_for_results(out, studies.values()) as folder:
+            for name, study in studies.items():
+                try:
+                    result = carry_out(name, study, folder and folder / name, pdf)
+                except InputError as error:
+                    problems.append(message("{workbench}: {reason}", workbench=name, reason=error.message))
+                    if folder:
+                        shutil.rmtree(folder / name, ignore_errors=True)
+                    continue
+                summaries[name] = described(result)
+                if not as_json:
+                    print_answer(result)
+            if not summaries:
+                raise InputError(lines(*problems))
+    if as_json:
         print_json({**summaries, "notices": [text for summary in summaries.values() for text in summary["notices"]]})
     if problems:
-        raise InputError("\n".join(problems))
+        raise InputError(lines(*problems))

@@ -3,14 +3,13 @@
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from pathlib import Path
 
 import resources
 from algorithms.errors import FootwallError
 from algorithms.folders import own_folder
-from algorithms.io.atomic import replacing
+from algorithms.io.atomic import replacing, scratch_folder
 from algorithms.progress import Progress
 from algorithms.settings import Settings
 from desktop_app.snapshots import write_snapshot
@@ -29,7 +28,7 @@ def own_command() -> tuple[list[str], dict[str, str]]:
 
 def report_in_child(method: str, study: Settings, path: Path, progress: Progress) -> None:
     command, environment = own_command()
-    with tempfile.TemporaryDirectory(dir=own_folder("scratch")) as folder, replacing(path) as scratch:
+    with scratch_folder(own_folder("scratch")) as folder, replacing(path) as scratch:
         snapshot, log = Path(folder, "study.json"), Path(folder, "errors.txt")
         write_snapshot(snapshot, {method: study})
         with log.open("wb") as errors:

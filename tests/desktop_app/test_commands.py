@@ -18,7 +18,7 @@ RANDOM = np.random.default_rng(5)
 ROCK = RANDOM.integers(0, 3, 90)
 SAMPLES = pd.DataFrame(
     {
-        "rock": np.array(["shale", "砂岩", "marl"])[ROCK],
+        "rock": np.array(["shale", "砂岩", "泥灰岩"])[ROCK],
         "gamma": np.round(RANDOM.normal(1500 + 300 * ROCK, 200), 1),
         "sp": np.round(RANDOM.normal(-5 * (ROCK == 1), 3), 2),
         "failed": np.where(RANDOM.random(90) < 0.1 + 0.6 * (ROCK == 2), "yes", "no"),

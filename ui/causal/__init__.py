@@ -3,7 +3,7 @@
 from ui.files import TABLE_FILES
 from ui.introduction import Example, Introduction
 
-_NETWORKS = "*.xdsl *.bif *.net *.xmlbif *.bifxml *.xml"
+_NETWORKS = "*.xdsl *.bif *.bif.gz *.net *.xmlbif *.bifxml *.xml"
 NETWORK_FILES = f"Networks ({_NETWORKS});;Lists of arcs (*.csv *.xlsx);;All files (*)"
 
 INTRODUCTION = Introduction(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit
 
 from algorithms.causal import Result, Study, graph_edits, node_edits, variable_edits
 from algorithms.io.networks.network import Arc, Point
-from algorithms.tables.table import folded
+from algorithms.names import folded
 from ui.causal.canvas import Canvas
 from ui.causal.dialogs import ask_for_arc, ask_for_node
 from ui.causal.editing_view import EditingView

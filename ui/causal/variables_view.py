@@ -155,4 +155,4 @@ class VariablesView(View[Inputs]):
 def _note(column: TableColumn) -> str:
     if column.used:
         return column.problem or ("gives the outcome away" if column.gives_away else "")
-    return column.reason
+    return str(column.reason or "")

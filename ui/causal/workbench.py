@@ -75,6 +75,11 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
     def drafts(self, study: Study) -> Sequence[Study]:
         return drafts_of(study, self.result.study if self.result else None)
 
+    def holds_handwork(self, study: Study) -> bool:
+        return bool(
+            study.nodes or study.learning.required or study.learning.forbidden or (study.arcs and study.network)
+        )
+
     def edit(self, text: str, change: Callable[[Study], Study], gesture: str = "") -> bool:
         return super().edit(text, lambda study: graph_edits.following(study, change(study)), gesture)
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.sources import map_sources
 from algorithms.tables import ReadOptions, Table, TableSource
-from algorithms.tables.reading import WORKBOOKS
 from ui.data.preview_dialog import PreviewDialog
 from ui.form import SettingsForm
 from ui.workspace import workspace_of
@@ -53,15 +52,11 @@ class ImportDialog(PreviewDialog):
             lambda chosen: accepted(chosen.edit(steps=source.steps)),
         )
         self.setObjectName("import")
-        ending = source.files[0].path.suffix.lower()
         form.offer("sheet", filter(None, [source.options.sheet]))
         form.offer("encoding", ENCODINGS)
-        form.show_row("sheet", ending in WORKBOOKS)
-        form.show_row("encoding", ending not in (*WORKBOOKS, ".sav"))
-        form.show_row("separator", ending not in (*WORKBOOKS, ".sav", ".las"))
-        for name in ("header_row", "units_row"):
-            form.show_row(name, ending not in (".sav", ".las"))
-        for name in ("text_columns", "number_columns"):
+        form.show_row("same_units", len(source.files) > 1)
+        form.show_row("hidden_rows", source.options.hidden_rows == "skip")
+        for name in ("text_columns", "number_columns", "same_units"):
             form.hint(name, "Column; another")
         self.preview()
 
@@ -70,3 +65,9 @@ class ImportDialog(PreviewDialog):
         for name in ("sheet", "encoding", "separator", "header_row", "decimal"):
             if name in table.found and getattr(self.settings, name) is None:
                 self.form.show_automatic(name, table.found[name])
+        # Only what bears on this kind of file stays on show.
+        for name in ("sheet", "encoding", "separator", "header_row"):
+            self.form.show_row(name, name in table.found)
+        for name in ("units_row", "fill_down"):
+            self.form.show_row(name, "header_row" in table.found)
+        self.form.show_row("hidden_rows", bool(table.found.get("hidden")))

@@ -84,7 +84,7 @@ class PreviewDialog(Dialog):
         self._panel.title.setText(
             f"{table.name}: {counted(len(table), 'row')}, {counted(len(table.columns), 'column')}"
         )
-        show_table(self.grid, table, kinds=True)
+        show_table(self.grid, table)
         self.problem.say("")
         remarks = self.remarks_on(table)
         more = [f"… and {len(remarks) - NOTICES_SHOWN} more."] if len(remarks) > NOTICES_SHOWN else []

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from algorithms.errors import InputError
 from algorithms.tables import DeclareMissing, Derive, Join, Keep, Table, TableSource, load_table
-from algorithms.tables.formula import FUNCTIONS
-from algorithms.tables.formula_syntax import quote
-from algorithms.tables.joining import completed
+from algorithms.tables.steps.formula import FUNCTIONS
+from algorithms.tables.steps.formula_syntax import quote
+from algorithms.tables.steps.joining import completed
 from ui.controls import named
 from ui.data.preview_dialog import PreviewDialog
 from ui.form import SettingsForm

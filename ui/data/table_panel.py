@@ -1,18 +1,24 @@
 """A table's place in the sidebar: its name and size, and the steps that prepare it."""
 
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
+from algorithms.errors import InputError
+from algorithms.messages import tr
 from algorithms.phrases import counted
-from algorithms.tables import Correct, DeclareMissing, Derive, Join, Keep, Table, TableSource
+from algorithms.progress import Progress
+from algorithms.tables import Correct, Declare, DeclareMissing, Derive, Join, Keep, Table, TableSource
+from algorithms.tables.loading import with_corrections_tied
 from ui.controls import action, column, icon_button, menu_button, named, row
 from ui.data.importing import ImportDialog, import_table
 from ui.data.step_dialog import Editable, edit_step
 from ui.files import TABLE_FILES, ask_to_open
 from ui.text import Line, markup
+from ui.workspace import workspace_of
 
 STEPS_SHOWN = 4
 
@@ -55,15 +61,15 @@ class TablePanel(QWidget):
         return self._source
 
     def show_source(self, source: TableSource) -> None:
-        if source == self._source:
-            return
-        self._source = source
-        self._name.setText(source.name)
         self._name.setToolTip(markup("\n".join(str(file.origin or file.name) for file in source.files)))
+        unchanged, self._source = source == self._source, source
+        if unchanged:
+            return
+        self._name.setText(source.name)
         self._size.setText("")
         self.steps.clear()
         for number, step in enumerate(source.steps, start=1):
-            QListWidgetItem(f"{number}. {step.describe()}", self.steps).setToolTip(markup(step.describe()))
+            QListWidgetItem(f"{number}. {step.describe()}", self.steps).setToolTip(markup(str(step.describe())))
         self.steps.setCurrentRow(len(source.steps) - 1)
         self.steps.setFixedHeight(min(STEPS_SHOWN, len(source.steps)) * max(0, self.steps.sizeHintForRow(0)) + 6)
         self._step_rows.setVisible(bool(source.steps))
@@ -72,23 +78,36 @@ class TablePanel(QWidget):
         self._size.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
 
     def _add_step(self, step: Editable) -> None:
-        edit_step(self, self.source, step, lambda made: self.edited.emit(made.describe(), self.source.then(made)))
+        edit_step(self, self.source, step, lambda made: self.edited.emit(str(made.describe()), self.source.then(made)))
 
     def _join(self, paths: list[Path]) -> None:
         import_table(self, paths, lambda other: self._add_step(Join(table=other)))
 
     def _swap(self, paths: list[Path]) -> None:
-        import_table(self, paths, lambda new: self.edited.emit(f"Use {new.name}", new.edit(steps=self.source.steps)))
+        def use(new: TableSource) -> None:
+            old, text = self.source, tr("Use {name}", name=new.name)
+
+            def steps(progress: Progress) -> TableSource:
+                with suppress(InputError):
+                    return with_corrections_tied(old, progress)
+                return old
+
+            workspace_of(self).run(text, steps, lambda tied: self.edited.emit(text, new.edit(steps=tied.steps)))
+
+        import_table(self, paths, use)
 
     def _change_options(self) -> None:
         ImportDialog(self, self.source, partial(self.edited.emit, "Change import options")).open()
 
     def _change_step(self) -> None:
         at, source = self.steps.currentRow(), self.source
-        if at >= 0 and not isinstance(step := source.steps[at], Correct):
+        if at >= 0 and not isinstance(step := source.steps[at], Correct | Declare):
             before = source.edit(steps=source.steps[:at])
             edit_step(
-                self, before, step, lambda made: self.edited.emit(made.describe(), source.edit_at(f"steps.{at}", made))
+                self,
+                before,
+                step,
+                lambda made: self.edited.emit(str(made.describe()), source.edit_at(f"steps.{at}", made)),
             )
 
     def _remove_step(self) -> None:

@@ -1,19 +1,24 @@
-"""The prepared table, whose cells can be corrected."""
+"""The prepared table, whose cells can be corrected and whose columns can be declared."""
 
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
+from algorithms.messages import plural, tr
 from algorithms.notices import Notice, warning
 from algorithms.phrases import listed
-from algorithms.tables import Table, TableSource
-from algorithms.tables.preparing import correction
-from ui.controls import button, column
+from algorithms.tables import Declare, Table, TableSource
+from algorithms.tables.options import ROLE_NAMES
+from algorithms.tables.source import Step
+from algorithms.tables.steps.correcting import correction
+from algorithms.tables.steps.preparing import undetected_blanks
+from ui.controls import button, column, row
+from ui.data.column_bar import ColumnBar
 from ui.frame_model import Column
 from ui.frame_table import FrameTable
 from ui.panels import Panel
-from ui.text import Label
+from ui.text import Line, no_mnemonic
 from ui.theme import colours, tint
 from ui.view import View
 
@@ -23,23 +28,46 @@ class TableView(View[tuple[TableSource, Table]]):
     """What the user did, in words for the undo list, and the new TableSource."""
 
     def build(self) -> None:
-        self.grid = FrameTable("Data", row_names=True, cells=True)
+        self.grid, self.column_bar = FrameTable(tr("Data"), row_names=True, cells=True), ColumnBar()
         self.grid.edited.connect(self._correct)
-        self._find = button("Go to a cell that is not a number", self._go_to_stray, role="link")
-        hint = Label("Double-click a cell to correct it. Your file stays as it is.", "muted")
-        column(Panel("Prepared table", self.grid, self._find, hint), into=self)
+        self.grid.selectionModel().currentColumnChanged.connect(lambda at: self._choose_column(at.column()))
+        self.grid.horizontalHeader().sectionClicked.connect(self._choose_column)
+        self.column_bar.declared.connect(self._add)
+        self._find = button(tr("Go to a cell that is not a number"), self._go_to_stray, role="link")
+        self._undetected: list[str] = []
+        self._offer = button("", self._fill_undetected, role="link")
+        hint = Line(tr("Click a column to change its role or unit; double-click a cell to correct it."), "muted")
+        panel = Panel(tr("Prepared table"), self.grid, self._find, hint)
+        column(self.column_bar, row(self._offer, None), (panel, 1), spacing=2, into=self)
 
     def draw(self, subject: tuple[TableSource, Table]) -> None:
-        show_table(self.grid, subject[1], editable=True)
-        self._find.setVisible(bool(subject[1].stray_text))
+        table = subject[1]
+        show_table(self.grid, table, editable=True)
+        self.column_bar.show_table(table)
+        self._find.setVisible(bool(table.stray_text))
+        self._undetected = undetected_blanks(table)
+        offer = tr("The blanks of {names} look like 'not detected'. Read them so", names=listed(self._undetected, 3))
+        self._offer.setText(no_mnemonic(offer))
+        self._offer.setVisible(bool(self._undetected))
+
+    def _choose_column(self, position: int) -> None:
+        if position >= 0:
+            self.column_bar.show_column(str(self.grid.frame.columns[position]))
 
     def _correct(self, position: int, name: str, text: str) -> None:
         if self.subject:
+            table = self.subject[1]
+            self._add(correction(table, int(table.frame.index[position]), name, text))
+
+    def _fill_undetected(self) -> None:
+        self._add(*(Declare(column=name, blanks="below-detection") for name in self._undetected))
+
+    def _add(self, *steps: Step) -> None:
+        if self.subject:
             source, table = self.subject
-            step = correction(table, int(table.frame.index[position]), name, text)
-            # A second correction may come before the first has been worked through.
-            self.subject = source.then(step), table
-            self.edited.emit(step.describe(), source.then(step))
+            # A second edit may come before the first has been worked through.
+            self.subject = source.then(*steps), table
+            self.edited.emit(str(steps[0].describe()), source.then(*steps))
 
     def _go_to_stray(self) -> None:
         if self.subject and (table := self.subject[1]).stray_text:
@@ -47,23 +75,22 @@ class TableView(View[tuple[TableSource, Table]]):
             self.grid.go_to(int(table.frame.index.searchsorted(min(cells))), name)
 
 
-def show_table(grid: FrameTable, table: Table, *, editable: bool = False, kinds: bool = False) -> None:
-    """With `kinds`, each header also says what its column was read as."""
+def show_table(grid: FrameTable, table: Table, *, editable: bool = False) -> None:
+    """Under each name stand the column's role, and its unit and gaps."""
     styles = {}
     for name in table.columns:
-        kind = "numbers" if table.is_numeric(name) else "dates" if table.is_date(name) else "text"
-        about = ", ".join(filter(None, (kind, table.units.get(name))))
+        gaps = table.gaps[name]
+        facts = (table.units.get(name), str(plural("{count} gap", "{count:,} gaps", gaps)) if gaps else "")
+        about = f"{ROLE_NAMES[table.role(name)]}\n{', '.join(filter(None, facts)) or '–'}"
         shade = partial(_stray_shade, table, name) if name in table.stray_text else None
-        styles[name] = Column(
-            ".10g", f"{name}: {about}", shade=shade, editable=editable, subtitle=about if kinds else ""
-        )
+        styles[name] = Column(".10g", f"{name}\n{about}", shade=shade, editable=editable, subtitle=about)
     grid.show_frame(table.frame, styles)
 
 
 def stray_notices(table: Table) -> list[Notice]:
     return [
-        warning(f"Not numbers in '{name}': {listed((f'{text!r} in row {row}' for row, text in cells.items()), 3)}.")
-        for name, cells in table.stray_text.items()
+        warning("Not numbers in '{name}': {cells}.", name=name, cells=table.stray_cells(name, 3))
+        for name in table.stray_text
     ]
 
 

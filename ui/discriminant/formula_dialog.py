@@ -11,7 +11,7 @@ from algorithms.discriminant.deriving import derive
 from algorithms.errors import InputError
 from algorithms.phrases import figure
 from algorithms.tables import Table
-from algorithms.tables.formula_syntax import quote
+from algorithms.tables.steps.formula_syntax import quote
 from ui.controls import Choice, named
 from ui.dialog import Dialog, labelled
 from ui.text import Label

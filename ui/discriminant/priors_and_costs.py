@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QWidget
 from algorithms.discriminant import Cost, Prior, Study
 from algorithms.discriminant.costs import cost_matrix, read_costs
 from algorithms.errors import InputError
+from algorithms.names import find_name
 from algorithms.tables import TableSource, load_table
-from algorithms.tables.table import find_name
 from ui.controls import column, menu_button, named, row
 from ui.data.importing import import_table
 from ui.dialog import Dialog

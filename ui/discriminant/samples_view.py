@@ -11,13 +11,12 @@ from algorithms.arrays import Indices
 from algorithms.discriminant import Result, prediction_table
 from algorithms.discriminant.analysis import classify_training_table
 from algorithms.discriminant.cautions import OFFER, about_prediction
-from algorithms.discriminant.deriving import named_column
 from algorithms.discriminant.prediction import Prediction
 from algorithms.discriminant.well_log import WellLog, well_log, wells_of
 from algorithms.io.table_writing import write_table
 from algorithms.phrases import counted
 from algorithms.progress import Progress
-from algorithms.tables.kinds import Kind
+from algorithms.tables import Role
 from ui.controls import Choice, button, column, row
 from ui.discriminant.columns import sample_styles
 from ui.discriminant.log_strip import LogStrip
@@ -115,9 +114,9 @@ class SamplesView(ResultView):
             self.request(self.log, lambda _: well_log(result, prediction, well), show)
 
     def _point_at(self, positions: Indices) -> None:
-        if (prediction := self._prediction) and (depth := named_column(prediction.table, Kind.DEPTH)):
+        if (prediction := self._prediction) and (depth := prediction.table.fullest(Role.DEPTH)):
             rows = prediction.rows[positions[:1]]
-            well = named_column(prediction.table, Kind.GROUP)
+            well = prediction.table.fullest(Role.WELL)
             here = len(rows) and (
                 not well or str(prediction.table.frame[well].iloc[rows[0]]).removesuffix(".0") == self._well.value()
             )

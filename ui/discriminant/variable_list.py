@@ -62,7 +62,9 @@ class VariableList(QWidget):
         notes, muted = [""], QColor(colours().muted)
         for item, each in zip(filter(None, items), candidates, strict=True):
             forced = "forced" if each.name in overview.study.selection.forced else ""
-            notes.append(", ".join(filter(None, (forced, _SHORT[each.transform]))) if each.used else each.reason)
+            notes.append(
+                ", ".join(filter(None, (forced, _SHORT[each.transform]))) if each.used else str(each.reason or "")
+            )
             item.setText(1, notes[-1])
             item.setForeground(1, muted)
             item.setCheckState(0, Qt.CheckState.Checked if each.used else Qt.CheckState.Unchecked)

@@ -3,8 +3,8 @@
 from ui.files import TABLE_FILES
 from ui.introduction import Example, Introduction
 
-_RASTERS = "*.tif *.tiff hdr.adf *.asc *.ers *.grd *.img *.bil *.flt *.gxf *.nc *.jp2"
-_VECTORS = "*.shp *.gpkg *.geojson *.json"
+_RASTERS = "*.tif *.tiff hdr.adf *.asc *.ers *.grd *.img *.bil *.flt *.gxf *.nc *.jp2 *.dat"
+_VECTORS = "*.shp *.gpkg *.geojson *.json *.tab *.mif *.kml *.kmz *.zip *.gdbtable"
 GIS_FILES = (
     f"Maps and tables ({_RASTERS} {_VECTORS} *.csv *.tsv *.txt *.xlsx *.xls *.ods);;"
     f"Rasters ({_RASTERS});;Vectors ({_VECTORS});;{TABLE_FILES}"

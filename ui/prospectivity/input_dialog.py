@@ -39,10 +39,16 @@ class InputDialog(Dialog):
             cast(Choice, recipe.editors["make"]).offer(MAKES)
             parts.append(recipe)
         if isinstance(origin, Raster):
-            parts.append(form := self._form(path, Raster, ["band", "nodata", "crs"]))
+            parts.append(form := self._form(path, Raster, ["band", "variable", "nodata", "crs", "shift"]))
+            form.show_row("variable", bool(origin.variable))
         else:
             parts.append(
-                form := self._form(path, Features, [*(["x", "y"] if origin.table else ["keep"]), "crs"], ["x", "y"])
+                form := self._form(
+                    path,
+                    Features,
+                    [*(["x", "y"] if origin.table else ["keep", "encoding"]), "crs", "shift"],
+                    ["x", "y"],
+                )
             )
             for name in ("x", "y") if origin.table else ():
                 form.offer(name, columns)
@@ -50,6 +56,7 @@ class InputDialog(Dialog):
                 form.hint("keep", f'{columns[0]} = "…"' if columns else "")
                 parts.append(Label(f"Attributes: {', '.join(columns[:40]) or 'none'}", "muted", wrap=True))
         form.hint("crs", "as the file states, or the first layer's")
+        form.hint("shift", "the published one")
         if self._layer:
             self._pattern = self._form(f"{self._layer}.pattern", Pattern, ["direction", "threshold"])
             parts.append(self._pattern)

@@ -1,16 +1,19 @@
 """Coordinate reference systems, held as WKT ('' for none) and compared by what they do."""
 
+import math
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 from pyproj import CRS, Transformer
-from pyproj.crs import ProjectedCRS
+from pyproj.crs import BoundCRS, GeographicCRS, ProjectedCRS
 from pyproj.crs.coordinate_operation import LambertAzimuthalEqualAreaConversion
 from pyproj.exceptions import ProjError
 
 from algorithms.errors import InputError
 from algorithms.io.gis import Bounds
+from algorithms.io.gis.datums import Route, route, unbound, with_shift
+from algorithms.messages import tr
 
 DEGREES = "EPSG:4326"
 Points = NDArray[np.float64]
@@ -22,12 +25,20 @@ def parsed(text: str) -> CRS:
     try:
         return CRS.from_user_input(int(text) if text.strip().isdecimal() else text).to_2d()
     except ProjError:
-        raise InputError(f"'{text[:60]}' is not a coordinate system. Give a code such as EPSG:28350.") from None
+        raise InputError(
+            "'{text}' is not a coordinate system. Give a code such as EPSG:28350.", text=text[:60]
+        ) from None
 
 
 def placed(text: str | None) -> str:
     """The system if it is tied to the Earth; '' for a mine grid or none."""
     return parsed(text).to_wkt() if text and (parsed(text).is_projected or parsed(text).is_geographic) else ""
+
+
+@lru_cache(maxsize=64)
+def shifted(crs: str, shift: str) -> str:
+    """The system with the user's own datum shift, if there is one."""
+    return with_shift(parsed(crs), shift).to_wkt() if crs and shift.strip() else crs
 
 
 def is_degrees(crs: str) -> bool:
@@ -45,19 +56,30 @@ def metres_per_unit(crs: str) -> float:
 
 def crs_name(crs: str) -> str:
     if not crs:
-        return "no coordinate system stated"
-    system = parsed(crs)
+        return tr("no coordinate system stated")
+    system = unbound(parsed(crs))
     unnamed = system.name.lower() in ("unnamed", "unknown", "undefined") and system.coordinate_operation
     return unnamed.method_name if unnamed else system.name
 
 
-@lru_cache(maxsize=64)
-def _transformer(source: str, target: str) -> Transformer:
+def changes_datum(source: str, target: str) -> bool:
+    return unbound(parsed(source)).datum != unbound(parsed(target)).datum
+
+
+def route_for(points: Points, source: str, target: str) -> Route:
+    """A datum shift holds for a region, so the way depends on where most of the points lie."""
+    some = points[:: max(1, len(points) // 100)]
+    finite = some[np.isfinite(some).all(axis=1)]
     try:
-        return Transformer.from_crs(parsed(source), parsed(target), always_xy=True)
+        longitude, latitude = _to_own_degrees(source).transform(*(np.median(finite, axis=0) if len(finite) else (0, 0)))
+        if not abs(latitude) < 90:
+            longitude = latitude = 0.0
+        return _route(source, target, math.floor((longitude + 180) % 360 - 180), math.floor(latitude))
     except ProjError:
         raise InputError(
-            f"There is no way from '{crs_name(source)}' to '{crs_name(target)}'. Check each file's coordinate system."
+            "There is no way from '{source}' to '{target}'. Check each file's coordinate system.",
+            source=crs_name(source),
+            target=crs_name(target),
         ) from None
 
 
@@ -65,7 +87,22 @@ def moved(points: Points, source: str, target: str) -> Points:
     """Infinite where a point has no place in the target system."""
     if not source or not target or source == target or not len(points):
         return points
-    return np.column_stack(_transformer(source, target).transform(points[:, 0].tolist(), points[:, 1].tolist()))
+    x, y = points[:, 0].tolist(), points[:, 1].tolist()
+    for leg in route_for(points, source, target).legs:
+        x, y = leg.transform(x, y)
+    return np.column_stack([x, y])
+
+
+@lru_cache(maxsize=256)
+def _route(source: str, target: str, longitude: int, latitude: int) -> Route:
+    return route(parsed(source), parsed(target), longitude, latitude)
+
+
+@lru_cache(maxsize=64)
+def _to_own_degrees(crs: str) -> Transformer:
+    """To longitude and latitude on the system's own datum."""
+    system = unbound(parsed(crs))
+    return Transformer.from_crs(system, GeographicCRS(datum=system.datum), always_xy=True)
 
 
 def lattice(bounds: Bounds, side: int = 21) -> Points:
@@ -93,7 +130,7 @@ def acts_alike(source: str, target: str, bounds: Bounds) -> bool:
 
 def distortion(crs: str, bounds: Bounds) -> float:
     """The largest relative error of a short map distance within the bounds."""
-    system, start = parsed(crs), lattice(bounds, 5)
+    system, start = unbound(parsed(crs)), lattice(bounds, 5)
     geodesic, step = system.get_geod(), 100 / metres_per_unit(crs)
     if geodesic is None or system.geodetic_crs is None:
         return 0.0
@@ -106,9 +143,12 @@ def distortion(crs: str, bounds: Bounds) -> float:
 
 
 def equal_area_around(crs: str, bounds: Bounds) -> str:
-    """Lambert's azimuthal equal-area projection, centred on the bounds."""
-    longitude, latitude = moved(lattice(bounds, 3)[4:5], crs, DEGREES)[0].round(3)
+    """Lambert's azimuthal equal-area projection, centred on the bounds and on the same datum."""
+    system = parsed(crs)
+    longitude, latitude = np.round(_to_own_degrees(crs).transform(*lattice(bounds, 3)[4]), 3)
     if not abs(latitude) <= 90:
-        raise InputError(f"The coordinates do not fit '{crs_name(crs)}'. State the right coordinate system.")
+        raise InputError("The coordinates do not fit '{crs}'. State the right coordinate system.", crs=crs_name(crs))
     conversion = LambertAzimuthalEqualAreaConversion(float(latitude), float((longitude + 180) % 360 - 180))
-    return ProjectedCRS(conversion, name=f"Equal area around {latitude:g}°, {longitude:g}°").to_wkt()
+    name = f"Equal area around {latitude:g}°, {longitude:g}°"
+    local = ProjectedCRS(conversion, name=name, geodetic_crs=unbound(system).geodetic_crs)
+    return (BoundCRS(local, system.target_crs, system.coordinate_operation) if system.is_bound else local).to_wkt()

@@ -10,10 +10,10 @@ import pyogrio
 import rasterio
 import shapely
 from pyogrio.errors import DataLayerError, DataSourceError
-from rasterio._err import CPLE_BaseError
 
 from algorithms.arrays import Array
 from algorithms.io.atomic import replacing
+from algorithms.io.gis.rasters import raised_by_gdal
 from algorithms.progress import Progress, silent
 
 NODATA = -9999.0
@@ -47,7 +47,9 @@ def write_geotiff(
             # GDAL does not raise when the disk fills as the file closes.
             with rasterio.open(scratch) as written:
                 written.read(1, window=((height - 1, height), (0, width)))
-        except CPLE_BaseError as error:
+        except Exception as error:
+            if not raised_by_gdal(error):
+                raise
             raise OSError(str(error)) from error
 
 

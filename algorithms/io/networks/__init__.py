@@ -19,17 +19,15 @@ _ADVICE = "Save the network as .xdsl, .bif, .net or .xmlbif."
 
 
 def is_network_file(path: Path) -> bool:
-    return path.suffix.lower() in (*_MODULES, *_OTHER_PROGRAMS)
+    return _ending(path) in (*_MODULES, *_OTHER_PROGRAMS)
 
 
 def read_network(path: Path | str) -> Network:
     path = Path(path)
-    module = _MODULES.get(path.suffix.lower())
+    module = _MODULES.get(_ending(path))
     if module is None:
         raise InputError(f"'{path.name}' is not in a network format that Footwall reads. {_ADVICE}")
     try:
-        if path.stat().st_size > LARGEST_FILE_BYTES:
-            raise LimitError(f"a network file may have {LARGEST_FILE_BYTES // 10**6} MB. Split the network.")
         text = _text(path)
         # Weka and JavaBayes write XMLBIF under the ending .bif.
         network: Network = (xmlbif if module is bif and re.match(r"\s*<", text) else module).read(text)
@@ -50,8 +48,15 @@ def write_network(network: Network, path: Path | str) -> None:
         scratch.write_text(module.write(network), encoding="utf-8")
 
 
+def _ending(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
 def _text(path: Path) -> str:
-    try:
-        return "".join(read_text(path)[0])
-    except InputError:
-        raise InputError(f"it is not text in a usual encoding. {_ADVICE}") from None
+    too_large = LimitError("a network file may have {most} MB. Split the network.", most=LARGEST_FILE_BYTES // 10**6)
+    if path.stat().st_size > LARGEST_FILE_BYTES:
+        raise too_large
+    text = "".join(read_text(path).pieces)
+    if len(text) > LARGEST_FILE_BYTES:
+        raise too_large
+    return text

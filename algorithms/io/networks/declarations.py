@@ -13,11 +13,10 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.io.networks.network import Network, Point, check_size, refuse_cycles
-from algorithms.notices import warning
-from algorithms.phrases import listed, quoted
+from algorithms.phrases import commas, figure, listed, quoted
 
 ROUNDING = 0.02
-"""A row that misses 1 by more than this is worth a notice."""
+"""A row that misses 1 by more than this holds a slip, not rounding."""
 FARTHEST = 1e6
 MARGIN = 100
 # Words that some program's grammar reserves.
@@ -51,26 +50,21 @@ def assemble(nodes: Sequence[Declared]) -> Network:
     check_size(shapes)
     refuse_cycles((parent, node.identifier) for node in nodes for parent in node.parents)
     names = _shown([node.identifier for node in nodes], [node.label for node in nodes])
-    tables, rescaled = [], []
-    for name, node, family in zip(names, nodes, families, strict=True):
-        table = _table(node, family, shapes[node.identifier])
-        sums = table.sum(axis=-1, keepdims=True)
-        if np.abs(sums - 1).max() > ROUNDING:
-            rescaled.append(name)
-        tables.append(np.divide(table, sums, out=np.full(table.shape, 1 / table.shape[-1]), where=sums > 0))
+    tables = [
+        _normalised(name, _table(node, family, shapes[node.identifier]), family)
+        for name, node, family in zip(names, nodes, families, strict=True)
+    ]
     positions = {
         name: node.position
         for name, node in zip(names, nodes, strict=True)
         if node.position and all(abs(value) < FARTHEST for value in node.position)
     }
-    notice = warning(f"Probabilities of {quoted(rescaled)} did not add up to 1 and were rescaled. Check the tables.")
     return Network(
         names,
         tuple(_shown(node.states, node.state_labels) for node in nodes),
         parents,
         tuple(tables),
         positions if len(set(positions.values())) > 1 or len(nodes) == 1 else {},
-        (notice,) if rescaled else (),
     )
 
 
@@ -172,6 +166,27 @@ def _table(node: Declared, family: States, shape: tuple[int, ...]) -> Floats:
     if not np.all((values >= 0) & (values < 1e300)):
         raise InputError(f"the table of '{node.identifier}' holds a negative or undefined number. Correct it.")
     return values.reshape(shape)
+
+
+def _normalised(name: str, table: Floats, family: States) -> Floats:
+    sums = table.sum(axis=-1, keepdims=True)
+    if np.all(np.abs(sums / 100 - 1) <= ROUNDING):
+        # A table written in per cent throughout is no slip.
+        return np.asarray(table / sums)
+    if len(wrong := np.argwhere(np.abs(sums[..., 0] - 1) > ROUNDING + 1e-9)):
+        row = tuple(wrong[0])
+        total = figure(float(sums[row][0]))
+        if not row:
+            raise InputError(
+                "the probabilities of '{name}' add up to {total}, not 1. Correct them.", name=name, total=total
+            )
+        raise InputError(
+            "the probabilities of '{name}' add up to {total}, not 1, where its parents are ({states}). Correct them.",
+            name=name,
+            total=total,
+            states=commas(states[at] for states, at in zip(family, row, strict=False)),
+        )
+    return np.asarray(table / sums)
 
 
 def _shown(identifiers: Sequence[str], labels: Sequence[str]) -> tuple[str, ...]:

@@ -90,7 +90,8 @@ def _attributes(parts: Iterable[Any]) -> dict[str, str]:
 
 
 def _node(name: str, attributes: dict[str, str]) -> Declared:
-    node = Declared(name, _strings(attributes.get("states", "")))
+    written = re.findall(STRING.replace(r"\n", "") + r'?|[^\s()"]+', attributes.get("states", ""))
+    node = Declared(name, [_strings(state)[0] if state[0] == '"' else state for state in written])
     values = re.sub("[()]", " ", attributes.get("state_values", "")).split()
     if values and not any(node.states):
         # Numbered and interval nodes leave their labels blank.

@@ -9,9 +9,9 @@ import networkx as nx
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError, LimitError
+from algorithms.names import find_name, find_state
 from algorithms.notices import Notice
 from algorithms.phrases import suggestion
-from algorithms.tables.table import find_name
 
 MOST_NODES = 2_000
 MOST_STATES = 1_000
@@ -69,7 +69,7 @@ class Network:
 
     def state(self, node: int, name: str) -> int:
         states = self.states[node]
-        found = find_name(name, states)
+        found = find_state(name, states)
         if found is None:
             raise InputError(f"'{self.names[node]}' has no state '{name}'. {suggestion(name, states)}")
         return states.index(found)
@@ -104,7 +104,7 @@ class CycleError(InputError):
     def __init__(self, cycle: Sequence[str]) -> None:
         self.cycle = tuple(cycle)
         loop = " → ".join((*cycle, cycle[0]))
-        super().__init__(f"These arcs would form a cycle: {loop}. Reverse or delete one of them.")
+        super().__init__("These arcs would form a cycle: {loop}. Reverse or delete one of them.", loop=loop)
 
 
 def refuse_cycles(arcs: Iterable[Arc]) -> None:

@@ -21,7 +21,7 @@ from algorithms.io.networks.declarations import (
 )
 from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import parse_xml, xml_text
-from algorithms.notices import Notice
+from algorithms.notices import note
 
 HALF_WIDTH, HALF_HEIGHT = 60, 20
 
@@ -37,7 +37,7 @@ def read(text: str) -> Network:
     genie = root.find("extensions/genie")
     made_by = re.match(r"aGrUM ([0-9]{1,4})\.([0-9]{1,4})\.([0-9]{1,4})", "" if genie is None else genie.get("app", ""))
     if made_by and tuple(map(int, made_by.groups())) <= (3, 3, 1):
-        notice = Notice("pyAgrum wrote this file, so its tables were read in pyAgrum's order, which is not GeNIe's.")
+        notice = note("pyAgrum wrote this file, so its tables were read in pyAgrum's order, which is not GeNIe's.")
         return replace(first_parent_fastest(network), notices=(*network.notices, notice))
     return network
 

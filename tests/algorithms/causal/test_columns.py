@@ -117,4 +117,8 @@ def test_a_table_as_a_spreadsheet_saves_it_gives_the_clean_result(tmp_path):
     messy = "Road register\r\n\r\n" + frame.to_csv(sep=";", decimal=",", index=False, lineterminator="\r\n")
     (tmp_path / "事故.csv").write_bytes(messy.encode("gbk"))
     clean = study_of(frame, outcome="侧滑")
-    assert analyse(clean.edit(table=TableSource.of(tmp_path / "事故.csv"))).summary() == analyse(clean).summary()
+    # Two Chinese characters among 600 English rows are too few to tell the encoding by.
+    with pytest.raises(InputError, match="choose the file's encoding"):
+        analyse(clean.edit(table=TableSource.of(tmp_path / "事故.csv")))
+    chosen = TableSource.of(tmp_path / "事故.csv", encoding="gbk")
+    assert analyse(clean.edit(table=chosen)).summary() == analyse(clean).summary()

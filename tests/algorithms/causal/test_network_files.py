@@ -62,7 +62,12 @@ def test_pyagrum_opens_what_is_written(tmp_path, ending):
 
 
 def test_every_reference_file_opens_or_names_its_reason(reference):
-    reasons = {"Bunces_Farm": "'Irrigate' .decision", "Umbrella": "'Hapiness' .utility", "Continuous_Test": "equation"}
+    reasons = {
+        "Bunces_Farm": "'Irrigate' .decision",
+        "Umbrella": "'Hapiness' .utility",
+        "Continuous_Test": "equation",
+        "agrum_test1": "add up to 2",
+    }
     files = [path for path in (reference / "causal").rglob("*") if networks.is_network_file(path)]
     assert len(files) > 40
     for path in files:
@@ -171,7 +176,6 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path, monkeypatch):
         opened(tmp_path, "big.bif", BIF)
 
 
-def test_counts_are_rescaled_with_a_warning(tmp_path):
-    network = opened(tmp_path, "counts.net", HUGIN % "potential (a) { data = (10 90); % counts\n }")
+def test_a_table_in_per_cent_is_read(tmp_path):
+    network = opened(tmp_path, "counts.net", HUGIN % "potential (a) { data = (10 90); % per cent\n }")
     assert network.tables[0] == pytest.approx([0.1, 0.9])
-    assert "rescaled" in network.notices[0].text

@@ -80,13 +80,13 @@ def test_columns_start_off_with_a_reason(draw, study_of):
         kind_quality=np.arange(60) % 3,
         sparse=[1.5, 2.5, *[np.nan] * 58],
     )
-    assert {each.name: each.reason for each in candidates_of(study_of(frame))} == {
+    assert {each.name: str(each.reason or "") for each in candidates_of(study_of(frame))} == {
         "a": "",
         "Sample ID": "an identifier",
         "Depth": "a depth",
         "Easting": "a coordinate",
         "flat": "constant",
-        "code": "describes the class",
+        "code": "a code",
         "kind_quality": "describes the class",
         "sparse": "mostly empty",
     }

@@ -110,7 +110,7 @@ def test_box_m_on_iris_is_the_published_value(study_of):
 @pytest.mark.parametrize("rule", ["linear", "quadratic"])
 @pytest.mark.parametrize("transform", ["none", "log", "clr", "scale"])
 def test_spreadsheet_formulas_give_the_posteriors(draw, study_of, rule, transform):
-    from algorithms.tables.formula import evaluate
+    from algorithms.tables.steps.formula import evaluate
 
     frame = draw(apart=0.5)
     frame[list("abcde")] = np.exp(frame[list("abcde")] / 2)

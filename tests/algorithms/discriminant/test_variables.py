@@ -103,9 +103,13 @@ def test_a_few_new_shows_need_a_background_of_their_own():
     variables = Variables(
         derived=(Derived(name="Cb", formula="TG", background=True), Derived(name="Kc", formula="TG / Cb"))
     )
-    without = derived_table(TableSource.of_text("TG,C1\n6,1\n8,2"), variables, new=True)
+    training = TableSource.of_text("TG,C1\n5,1\n7,2")
+    without = derived_table(TableSource.of_text("TG,C1\n6,1\n8,2"), variables, training=training)
     assert any(n.level == "warning" and "has only 2 rows" in n.text for n in without.notices)
-    assert list(derived_table(TableSource.of_text("TG,cb\n6,2\n8,2"), variables, new=True).numbers("Kc")) == [3, 4]
+    assert list(derived_table(TableSource.of_text("TG,cb\n6,2\n8,2"), variables, training=training).numbers("Kc")) == [
+        3,
+        4,
+    ]
 
 
 def test_a_variable_derived_from_the_class_starts_switched_off(draw, study_of):

@@ -10,7 +10,8 @@ import shapely
 from rasterio.warp import Resampling, calculate_default_transform, reproject
 
 from algorithms.errors import InputError, LimitError
-from algorithms.io.gis.rasters import class_names, raster_source
+from algorithms.io.gis.class_names import class_names
+from algorithms.io.gis.rasters import Band, raster_source
 from algorithms.prospectivity import Ground, analyse, features, layer, raster
 from algorithms.prospectivity.catalogue import origins_in
 from algorithms.prospectivity.layers import align
@@ -139,12 +140,12 @@ def test_class_names_come_from_the_attribute_table(district):
         district.folder / "t.shp", [shapely.Point(0, 0)] * 2, Value=[7, 12], Unit=["Banded iron", "=1+1"]
     )
     table.with_suffix(".dbf").rename(district.folder / "rock.tif.vat.dbf")
-    assert class_names(raster_source(district.rock_file).kept()) == {7: "Banded iron", 12: "=1+1"}
+    assert class_names(Band(raster_source(district.rock_file).kept())) == {7: "Banded iron", 12: "=1+1"}
 
 
 def test_an_arcinfo_grid_keeps_its_class_names_in_a_private_copy(reference):
     source = raster_source(reference / "prospectivity/carlin/geologia/hdr.adf").kept()
-    assert len(class_names(source)) == 25 and class_names(source)[1] == "TPC"
+    assert len(class_names(Band(source))) == 25 and class_names(Band(source))[1] == "TPC"
     assert len(origins_in(reference / "prospectivity/carlin")) == 10
 
 

@@ -119,7 +119,7 @@ def test_a_surface_is_shepards_mean_and_stops_at_its_radius(tmp_path):
 def test_a_geopackage_with_several_layers_needs_one_named(tmp_path):
     for name in ("faults", "dykes"):
         path = write_vectors(tmp_path / "all.gpkg", [box(0, 0, 500, 500)], layer=name)
-    with pytest.raises(InputError, match="faults, dykes"):
+    with pytest.raises(InputError, match="'faults' and 'dykes'"):
         values_of(path)
     assert values_of(features(path, layer="dykes"))[0, 0] == 0
 

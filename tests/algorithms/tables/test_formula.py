@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from algorithms.errors import InputError, LimitError
 from algorithms.tables import TableSource, load_table
-from algorithms.tables.formula import evaluate
-from algorithms.tables.formula_syntax import quote
+from algorithms.tables.steps.formula import evaluate
+from algorithms.tables.steps.formula_syntax import quote
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -5,13 +6,13 @@ from hypothesis import strategies as st
 
 from algorithms.errors import InputError
 from algorithms.tables import Correct, DeclareMissing, Derive, Join, Keep, TableSource, load_table
-from algorithms.tables.preparing import correction
+from algorithms.tables.steps.correcting import correction
 
-ASSAYS = "hole,depth,Au\nA,1,0.5\nA,2,?\nA,3,9999\nB,1,1.5\nB,2,2.5\nB,3,3.5\n"
+ASSAYS = "hole,depth,Au\nA,1,0.5\nA,2,x\nA,3,9999\nB,1,1.5\nB,2,2.5\nB,3,3.5\n"
 
 
 def test_declared_codes_turn_a_column_into_numbers(source, cells):
-    table = load_table(source(ASSAYS).then(DeclareMissing(column="au", codes=("?", "9999.0"))))
+    table = load_table(source(ASSAYS).then(DeclareMissing(column="au", codes=("x", "9999.0"))))
     assert cells(table, "Au") == [0.5, None, None, 1.5, 2.5, 3.5]
     assert not table.stray_text
 
@@ -27,12 +28,20 @@ def test_correcting_cells(source, cells):
     assert cells(table, "hole")[:2] == ["B", "A"]
 
 
-def test_a_correction_does_not_land_on_another_row_of_an_updated_file(source, cells):
-    step = correction(load_table(source("x,y\n1,10\n2,200\n3,30\n")), 2, "y", "20")
-    assert cells(load_table(source("x,y\n1,10\n2,200\n3,30\n4,40\n").then(step)), "y") == [10, 20, 30, 40]
-    shifted = load_table(source("x,y\n0,0\n1,10\n2,200\n").then(step))
-    assert cells(shifted, "y") == [0, 10, 200]
-    assert shifted.notices[-1].level == "warning"
+@pytest.mark.parametrize(
+    ("before", "after", "expected"),
+    [
+        ("x,y\n1,10\n3,200\n4,200\n", "x,y\n0,0\n7,200\n1,10\n3,200\n4,200\n", [0, 200, 10, 20, 200]),
+        ("No,rock,y\n1,a,10\n2,b,200\n3,c,5\n", "No,rock,y\n1,a,10\n2,z,200\n3,b,200\n4,c,5\n", [10, 200, 20, 5]),
+        ("Sample,x,y\nS1,1,10\nS2,5,200\n", "Sample,x,y\nS2,6,200\nS0,5,200\nS1,1,10\n", [20, 200, 10]),
+        ("Well,Depth,y\nA,5,10\nA,9,200\n", "Well,Depth,y\nB,1,1\nB,9,200\nA,9,200\n", [1, 200, 20]),
+        ("Sample,y\nS1,10\nS2,200\n", "Sample,y\nS1,10\nS3,200\n", [10, 200]),
+        ("Sample,y\nS1,10\nS2,200\n", "Sample,y\nS1,10\nS2,25\n", [10, 25]),
+    ],
+)
+def test_a_correction_follows_its_sample_in_an_updated_file(source, cells, before, after, expected):
+    step = correction(load_table(source(before)), 2, "y", "20")
+    assert cells(load_table(source(after).then(step)), "y") == expected
 
 
 def test_kept_rows_keep_their_numbers_and_shed_stray_text(source):
@@ -71,6 +80,8 @@ LOG = "Well,Depth (m)\nA,5\nA,10\nA,19.9\nA,20\nA,31\nB,10\n"
     [
         ("well,top_m,unit\nA,20,v\nA,10,u\nB,0,w\n", [None, "u", "u", "v", "v", "w"]),
         ("hole id,from,to,unit\nA,10,20,u\nA,20,30,v\nB,0,10,w\n", [None, "u", "u", "v", None, "w"]),
+        ("well,top (ft),unit\nA,0,u\nA,65,v\n", ["u", "u", "v", "v", "v", None]),
+        ("well,from,to,unit\nA,0,30,u\nA,10,20,v\n", ["u", "v", "v", "u", None, None]),
         ("well,depth,unit\nA,10.2,u\nA,20.1,v\nA,60,w\n", ["u", "u", "v", "v", None, None]),
     ],
 )
@@ -81,10 +92,8 @@ def test_joins_by_depth_stay_within_each_well(source, cells, other, expected):
 @pytest.mark.parametrize(
     ("other", "message"),
     [
-        ("well,from,to,unit\nA,0,12,u\nA,10,30,v\n", "rows 1 and 2 of 'other.csv' overlap"),
         ("well,unit\nA,u\nA,v\n", "Rows 1 and 2 of 'other.csv' have the same"),
         ("top,unit\n0,u\n9,v\n", "several wells"),
-        ("well,top (ft),unit\nA,0,u\nA,9,v\n", "is in metres and 'top \\(ft\\)' in feet"),
         ("well,depth,formation\nA,0,u\nA,9,v\n", "could be tops or samples"),
         ("well,unit\nX,u\nY,v\n", "finds a partner"),
     ],
@@ -111,3 +120,38 @@ def test_ironbark_labels_match_the_published_labelled_table(reference):
     ours = load_table(joined).frame.set_index("Depth (m)")["formation"]
     theirs = pd.read_csv(data / "ironbark1_by_formation.csv").set_index("depth_m")["formation"]
     assert ours.loc[theirs.index].tolist() == theirs.tolist()
+
+
+def test_from_to_samples_join_by_greatest_overlap(cases):
+    assays, rocks = (TableSource.of(cases / f"tables/iv_{name}.csv") for name in ("assay", "lith"))
+    joined = load_table(assays.then(Join(table=rocks))).frame
+    assert joined["Lith"].tolist() == np.where(joined["From"] >= 10, "Dacite", "Basalt").tolist()
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 40), st.integers(1, 15)), min_size=1, max_size=8, unique=True), st.integers(1, 9)
+)
+def test_overlaps_agree_with_a_search_by_hand(spans, length):
+    logged = sorted({(0, 100), *((top, top + thickness) for top, thickness in spans)})
+    samples = pd.DataFrame({"From": np.arange(0, 50, 3), "To": np.arange(0, 50, 3) + length})
+    rocks = pd.DataFrame(logged, columns=["From", "To"]).assign(unit=range(len(logged)))
+    found = load_table(TableSource.of_frame(samples).then(Join(table=TableSource.of_frame(rocks)))).numbers("unit")
+    for (start, end), at in zip(samples.to_numpy(), found, strict=True):
+        merit = [(min(end, base) - max(start, top), top - base) for top, base in logged]
+        assert merit[int(at)] == max(merit)
+
+
+def test_copper_creeks_few_overlaps_are_listed_and_block_nothing(reference):
+    data = reference / "discriminant/data"
+    rocks = TableSource.of(data / "copper_creek_lithology.csv")
+    table = load_table(TableSource.of(data / "copper_creek_assay.csv.gz").then(Join(table=rocks)))
+    assert next(text for text in map(str, table.notices) if "overlap, in rows" in text).count(" with ") >= 7
+    logged = pd.read_csv(data / "copper_creek_lithology.csv")
+    for _, sample in table.frame.dropna(subset="rock unit").iloc[::400].iterrows():
+        own = logged[logged.hole_ID == sample.hole_ID]
+        overlap = np.minimum(own.to_depth, sample.depth_to) - np.maximum(own.depth_from, sample.depth_from)
+        assert (
+            sample["rock unit"].lower()
+            in own["rock unit"][overlap > overlap.max() - 1e-6].str.lower().str.strip().tolist()
+        )
+    assert table.frame["Au_ppm"].min() > 0

@@ -1,0 +1,1 @@
+"""A reader for each table format. Each gives a sheet of text cells, and finds no table in it."""

@@ -1,0 +1,153 @@
+"""The cells of CSV and other delimited text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
+
+from algorithms.errors import InputError
+from algorithms.io.limits import check_shape
+from algorithms.io.sheets.sheet import Cells, Sheet, text_cells
+from algorithms.progress import Progress, part, silent
+from algorithms.threads import in_parallel
+
+SEPARATORS = (",", ";", "\t", "|")
+SAMPLE_CHARACTERS = 200_000
+DIALECT_LINES = 24
+DIALECT_CHARACTERS = 6_000
+BLOCK_BYTES = 1_000_000
+
+
+def read_delimited(name: str, text: list[str], separator: str | None = None, progress: Progress = silent) -> Sheet:
+    """Uses up the pieces of `text`. Lines may differ in length; the separator " " stands for any run of blanks."""
+    if any("\0" in piece for piece in text):
+        raise InputError(
+            f"'{name}' is not text, or is damaged: it holds NUL characters. Check its encoding (--encoding)."
+        )
+    quoted = any('"' in piece for piece in text)
+    lines = sum(piece.count("\n") for piece in text) + 1 if quoted else 0
+    try:
+        separator = separator or _separator(text[0])
+        if separator == " ":
+            text[:] = ["\n".join(map(_single_spaced, "".join(text).splitlines()))]
+        head = islice(csv.reader(io.StringIO(text[0][:SAMPLE_CHARACTERS], newline=""), delimiter=separator), 200)
+        widths = Counter(len(cells) for cells in head if cells)
+        if not widths:
+            raise InputError(f"'{name}' is empty.")
+        usual = max(widths, key=lambda width: (widths[width], width))
+        check_shape(name, 1, max(widths))
+        columns, uneven = _parse(name, text, separator, usual, progress)
+    except (csv.Error, pa.ArrowInvalid) as error:
+        raise InputError(
+            f"Cannot split '{name}' into cells ({str(error)[:80]}). Look for a quotation mark that is never closed."
+        ) from None
+    lengths = np.full(len(columns[0]) + len(uneven), usual, dtype=np.intp)
+    lengths[list(uneven)] = [len(cells) for cells in uneven.values()]
+    check_shape(name, len(lengths), int(lengths.max(initial=0)))
+    if uneven:
+        columns = _with_uneven_lines(columns, uneven, int(lengths.max()))
+    if len(lengths) < lines:
+        _refuse_open_quotes(name, columns, separator, usual)
+    for position, cells in enumerate(in_parallel(text_cells, columns, part(progress, 0.7, 1), f"Reading {name}")):
+        columns[position] = cells
+    return Sheet(columns, lengths=lengths, found={"separator": separator})
+
+
+def _separator(text: str) -> str:
+    # Titles and headers are prose, so the lines further down tell the separator best.
+    lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].splitlines()[:80] if line.strip()]
+    lines = lines[-max(4, min(DIALECT_LINES, len(lines) * 2 // 3)) :]
+    sample = "\n".join(re.sub(" +", " ", line[: DIALECT_CHARACTERS // 4]) for line in lines)[:DIALECT_CHARACTERS]
+    candidates = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in lines) > len(lines)]
+    if not candidates:
+        # Names hold spaces too, so spaces separate only where numbers stand between them.
+        return " " if 2 * sum(bool(re.search(r"\d\S* +\S|\S +[-+.]?\d", line)) for line in lines) > len(lines) else "\t"
+    if len(candidates) == 1:
+        return candidates[0]
+    import clevercsv  # Takes a quarter of a second.
+
+    try:
+        dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
+    except clevercsv.Error as error:
+        raise csv.Error(error) from None
+    return (dialect and dialect.delimiter) or candidates[0]
+
+
+def _single_spaced(line: str) -> str:
+    return " ".join(re.findall(r'"[^"]*"|\S+', line) if '"' in line else line.split())
+
+
+def _parse(
+    name: str, text: list[str], separator: str, width: int, progress: Progress
+) -> tuple[list[Cells], dict[int, list[str]]]:
+    """The columns of the lines that have `width` cells, and the other lines by position."""
+    others: dict[int, str] = {}
+
+    def set_aside(line: Any) -> str:
+        others[line.number - 1] = line.text
+        return "skip"
+
+    content = _encoded(text)
+    names = list(map(str, range(width)))
+    reader = arrow_csv.open_csv(
+        pa.BufferReader(content),
+        # Arrow numbers the lines that it sets aside only when it reads with one thread.
+        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK_BYTES),
+        arrow_csv.ParseOptions(
+            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
+        ),
+        arrow_csv.ConvertOptions(
+            column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True, check_utf8=False
+        ),
+    )
+    batches, rows = [], 0
+    for batch in reader:
+        batches.append(batch)
+        rows += batch.num_rows
+        check_shape(name, rows + len(others), width)
+        progress(0.7 * min(1, len(batches) * BLOCK_BYTES / content.size), f"Reading {name}")
+    uneven = {
+        at: next(csv.reader(io.StringIO(line, newline=""), delimiter=separator), []) for at, line in others.items()
+    }
+    return pa.Table.from_batches(batches, reader.schema).columns, uneven
+
+
+def _refuse_open_quotes(name: str, columns: list[Cells], separator: str, width: int) -> None:
+    """A quotation mark that is never closed takes the following lines into its cell."""
+    whole_line = rf"\n([^\n{separator}]*[{separator}]){{{min(width - 1, 1000)}}}"
+    for cells in columns if width > 1 else ():
+        swallowing = pc.match_substring_regex(cells, whole_line).fill_null(False)
+        for at in pc.indices_nonzero(swallowing).to_pylist()[:1000]:
+            inner = cells[at].as_py().splitlines()[1:]
+            if sum(line.count(separator) == width - 1 for line in inner) >= (2 if at < len(cells) - 1 else 1):
+                raise InputError(f"Line {at + 1} of '{name}' opens a quotation mark and does not close it. Remove it.")
+
+
+def _encoded(text: list[str]) -> Any:
+    """With a final line end, which Arrow needs."""
+    stream = pa.BufferOutputStream()
+    text.reverse()
+    while text:
+        stream.write(text.pop().encode(errors="replace"))
+    stream.write(b"\n")
+    return stream.getvalue()
+
+
+def _with_uneven_lines(columns: list[Cells], uneven: dict[int, list[str]], width: int) -> list[Cells]:
+    even = len(columns[0])
+    is_uneven = np.zeros(even + len(uneven), dtype=bool)
+    is_uneven[list(uneven)] = True
+    order = pa.array(np.where(is_uneven, even + np.cumsum(is_uneven), np.cumsum(~is_uneven)) - 1)
+    merged = []
+    for at in range(width):
+        above = columns[at].chunks if at < len(columns) else [pa.nulls(even, pa.string())]
+        below = pa.array([cells[at] if at < len(cells) else None for cells in uneven.values()], pa.string())
+        merged.append(pa.concat_arrays([*above, below]).take(order))
+    return merged

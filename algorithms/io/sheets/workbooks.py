@@ -1,0 +1,162 @@
+"""The cells of an Excel or OpenDocument workbook."""
+
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from algorithms.errors import Cancelled, FootwallError, InputError
+from algorithms.io.limits import check_shape
+from algorithms.io.sheets.sheet import Cells, Sheet, named_sheet, text_cells
+from algorithms.io.sheets.workbook_extent import MOST_SHEET_CELLS, check_extent
+from algorithms.io.sheets.workbook_marks import Cell, Marks, marks_of
+from algorithms.io.text import damaged
+from algorithms.messages import tr
+from algorithms.notices import Notice, note, warning
+from algorithms.phrases import listed, quoted
+from algorithms.progress import Progress
+
+CELLS_AT_ONCE = 20_000
+COVER_PAGE_SHARE = 0.25
+"""A sheet with less than this share of the largest one's cells is taken for a cover page."""
+
+
+def read_workbook(path: Path, wanted: str | None, progress: Progress) -> Sheet:
+    """The wanted sheet, or else the first that is more than a cover page. The format follows the content."""
+    try:
+        check_extent(path, progress)
+        names, sheets = _sheets(path, wanted)
+        largest = max(sheet.height * sheet.width for sheet in sheets)
+        sheet = next(sheet for sheet in sheets if sheet.height * sheet.width >= COVER_PAGE_SHARE * largest)
+        check_shape(path.name, sheet.height, sheet.width, MOST_SHEET_CELLS)
+        marks = marks_of(path, sheet.name, progress)
+    except PasswordError:
+        raise InputError("'{name}' has a password. Save a copy without one.", name=path.name) from None
+    except (FootwallError, Cancelled, MemoryError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # A panic in the Rust reader is no Exception.
+        raise damaged(path.name, error) from None
+    notices = list(_cell_notices(path.name, marks))
+    if others := [other.name for other in sheets if other is not sheet]:
+        notices.append(
+            note(
+                "Read sheet '{sheet}' of '{name}', which also has {others}.",
+                sheet=sheet.name,
+                name=path.name,
+                others=quoted(others),
+            )
+        )
+    marks.merges += () if _is_open_document(path) else sheet.merged_cell_ranges or ()
+    return Sheet(
+        _as_shown(_columns(sheet, path.name, progress), sheet.start[1] if sheet.start else 0, marks),
+        hidden=marks.hidden_rows,
+        found={"sheet": sheet.name, "sheets": tuple(names), "hidden": len(marks.hidden_rows)},
+        notices=tuple(notices),
+    )
+
+
+def _is_open_document(path: Path) -> bool:
+    if not zipfile.is_zipfile(path):
+        return False
+    with zipfile.ZipFile(path) as archive:
+        return "content.xml" in archive.namelist()
+
+
+def _sheets(path: Path, wanted: str | None) -> tuple[list[str], list[CalamineSheet]]:
+    """The names of all the sheets, and the wanted sheet or else those that are visible and filled."""
+    with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
+        listing = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
+        names = [entry.name for entry in listing]
+        chosen = [entry.name for entry in listing if entry.visible == SheetVisibleEnum.Visible]
+        if wanted:
+            chosen = [named_sheet(path.name, wanted, names)]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=not _is_open_document(path)) for name in chosen]
+    if filled := [sheet for sheet in sheets if sheet.height]:
+        return names, filled
+    if wanted:
+        raise InputError("Sheet '{sheet}' of '{name}' is empty.", sheet=wanted, name=path.name)
+    raise InputError("'{name}' is empty.", name=path.name)
+
+
+def _columns(sheet: CalamineSheet, name: str, progress: Progress) -> list[Cells]:
+    rows, done = sheet.iter_rows(), 0
+    blocks = []
+    while block := list(islice(rows, max(1, CELLS_AT_ONCE // sheet.width))):
+        done += len(block)
+        progress(min(1, done / sheet.height), tr("Reading {name}", name=name))
+        blocks.append([_as_text(values) for values in zip(*block, strict=True)])
+    return [text_cells(pa.chunked_array(chunks)) for chunks in zip(*blocks, strict=True)]
+
+
+def _as_shown(columns: list[Cells], first_column: int, marks: Marks) -> list[Cells]:
+    """A percentage has its sign, a failed formula is blank, and a cell merged down its column counts for each row."""
+    percentages, failed = _rows_by_column(marks.percentages), _rows_by_column(marks.errors + marks.uncalculated)
+    merges = defaultdict(list)
+    for (top, left), (bottom, right) in marks.merges:
+        if left == right:
+            merges[left].append((top, bottom))
+    shown = []
+    for column, cells in enumerate(columns, start=first_column):
+        if column in percentages or column in failed:
+            texts = dict(enumerate(cells.to_pylist()))
+            texts |= {row: _percentage(texts.get(row)) for row in percentages[column]} | dict.fromkeys(failed[column])
+            cells = pa.array([texts[row] for row in range(len(cells))], pa.string())
+        if column in merges:
+            rows = np.arange(len(cells))
+            for top, bottom in merges[column]:
+                rows[top : bottom + 1] = top
+            cells = cells.take(rows)
+        shown.append(cells)
+    return shown
+
+
+def _rows_by_column(cells: Iterable[Cell]) -> dict[int, list[int]]:
+    rows = defaultdict(list)
+    for row, column in cells:
+        rows[column].append(row)
+    return rows
+
+
+def _percentage(text: str | None) -> str | None:
+    try:
+        return _number_text(float(f"{100 * float(text or ''):.15g}")) + "%"
+    except ValueError:
+        return text
+
+
+def _cell_notices(name: str, marks: Marks) -> Iterator[Notice]:
+    if marks.errors:
+        yield note(
+            "Errors such as #DIV/0! count as missing, in these cells of '{name}': {cells}.",
+            name=name,
+            cells=listed(map(_address, marks.errors)),
+        )
+    if marks.uncalculated:
+        yield warning(
+            "Formulas with no stored result count as missing, in these cells of '{name}': {cells}. "
+            "Open the file in a spreadsheet program and save it.",
+            name=name,
+            cells=listed(map(_address, marks.uncalculated)),
+        )
+
+
+def _address(cell: Cell) -> str:
+    from xlsxwriter.utility import xl_rowcol_to_cell
+
+    return str(xl_rowcol_to_cell(*cell))
+
+
+def _as_text(values: tuple[Any, ...]) -> Any:
+    return pa.array([_number_text(value) if type(value) is float else str(value) for value in values], pa.string())
+
+
+def _number_text(value: float) -> str:
+    """A fourth decimal tells a true number from the typed text 1.234, whose point might group thousands."""
+    text = repr(value)
+    return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")

@@ -1,0 +1,1 @@
+"""The steps that prepare a table once it has been read."""

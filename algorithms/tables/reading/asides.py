@@ -38,7 +38,7 @@ def find_asides(sheet: Sheet, header: Header, body: Indices, filled: Indices) ->
     first, width = sheet.columns[first_at], sum(map(bool, header.names))
     written = rows_of(sheet, np.array([header.line]))[0].cells if header.line >= 0 else header.names
     marked = pc.or_(pc.is_in(first, pa.array([written[first_at], "#"])), pc.starts_with(first, "# "))
-    marked = pc.or_(marked, pc.or_(pc.starts_with(first, "--"), pc.starts_with(first, "==")))
+    marked = pc.or_(marked, pc.match_substring_regex(first, "^(--|==|```)"))
     suspects = np.flatnonzero(marked.fill_null(False).to_numpy(zero_copy_only=False))
     asides = {
         row.line

@@ -41,8 +41,8 @@ class Described:
 
 
 def label_of(cells: tuple[str, ...]) -> Describes | None:
-    """What a row's own caption, in one of its first cells, says that it holds."""
-    for words in (words_of(cell) for cell in cells[:LABEL_COLUMNS] if cell):
+    """What a row's own caption, in one of its first cells or its last, says that it holds."""
+    for words in (words_of(cell) for cell in (*cells[:LABEL_COLUMNS], cells[-1]) if cell):
         found = next((kind for kind, pattern in _LABELS.items() if re.fullmatch(pattern, words)), None)
         if found and (found is not Describes.SAMPLE or sum(map(bool, cells)) <= LABEL_COLUMNS):
             return found
@@ -70,7 +70,7 @@ def describe_columns(rows: dict[Describes, tuple[str, ...]], header: tuple[str, 
         else:
             names.append(element or ("" if _UNNAMED.fullmatch(own) else own) or sample)
     names = [
-        f"{name} {method}" if name and names.count(name) > 1 and method not in ("", name) else name
+        f"{name} ({method})" if name and names.count(name) > 1 and method not in ("", name) else name
         for name, method in zip(names, methods, strict=True)
     ]
     return Described(tuple(names), limits_in(rows.get(Describes.LIMIT, blank)))

@@ -31,7 +31,7 @@ class Row:
 
     @property
     def is_rule(self) -> bool:
-        return all(re.fullmatch(r"[-=_+: ]{2,}|", cell) for cell in self.cells)
+        return all(re.fullmatch(r"[-=_+: ]{2,}|```\w*|", cell) for cell in self.cells)
 
     @property
     def is_comment(self) -> bool:

@@ -78,7 +78,12 @@ def simplified(text: str) -> str:
 
 
 def means_no_number(text: str) -> bool:
-    return simplified(text) in NO_NUMBER
+    return _is_one_of(text, NO_NUMBER)
+
+
+def _is_one_of(text: str, words: set[str]) -> bool:
+    word = simplified(text)
+    return word in words or word.removesuffix(".") in words
 
 
 def parse_number(text: str) -> Written | None:
@@ -160,7 +165,7 @@ def read_numbers(
         [each.values.get(mark, *list(each.values.values())[:1]) if each else np.nan for each in kept]
     )
     blank = spread([means_no_number(text) for text in texts])
-    undetected = spread([simplified(text) in NOT_DETECTED for text in texts])
+    undetected = spread([_is_one_of(text, NOT_DETECTED) for text in texts])
     bounds = spread([written.bound if written else "" for written in kept])
     unread[unusual] = np.isnan(values[unusual]) & ~blank
     below[unusual], above[unusual] = (bounds == "<") | undetected, bounds == ">"

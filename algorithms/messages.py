@@ -46,6 +46,20 @@ def tr(template: str, /, **values: Hashable) -> str:
     return _translated(template, *values.items())
 
 
+def untranslated(template: str, /) -> str:
+    """Mark a template that several declarations share, so that it reaches the catalogue."""
+    return template
+
+
+def heading(name: str, /) -> str:
+    """Mark a column of a result table. The name is its stable id, in frames and in files; `heading_text` shows it."""
+    return name
+
+
+def heading_text(name: str) -> str:
+    return _catalogue.pgettext("heading", name)
+
+
 def sentences(*texts: Text | None) -> Message:
     """Whole sentences in a row; those that are None or blank are left out."""
     return Message(_joined, (" ", *filter(None, texts)))

@@ -7,11 +7,6 @@ from collections.abc import Hashable, Iterable
 from algorithms.messages import Message, message
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """'1 row', '1,200 rows'."""
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def listed(items: Iterable[Hashable], most: int = 6) -> Message:
     """'a, b and c', cut to 'a, b and 4 more' past `most` items."""
     every = tuple(items)

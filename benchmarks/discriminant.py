@@ -60,8 +60,8 @@ def stepwise():
     import pandas as pd
 
     from algorithms.discriminant import Classification, Selection, Staging
-    from algorithms.discriminant.model import Recipe, fit
-    from algorithms.discriminant.scatter import scatter_of
+    from algorithms.discriminant.data.scatter import scatter_of
+    from algorithms.discriminant.rules.model import Procedure, fit
     from algorithms.threads import one_blas_thread
 
     values, labels = assays(20_000, 50)
@@ -69,8 +69,8 @@ def stepwise():
 
     @one_blas_thread()
     def work():
-        recipe = Recipe(Selection(thresholds="p", p_enter=0.01, p_remove=0.01), Classification(), Staging())
-        model = fit(scatter_of(values, labels, CLASSES), names, "ABCDE", recipe)
+        procedure = Procedure(Selection(thresholds="p", p_enter=0.01, p_remove=0.01), Classification(), Staging())
+        model = fit(scatter_of(values, labels, CLASSES), names, "ABCDE", procedure)
         model.leave_one_out(values, labels)
         return [names[variable] for variable in model.variables]
 
@@ -171,14 +171,14 @@ def window():
 
     def measure(data):
         bench, slider = user.bench, user.bench.trace.slider
-        user.view("Trace")
+        user.view("trace")
         steps = [*range(slider.maximum()), *range(slider.maximum(), 0, -1)] * 3
         scrubbing = frame_time(lambda step=step: slider.setValue(step) for step in steps)
         yield Row(f"Discriminant window: scrubbing the trace, {data}", scrubbing, at_most=FRAME_SECONDS)
         box = bench.trace.scatter.plotItem.vb
         panning = frame_time(lambda shift=shift: box.translateBy(x=shift) for shift in [0.1, -0.1] * 15)
         yield Row(f"Discriminant window: panning the scatter, {data}", panning, at_most=FRAME_SECONDS)
-        tabs = ("Screen", "Accuracy", "Rule", "Stages", "Compare", "New samples", "Data", "Trace")
+        tabs = ("screen", "accuracy", "rule", "stages", "compare", "new samples", "data", "trace")
         gaps = {tab: time_and_gap(user, lambda tab=tab: user.view(tab))[1] for tab in tabs}
         worst = max(gaps, key=lambda tab: gaps[tab].seconds)
         yield Row(

@@ -140,8 +140,8 @@ def window():
         return Row(f"Longest gap: {name}", longest, at_most=GAP_SECONDS, note=f"{whole.seconds:.1f} s in all.")
 
     def sorting(name):
-        user.view("Data")
-        header = user.find("Data", QTableView).horizontalHeader()
+        user.view("data")
+        header = user.find("prepared table", QTableView).horizontalHeader()
         place = QPoint(header.sectionViewportPosition(5) + 12, 8)
         clicks = (lambda: QTest.mouseClick(header.viewport(), LEFT, pos=place) for _ in range(21))
         frame = frame_time(clicks)

@@ -1,10 +1,7 @@
 """Starting Qt, with the precautions that background threads need."""
 
 import gc
-import os
 import sys
-from collections.abc import Sequence
-from pathlib import Path
 
 from algorithms.errors import FootwallError
 
@@ -12,9 +9,11 @@ try:
     from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
     from PySide6.QtWidgets import QApplication
 except ImportError as error:
-    raise FootwallError(f"Qt cannot start ({error}). The README lists the system libraries that it needs.") from None
+    raise FootwallError(
+        "Qt cannot start ({error}). The README lists the system libraries that it needs.", error=error
+    ) from None
 
-from ui.theme import apply_theme, icon
+from ui.widgets.theme import apply_theme, icon
 
 COLLECT_EVERY_MS = 500
 
@@ -42,23 +41,6 @@ def application(off_screen: bool = False) -> QApplication:
     # Painting takes the interpreter lock back many times a frame, and each time waits this long for a worker.
     sys.setswitchinterval(2e-5)
     return app
-
-
-def run_window(paths: Sequence[Path]) -> int:
-    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
-        raise FootwallError(
-            "there is no display to open the window on. Reports need none: try `footwall demo --out reports`, "
-            "or `python run.py demo --out reports` in a checkout."
-        )
-    from desktop_app.last_resort import install_last_resort
-    from desktop_app.window import MainWindow
-
-    app = application()
-    window = MainWindow()
-    install_last_resort(window)
-    window.show()
-    QTimer.singleShot(0, window, lambda: window.begin(paths))
-    return app.exec()
 
 
 def _print_unless_about_windows(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 from algorithms.errors import FootwallError
+from algorithms.messages import tr
+from desktop_app.environment import prepare_environment
 
 COMMANDS = ("discriminant", "prospectivity", "causal", "query", "demo", "run", "report")
 """Each is the function of that name in the module of that name under desktop_app.commands."""
@@ -16,9 +18,10 @@ def main(arguments: list[str] | None = None) -> None:
         # A console's code page may lack the characters of a user's names.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    prepare_environment()
     try:
         if _asks_for_window(arguments):
-            from desktop_app.application import run_window
+            from desktop_app.launch import run_window
 
             sys.exit(run_window([Path(argument) for argument in arguments]))
         _run_command(arguments)
@@ -45,7 +48,7 @@ def _run_command(arguments: list[str]) -> None:
         print(f"Footwall {__version__}")
         return
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Footwall. With no command, or with a project file, it opens the window.")(lambda: None)
+    app.callback(help=tr("Footwall. With no command, or with a project file, it opens the window."))(lambda: None)
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
         app.command(name, hidden=name == "report")(
             getattr(importlib.import_module(f"desktop_app.commands.{name}"), name)

@@ -19,8 +19,10 @@ from algorithms.progress import Progress, silent
 from algorithms.settings import Settings
 from algorithms.sources import Source, combined_checksum, kept_folder, map_sources, refuse_overwriting, sources_of
 from algorithms.study import METHODS, method
+from desktop_app.migrations import migrated
+from desktop_app.migrations.encodings import with_saved_encodings
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "project.json"
 MOST_MANIFEST_BYTES = 100_000_000
 MOST_BYTES = 8_000_000_000
@@ -38,17 +40,20 @@ def manifest_of(studies: Studies) -> dict[str, Any]:
 
 
 def studies_in(manifest: Any, name: str) -> dict[str, Settings]:
-    version = manifest.get("format") if isinstance(manifest, dict) else None
+    version: Any = manifest.get("format") if isinstance(manifest, dict) else None
     if isinstance(version, int) and version > FORMAT:
         raise InputError(
-            f"'{name}' was saved by a newer Footwall (format {version}; this one reads up to {FORMAT}). "
-            "Update Footwall to open it. The file has not been changed."
+            "'{name}' was saved by a newer Footwall (format {version}; this one reads up to {format}). Update "
+            "Footwall to open it. The file has not been changed.",
+            name=name,
+            version=version,
+            format=FORMAT,
         )
-    content = manifest.get("studies") if version == FORMAT else None
+    content = manifest.get("studies") if version in range(1, FORMAT + 1) else None
     if not isinstance(content, dict) or not all(key in METHODS and isinstance(content[key], dict) for key in content):
-        raise _damaged(name, "it lists no studies that Footwall knows")
+        raise _damaged(name, tr("it lists no studies that Footwall knows"))
     try:
-        return {key: method(key).Study(**values) for key, values in content.items()}
+        return {key: method(key).Study(**values) for key, values in migrated(content, version).items()}
     except (InputError, RecursionError) as error:
         raise _damaged(name, str(error).rstrip(".")) from None
 
@@ -157,22 +162,30 @@ def open_project(
     """
     path = Path(path).absolute()
     if not path.is_file():
-        raise InputError(f"There is no project '{path}'. Check the name and the folder.")
+        raise InputError("There is no project '{path}'. Check the name and the folder.", path=path)
     try:
         with zipfile.ZipFile(path) as archive:
             total = sum(member.file_size for member in archive.infolist())
             _check_limits(path.name, archive.getinfo(MANIFEST).file_size, total, len(archive.infolist()))
             if total > MOST_EXPANSION * path.stat().st_size + MOST_MANIFEST_BYTES:
-                raise LimitError(f"'{path.name}' would unpack to {total / 1e6:,.0f} MB, far more than a project can.")
-            studies = studies_in(json.loads(archive.read(MANIFEST)), path.name)
+                raise LimitError(
+                    "'{name}' would unpack to {total:,.0f} MB, far more than a project can.",
+                    name=path.name,
+                    total=total / 1000000.0,
+                )
+            manifest = json.loads(archive.read(MANIFEST))
+            studies = studies_in(manifest, path.name)
             count, done = sum(len(sources_of(study)) for study in studies.values()), set()
 
             def located(source: Source) -> Source:
                 done.add(source)
                 fraction = (len(done) - 1) / count
-                return _locate(source, archive, path, unpack_in, lambda _: progress(fraction, f"Opening {path.name}"))
+                return _locate(
+                    source, archive, path, unpack_in, lambda _: progress(fraction, tr("Opening {name}", name=path.name))
+                )
 
-            return {name: map_sources(study, located) for name, study in studies.items()}
+            studies = {name: map_sources(study, located) for name, study in studies.items()}
+            return {name: with_saved_encodings(study, manifest["format"]) for name, study in studies.items()}
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError) as error:
         raise _damaged(path.name, str(error).strip('"')[:120]) from None
 
@@ -181,7 +194,7 @@ def _locate(
     source: Source, archive: zipfile.ZipFile, path: Path, unpack_in: Path | None, advance: Callable[[int], None]
 ) -> Source:
     if not source.members or not all(map(_stays_inside, (source.name, *source.members))):
-        raise _damaged(path.name, "a file's name leads out of its folder")
+        raise _damaged(path.name, tr("a file's name leads out of its folder"))
     packed = _data_folder(source)
     if source.path.parent.as_posix() != packed:
         own = tuple(member for member in source.members if belongs_to(source.name, member)) or (source.name,)
@@ -195,7 +208,7 @@ def _locate(
             with archive.open(f"{packed}/{member}") as stream, replacing(file) as scratch, scratch.open("wb") as target:
                 _copy(stream, target, advance)
         if not unpacked.is_intact():
-            raise _damaged(path.name, f"'{source.name}' does not match its checksum")
+            raise _damaged(path.name, tr("'{name}' does not match its checksum", name=source.name))
     folder.touch()
     return unpacked
 
@@ -238,12 +251,18 @@ def _copy(source: IO[bytes], target: IO[bytes], advance: Callable[[int], None]) 
 def _check_limits(name: str, manifest_bytes: int, data_bytes: int, files: int) -> None:
     if manifest_bytes > MOST_MANIFEST_BYTES or data_bytes > MOST_BYTES or files > MOST_FILES:
         raise LimitError(
-            f"'{name}' is past a project's limits: {MOST_BYTES / 1e9:.0f} GB of data in {MOST_FILES:,} files, "
-            f"and {MOST_MANIFEST_BYTES / 1e6:.0f} MB of settings. Split the work between projects."
+            "'{name}' is past a project's limits: {most_bytes:.0f} GB of data in {most_files:,} files, and "
+            "{most_manifest_bytes:.0f} MB of settings. Split the work between projects.",
+            name=name,
+            most_bytes=MOST_BYTES / 1000000000.0,
+            most_files=MOST_FILES,
+            most_manifest_bytes=MOST_MANIFEST_BYTES / 1000000.0,
         )
 
 
 def _damaged(name: str, reason: str) -> InputError:
     return InputError(
-        f"'{name}' is damaged or is not a Footwall project ({reason}). It has not been changed. Try another copy."
+        "'{name}' is damaged or is not a Footwall project ({reason}). It has not been changed. Try another copy.",
+        name=name,
+        reason=reason,
     )

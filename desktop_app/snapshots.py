@@ -21,6 +21,6 @@ def read_snapshot(path: Path) -> tuple[dict[str, Settings], Path | None, str]:
     try:
         manifest = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
-        raise InputError(f"Cannot read '{path}': {error}.") from None
+        raise InputError("Cannot read '{path}': {error}.", path=path, error=error) from None
     project = Path(manifest["project"]) if manifest.get("project") else None
     return studies_in(manifest, path.name), project, manifest.get("stamp", "")

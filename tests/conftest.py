@@ -10,6 +10,7 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # One home for the whole run keeps compiled kernels; nothing is written to the user's own folders.
 _home = tempfile.TemporaryDirectory(prefix="footwall-tests-", ignore_cleanup_errors=True)
 os.environ["FOOTWALL_HOME"] = _home.name
+os.environ["NUMBA_CACHE_DIR"] = str(Path(_home.name, "compiled"))
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=40)
 settings.load_profile("seeded")

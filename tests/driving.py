@@ -25,10 +25,6 @@ from desktop_app.window import MainWindow
 LEFT = Qt.MouseButton.LeftButton
 
 
-def plain(text):
-    return text.replace("&&", "\0").replace("&", "").replace("\0", "&").removesuffix("…").strip()
-
-
 class User:
     def __init__(self):
         self.window = MainWindow()
@@ -74,15 +70,13 @@ class User:
             self.wait_until(lambda: QApplication.focusWindow() is handle or time.monotonic() > deadline)
         widget.setFocus()
 
-    def find(self, name, kind=QWidget, within=None):
-        """The visible widget with this accessible name or caption, in the top dialog or else the window."""
-        shown = [widget for widget in (within or self.dialog or self.window).findChildren(kind) if widget.isVisible()]
-        for widget in shown:
-            caption = widget.text() if isinstance(widget, QAbstractButton) else ""
-            if plain(name) in (plain(widget.accessibleName()), plain(caption)):
+    def find(self, key, kind=QWidget, within=None):
+        """The visible widget with this id, in the top dialog or else the window."""
+        for widget in (within or self.dialog or self.window).findChildren(kind, key):
+            if widget.isVisible():
                 self._scroll_to(widget)
                 return widget
-        raise AssertionError(f"nothing visible is called {name!r}")
+        raise AssertionError(f"nothing visible has the id {key!r}")
 
     def click(self, name, within=None, wait=True):
         button = self.find(name, QAbstractButton, within) if isinstance(name, str) else name
@@ -136,23 +130,23 @@ class User:
             QTest.mouseDClick(table.viewport(), LEFT, pos=place)
         self.settle()
 
-    def pick(self, *captions):
-        """Choose from the open menu, or else through the menu bar: pick("File", "Save")."""
-        for caption in captions:
+    def pick(self, *keys):
+        """Choose from the open menu, or else through the menu bar: pick("file", "save")."""
+        for key in keys:
             menu = QApplication.activePopupWidget() or self.window.menuBar()
-            chosen = next(entry for entry in menu.actions() if plain(entry.text()) == plain(caption))
-            assert chosen.isEnabled(), f"{caption} is disabled"
+            chosen = next(entry for entry in menu.actions() if entry.objectName() == key)
+            assert chosen.isEnabled(), f"{key} is disabled"
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(chosen).center())
             if chosen.menu():
                 self.wait_until(chosen.menu().isVisible, 5)
         self.settle()
 
-    def drop_down(self, name, caption):
+    def drop_down(self, name, key):
         """Choose from a button's menu, whose own event loop runs until the choice is made."""
 
         def choose():
             menu = QApplication.activePopupWidget()
-            chosen = next(entry for entry in menu.actions() if plain(entry.text()) == plain(caption))
+            chosen = next(entry for entry in menu.actions() if entry.objectName() == key)
             QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(chosen).center())
 
         timer = QTimer(interval=10)
@@ -185,26 +179,26 @@ class User:
     def switch_to(self, method):
         self._click_tab(self.window.switcher, METHODS.index(method))
 
-    def view(self, title):
-        bar = self.bench.tabs.tabBar()
-        self._click_tab(bar, [plain(bar.tabText(at)) for at in range(bar.count())].index(title))
+    def view(self, key):
+        tabs = self.bench.tabs
+        self._click_tab(tabs.tabBar(), [tabs.widget(at).objectName() for at in range(tabs.count())].index(key))
 
     def open_example(self, method, key):
         self.switch_to(method)
-        self.click(next(example.title for example in self.window.page.introduction.examples if example.key == key))
+        self.click(f"example {key}")
         return self.bench
 
     def open_data(self, method, *paths):
         """Open files from an empty workbench, accepting the import preview as it stands."""
         self.switch_to(method)
-        self.click("Open data")
+        self.click("open data")
         self.give_files(*paths)
         self.accept_import()
         return self.bench
 
     def accept_import(self):
         if self.dialog and self.dialog.objectName() == "import":
-            self.click("Import")
+            self.click("go ahead")
 
     def screenshot(self, path):
         self.settle()

@@ -30,7 +30,7 @@ from algorithms.cache import forget_stages
 from algorithms.study import METHODS
 from desktop_app.application import application
 from tests.driving import LEFT, User
-from ui.view import View
+from ui.widgets.view import View
 
 TEXTS = ("", "0", "1", "2", "3", "0.5", "5", "-1", "4000", "2,5", "abc", "<b>岩&", "Na / K", "1e9")
 KEYS = ("Up", "Down", "Left", "Right", "Home", "End", "Del", "Space", "Return", "Esc", "Ctrl+C")
@@ -57,11 +57,24 @@ class Monkey:
         self._menu_timer = QTimer(interval=20)
         self._menu_timer.timeout.connect(self._leave_menu)
         self._weights = {
-            self.click: 16, self.choose: 14, self.type: 10, self.point: 16, self.slide: 5, self.turn_tab: 14,
-            self.undo: 8, self.redo: 4, self.cancel: 2, self.wait_and_check: 12, self.load_example: 2.5,
-            self.close_study: 0.3, self.save: 0.7, self.reopen: 0.5, self.reload: 0.5, self.retheme: 0.2,
+            self.click: 16,
+            self.choose: 14,
+            self.type: 10,
+            self.point: 16,
+            self.slide: 5,
+            self.turn_tab: 14,
+            self.undo: 8,
+            self.redo: 4,
+            self.cancel: 2,
+            self.wait_and_check: 12,
+            self.load_example: 2.5,
+            self.close_study: 0.3,
+            self.save: 0.7,
+            self.reopen: 0.5,
+            self.reload: 0.5,
+            self.retheme: 0.2,
             self.restart: 0.3,
-        }  # fmt: skip
+        }
 
     def run(self, count):
         self._menu_timer.start()

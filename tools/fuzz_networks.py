@@ -17,7 +17,7 @@ with atheris.instrument_imports(include=["algorithms", "lark"]):
     import lark  # noqa: F401
 
     from algorithms.errors import InputError
-    from algorithms.io.networks import Network
+    from algorithms.network.graph import Network
 
 SAMPLE = Network(
     ("Wet road", "skid"),

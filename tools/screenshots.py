@@ -26,7 +26,7 @@ Sample;Catchment;Date;Au;As;Cu;Pb
 def take(user: User, folder: Path) -> None:
     sheet = Path(os.environ["FOOTWALL_HOME"], "sediments.csv")
     sheet.write_text(LAB_SHEET, encoding="utf-8")
-    user.click("Open data")
+    user.click("open data")
     user.give_files(sheet)
     user.dialog.resize(1000, 470)
     user.screenshot(folder / "import.png")

@@ -9,14 +9,14 @@ from tests.ui.causal.pointing import LEFT, row_of
 
 def take(user, folder: Path) -> None:
     bench = user.open_example("causal", "crashes")
-    user.view("What to change")
+    user.view("what to change")
     user.screenshot(folder / "causal-change.png")
-    user.view("Variables")
+    user.view("variables")
     user.click_cell(bench.variables_view.table, row_of(bench.variables_view.table, "Column", "age"), 1)
     user.screenshot(folder / "causal-variables.png")
 
-    user.view("Network")
-    user.type("Theta", "0.05")
+    user.view("network")
+    user.type("theta", "0.05")
     bars = bench.network_view.bars
     QTest.mouseClick(
         bars, LEFT, pos=bars.row_rect([bar.name for bar in bars.bars].index("seatbelt")).center().toPoint()
@@ -26,7 +26,7 @@ def take(user, folder: Path) -> None:
 
     user.window.page.open_example("breast-cancer")
     user.settle()
-    user.view("Factors")
+    user.view("factors")
     user.click_cell(bench.factors_view.table, 1, 0)
-    user.type("Theta", "0.7")
+    user.type("theta", "0.7")
     user.screenshot(folder / "causal-factors.png")

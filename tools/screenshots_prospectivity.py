@@ -7,8 +7,8 @@ def take(user, folder: Path) -> None:
     bench = user.open_example("prospectivity", "murchison")
     bench.map_view.pick(600_500, 6_950_500)
     user.screenshot(folder / "prospectivity-map.png")
-    for title, name in (("Test", "test"), ("Targets", "targets"), ("Weights of evidence", "weights")):
+    for title, name in (("test", "test"), ("targets", "targets"), ("weights of evidence", "weights")):
         user.view(title)
-        if title == "Targets":
+        if title == "targets":
             user.click_cell(bench.targets_view.table, 3, 0)
         user.screenshot(folder / f"prospectivity-{name}.png")

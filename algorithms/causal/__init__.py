@@ -1,13 +1,23 @@
 """Main-effect factor analysis on a Bayesian network: which factor drove the outcome, and by which paths."""
 
 from algorithms.causal.analysis import analyse
-from algorithms.causal.beliefs import query
 from algorithms.causal.examples import EXAMPLES
-from algorithms.causal.export import export_network, write_results
+from algorithms.causal.presentation.export import export_network, write_results
 from algorithms.causal.result import Result
 from algorithms.causal.study import AFTER_EVENT, Case, Learning, Node, Study, Variable
+from algorithms.network.beliefs import query
 
 __all__ = [
-    "AFTER_EVENT", "EXAMPLES", "Case", "Learning", "Node", "Result", "Study", "Variable",
-    "analyse", "export_network", "query", "write_results",
-]  # fmt: skip
+    "AFTER_EVENT",
+    "EXAMPLES",
+    "Case",
+    "Learning",
+    "Node",
+    "Result",
+    "Study",
+    "Variable",
+    "analyse",
+    "export_network",
+    "query",
+    "write_results",
+]

@@ -4,18 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 
-from algorithms.causal.beliefs import ContradictionError, posteriors
-from algorithms.causal.counting import Codes
-from algorithms.causal.explanation import Explanation, explain_case, explain_rows, marginal, with_implied_states
-from algorithms.causal.learning import arc_support
-from algorithms.causal.levers import levers_of
-from algorithms.causal.model import Model, model_of
-from algorithms.causal.omitted import omitted_factors
-from algorithms.causal.ranking import Findings, Ranking
+from algorithms.arrays import Codes
+from algorithms.causal.effects.explanation import Explanation, explain_case, explain_rows, marginal, with_implied_states
+from algorithms.causal.effects.interventions import interventions_of
+from algorithms.causal.effects.omitted import omitted_factors
+from algorithms.causal.effects.ranking import Findings, Ranking
+from algorithms.causal.effects.uncertainty import MOST_GRAPHS, bootstrap_bounds, direction_bounds, other_networks
 from algorithms.causal.result import Result
+from algorithms.causal.structure.learning import arc_support
+from algorithms.causal.structure.model import FittedNetwork, model_of
 from algorithms.causal.study import AFTER_EVENT, Assignments, Study
-from algorithms.causal.uncertainty import MOST_GRAPHS, bootstrap_bounds, direction_bounds, other_networks
 from algorithms.errors import InputError, LimitError, UnfinishedError
+from algorithms.messages import message, tr
+from algorithms.network.beliefs import ContradictionError, posteriors
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import alternatives, in_quotes
 from algorithms.progress import Progress, part, silent
@@ -25,7 +26,27 @@ from algorithms.threads import one_blas_thread
 
 @one_blas_thread()
 def analyse(study: Study, progress: Progress = silent) -> Result:
-    """Learn or read the network, and explain the outcome if there is one."""
+    """Learn or read the network, and explain the outcome if there is one.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Result
+        The network, its factors, interventions and notices.
+
+    Examples
+    --------
+    >>> from algorithms.causal import EXAMPLES, analyse
+    >>> result = analyse(EXAMPLES["breast-cancer"]())
+    >>> result.summary()["outcome"] in result.network.names
+    True
+    """
     if study.table and study.outcome and not study.network and study.outcome not in {node.name for node in study.nodes}:
         load_table(study.table, progress).column(study.outcome)
     model = model_of(study, part(progress, 0, 0.5))
@@ -45,7 +66,7 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         return _with_causes(result, outcome, case, part(progress, 0.7, 1))
     except LimitError as error:
         # The network must stay on show, since removing arcs is the remedy.
-        return replace(result, outcome=outcome, obstacle=str(error))
+        return replace(result, outcome=outcome, obstacle=error.message)
 
 
 def _cautioned(result: Result, *notices: Notice) -> Result:
@@ -64,17 +85,17 @@ def _with_beliefs(result: Result, progress: Progress) -> Result:
         result = replace(result, observed=numbered(result.study.observed), intervened=numbered(result.study.intervened))
         return replace(result, beliefs=tuple(posteriors(model.network, result.observed, result.intervened, progress)))
     except InputError as error:
-        return _cautioned(result, warning(str(error)))
+        return _cautioned(result, warning(error.message))
 
 
-def _event(study: Study, model: Model, outcome: int, case: Codes | None) -> tuple[int, ...]:
+def _event(study: Study, model: FittedNetwork, outcome: int, case: Codes | None) -> tuple[int, ...]:
     network = model.network
     name, states = network.names[outcome], network.states[outcome]
     if study.event:
         event = tuple(sorted({model.cases.state(network, outcome, state) for state in study.event}))
         if len(event) == len(states):
             raise InputError(
-                f"Every state of '{name}' counts as the event, so there is nothing to explain. Leave one out."
+                "Every state of '{name}' counts as the event, so there is nothing to explain. Leave one out.", name=name
             )
         return event
     if len(states) == 2:
@@ -84,7 +105,9 @@ def _event(study: Study, model: Model, outcome: int, case: Codes | None) -> tupl
     if case is not None and case[outcome] >= 0:
         return (int(case[outcome]),)
     raise UnfinishedError(
-        f"Say which states of '{name}' count as the event (--event): {alternatives(map(in_quotes, states), 12)}."
+        "Say which states of '{name}' count as the event (--event): {states}.",
+        name=name,
+        states=alternatives(map(in_quotes, states), 12),
     )
 
 
@@ -94,15 +117,20 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
     result = replace(
         result,
         events=_ranking(study, model, events, part(progress, 0.3, 0.6)) if events else None,
-        levers=levers_of(model, outcome, event, part(progress, 0.6, 0.7)),
+        interventions=interventions_of(model, outcome, event, part(progress, 0.6, 0.7)),
         omitted=omitted_factors(model, outcome, event, part(progress, 0.7, 0.8)),
     )
     if not other_networks(model, outcome)[1]:
-        text = f"Ranges cover {MOST_GRAPHS} of the equally good graphs, and there are more. Place the columns in time."
+        text = tr(
+            "Ranges cover {most_graphs} of the equally good graphs, and there are more. Place the columns in time.",
+            most_graphs=MOST_GRAPHS,
+        )
         result = _cautioned(result, warning(text))
     unplaced = model.records is not None and set(model.records.tiers) <= {None, AFTER_EVENT}
     if unplaced and study.network is None and len(model.network.parents[outcome]) > 1:
-        text = "No column is placed in time, so an arc between factors may point the wrong way. See Variables (--tier)."
+        text = tr(
+            "No column is placed in time, so an arc between factors may point the wrong way. See Variables (--tier)."
+        )
         result = _cautioned(result, note(text))
     if case is None:
         return result
@@ -111,12 +139,23 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
             case = with_implied_states(model.network, case, progress)
         except ContradictionError as error:
             if study.reading == "causal":
-                return replace(result, events=None, obstacle=f"The network holds this case impossible. {error}")
-    one = explain_case(model, outcome, event, tuple(case.tolist()), study.reading, part(progress, 0.8, 0.85))
+                return replace(
+                    result,
+                    events=None,
+                    obstacle=message("The network holds this case impossible. {reason}", reason=error.message),
+                )
+    one = explain_case(
+        model,
+        outcome=outcome,
+        event=event,
+        case=tuple(case.tolist()),
+        reading=study.reading,
+        progress=part(progress, 0.8, 0.85),
+    )
     return replace(result, case=_ranking(study, model, one, part(progress, 0.85, 1)))
 
 
-def _ranking(study: Study, model: Model, explanation: Explanation, progress: Progress) -> Ranking:
+def _ranking(study: Study, model: FittedNetwork, explanation: Explanation, progress: Progress) -> Ranking:
     intervals = bootstrap_bounds(model, explanation, study.resamples, study.seed, part(progress, 0, 0.7))
     return Findings(
         model.network, explanation, intervals, direction_bounds(model, explanation, part(progress, 0.7, 1))

@@ -8,11 +8,11 @@ from collections.abc import Iterable, Mapping
 
 import networkx as nx
 
-from algorithms.causal.layout import place_nodes
 from algorithms.causal.result import Result
-from algorithms.causal.study import AFTER_EVENT, Positions, Study
+from algorithms.causal.study import AFTER_EVENT, Study
 from algorithms.errors import InputError
-from algorithms.io.networks.network import Arc, CycleError, Point, table_size
+from algorithms.network.graph import Arc, CycleError, Point, Positions, table_size
+from algorithms.network.layout import place_nodes
 
 
 def arcs_of(study: Study, result: Result) -> tuple[Arc, ...]:
@@ -20,15 +20,62 @@ def arcs_of(study: Study, result: Result) -> tuple[Arc, ...]:
 
 
 def add_arc(study: Study, result: Result, arc: Arc) -> Study:
+    """Add an arc and lock it.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    arc : tuple of str
+        The names of its tail and its head.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     return _with_arc(study, result, arcs_of(study, result), arc)
 
 
 def reverse_arc(study: Study, result: Result, arc: Arc) -> Study:
+    """Turn an arc round and lock it.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    arc : tuple of str
+        The names of its tail and its head.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     return _with_arc(unlock_arc(study, result, arc), result, _without(arcs_of(study, result), arc), (arc[1], arc[0]))
 
 
 def remove_arc(study: Study, result: Result, arc: Arc) -> Study:
-    """Both directions are forbidden, or the next search would bring the arc back the other way round."""
+    """Both directions are forbidden, or the next search would bring the arc back the other way round.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    arc : tuple of str
+        The names of its tail and its head.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     study = held(unlock_arc(study, result, arc), result).edit(arcs=_without(arcs_of(study, result), arc))
     if result.model.records is None:
         return study
@@ -36,7 +83,22 @@ def remove_arc(study: Study, result: Result, arc: Arc) -> Study:
 
 
 def unlock_arc(study: Study, result: Result, arc: Arc) -> Study:
-    """Leave the pair to the next search, in both directions."""
+    """Leave the pair to the next search, in both directions.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    arc : tuple of str
+        The names of its tail and its head.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     learning = study.learning
     freed = {name: _without(getattr(learning, name), arc, (arc[1], arc[0])) for name in ("required", "forbidden")}
     return held(study, result).edit(learning=learning.edit(**freed))
@@ -52,18 +114,62 @@ def held(study: Study, result: Result) -> Study:
 
 
 def move_node(study: Study, result: Result, name: str, point: Point, focused: bool) -> Study:
+    """Put a node elsewhere on the canvas.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    name : str
+        The node's name.
+    point : tuple of float
+        A place on the canvas.
+    focused : bool
+        Whether only the outcome's causes are on show.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     field = "focus_positions" if focused else "positions"
     return study.edit(**{field: _merged(getattr(result, field), (*getattr(study, field), (name, *point)))})
 
 
 def tidy(study: Study, result: Result) -> Study:
-    """Back to layers, also where a file gave the positions."""
+    """Back to layers, also where a file gave the positions.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     layered = place_nodes(result.network, range(len(result.network.names)), (), whole=False)
     return study.edit(positions=_merged(layered, ()) if result.network.positions else (), focus_positions=())
 
 
 def relearn(study: Study) -> Study:
-    """Search again, keeping the locked arcs."""
+    """Search again, keeping the locked arcs.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     return study.edit(arcs=None, network=None, positions=(), focus_positions=())
 
 
@@ -87,7 +193,7 @@ def following(before: Study, after: Study) -> Study:
 def _with_arc(study: Study, result: Result, arcs: tuple[Arc, ...], arc: Arc) -> Study:
     network, records, (tail, head) = result.network, result.model.records, arc
     if tail == head:
-        raise InputError(f"'{tail}' cannot cause itself. Draw the arc to another node.")
+        raise InputError("'{tail}' cannot cause itself. Draw the arc to another node.", tail=tail)
     arcs = arcs if arc in arcs else (*arcs, arc)
     if nx.has_path(graph := nx.DiGraph(list(arcs)), head, tail):
         raise CycleError(nx.shortest_path(graph, head, tail))
@@ -97,7 +203,9 @@ def _with_arc(study: Study, result: Result, arcs: tuple[Arc, ...], arc: Arc) -> 
         return held(study, result).edit(arcs=arcs)
     tiers = dict(zip(records.names, records.tiers, strict=True))
     if tiers.get(tail) == AFTER_EVENT and tiers.get(head, AFTER_EVENT) != AFTER_EVENT:
-        raise InputError(f"'{tail}' comes after the event, so it cannot cause '{head}'. Change its time first.")
+        raise InputError(
+            "'{tail}' comes after the event, so it cannot cause '{head}'. Change its time first.", tail=tail, head=head
+        )
     study = unlock_arc(study, result, arc)
     return study.edit(arcs=arcs).edit_at("learning.required", (*study.learning.required, arc))
 

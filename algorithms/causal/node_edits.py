@@ -1,16 +1,18 @@
 """Edits of nodes, their states and their probabilities. Each returns the next study."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from algorithms.causal.graph_edits import held
 from algorithms.causal.result import Result
+from algorithms.causal.structure.typed_nodes import Definition
 from algorithms.causal.study import Node, Study
-from algorithms.causal.typed_nodes import Definition
 from algorithms.causal.variable_edits import forget_states, rename_states, set_variables
 from algorithms.errors import InputError
-from algorithms.io.networks.network import Arc, Point, table_size
+from algorithms.network.gates import Gate
+from algorithms.network.graph import Arc, Point, table_size
 
 
 def is_column(result: Result, name: str) -> bool:
@@ -18,7 +20,26 @@ def is_column(result: Result, name: str) -> bool:
 
 
 def add_node(study: Study, result: Result, name: str, states: Sequence[str], point: Point | None = None) -> Study:
-    """Its states start equally likely."""
+    """Add a node whose states start equally likely.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    name : str
+        The node's name.
+    states : Sequence[str]
+        The names of its states.
+    point : tuple of float
+        A place on the canvas.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     _check_names(study, result, name, states)
     node = Node(name=name, states=tuple(states), probabilities=(1 / len(states),) * len(states))
     study = held(study, result)
@@ -26,6 +47,24 @@ def add_node(study: Study, result: Result, name: str, states: Sequence[str], poi
 
 
 def remove_node(study: Study, result: Result, name: str) -> Study:
+    """Remove a node, or switch its column off.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    name : str
+        The node's name.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
+    if is_column(result, name) and sum(is_column(result, other) for other in result.network.names) == 1:
+        raise InputError("'{name}' is the last column in use. Switch another on before you remove it.", name=name)
     if name == study.outcome:
         study = study.edit(outcome=None, event=())
     study = _renamed(_own_copy(study, result, name), lambda other: None if other == name else other)
@@ -33,7 +72,26 @@ def remove_node(study: Study, result: Result, name: str) -> Study:
 
 
 def redefine_node(study: Study, result: Result, name: str, new_name: str, states: Sequence[str]) -> Study:
-    """Rename a node, or change its states. States that stand where others stood, as many as before, are renamed."""
+    """Rename a node, or change its states. States that stand where others stood, as many as before, are renamed.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    name : str
+        The node's name.
+    new_name : str
+        Its name from now on.
+    states : Sequence[str]
+        The names of its states.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     _check_names(study, result, new_name, states, may_be=name)
     study = _own_copy(study, result, name)
     definition = _definition(study, result, name)
@@ -43,24 +101,45 @@ def redefine_node(study: Study, result: Result, name: str, new_name: str, states
 
     def relabelled(known: Definition) -> Definition:
         family = [(it, tuple(names.get(s, s) for s in own) if it == name else own) for it, own in known.family]
-        return Definition(family, known.table)
+        return replace(known, family=family)
 
     family = [*definition.family[:-1], (name, tuple(states))]
     study = study.edit(nodes=tuple(relabelled(Definition.of_node(node)).as_node() for node in study.nodes))
-    study = _with_node(study, Definition(family, relabelled(definition).conformed(family)))
+    study = _with_node(study, relabelled(definition).conformed(family))
     study = rename_states(study, name, names) if names or not gone else forget_states(study, name)
     return _renamed(study, lambda other: new_name if other == name else other)
 
 
 def set_probability(study: Study, result: Result, name: str, row: int, state: int, value: float) -> Study:
-    """The row's other states keep their proportions and make up the rest."""
+    """The row's other states keep their proportions and make up the rest.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    name : str
+        The node's name.
+    row : int
+        The combination of the parents' states.
+    state : int
+        The position of the node's state.
+    value : float
+        From 0 to 1.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     if not 0 <= value <= 1:
-        raise InputError(f"A probability lies between 0 and 1, and {value:g} does not. Type 0.25 or 25 %.")
+        raise InputError("A probability lies between 0 and 1, and {value:g} does not. Type 0.25 or 25 %.", value=value)
     definition = _definition(study, result, name)
     table = definition.table.copy()
     chances = table.reshape(-1, table.shape[-1])[row]
     if len(chances) == 1:
-        raise InputError(f"'{name}' has one state, which is certain. Add another state first.")
+        raise InputError("'{name}' has one state, which is certain. Add another state first.", name=name)
     # States to the left were most likely just typed, so those to the right give way if they can.
     right = np.arange(len(chances)) > state
     others = right if right.any() and chances[:state].sum() + value <= 1 else np.arange(len(chances)) != state
@@ -70,19 +149,47 @@ def set_probability(study: Study, result: Result, name: str, row: int, state: in
     return _with_node(study, Definition(definition.family, table))
 
 
-def make_gate(study: Study, result: Result, name: str, needs_all: bool) -> Study:
-    """A fault tree's gate: the node is in its first state when all, or any, of its parents are in theirs."""
+def make_gate(study: Study, result: Result, name: str, gate: Gate) -> Study:
+    """Give a node a gate's table.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    result : Result
+        What `analyse` gave for the study.
+    name : str
+        The node's name.
+    gate : Gate
+        The rule and its parameters.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     definition = _definition(study, result, name)
     shape = definition.table.shape
     if len(shape) < 2 or shape[-1] < 2:
-        raise InputError(f"A gate needs arcs into '{name}', and two states. Add them first.")
-    active = np.indices(shape[:-1]) == 0
-    fires = active.all(axis=0) if needs_all else active.any(axis=0)
-    return _with_node(study, Definition(definition.family, np.eye(shape[-1])[np.where(fires, 0, -1)]))
+        raise InputError("A gate needs arcs into '{name}', and two states. Add them first.", name=name)
+    return _with_node(study, Definition.of_gate(definition.family, gate))
 
 
 def restore_table(study: Study, name: str) -> Study:
-    """Back to the counts, or to the file's table."""
+    """Back to the counts, or to the file's table.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    name : str
+        The node's name.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     return study.edit(nodes=tuple(node for node in study.nodes if node.name != name))
 
 
@@ -92,7 +199,7 @@ def _definition(study: Study, result: Result, name: str) -> Definition:
     typed = next((node for node in study.nodes if node.name == name), None)
     if typed is None or set(typed.states) != set(shown.family[-1][1]):
         return shown
-    return Definition(shown.family, Definition.of_node(typed).conformed(shown.family))
+    return Definition.of_node(typed).conformed(shown.family)
 
 
 def _with_node(study: Study, definition: Definition) -> Study:
@@ -106,7 +213,11 @@ def _own_copy(study: Study, result: Result, name: str) -> Study:
     if study.network is None or result.model.records:
         return study
     if study.table:
-        raise InputError(f"'{name}' belongs to '{study.network.name}', which is matched to a table. Edit it alone.")
+        raise InputError(
+            "'{name}' belongs to '{network}', which is matched to a table. Edit it alone.",
+            name=name,
+            network=study.network.name,
+        )
     nodes = tuple(_definition(study, result, each).as_node() for each in result.network.names)
     return study.edit(network=None, nodes=nodes)
 
@@ -123,8 +234,8 @@ def _renamed(study: Study, new: Callable[[str], str | None]) -> Study:
     def node_after(node: Node) -> Node:
         definition = Definition.of_node(node)
         family = [(name, states) for name, states in definition.family if new(name)]
-        return Definition(
-            [(new(name) or name, states) for name, states in family], definition.conformed(family)
+        return replace(
+            definition.conformed(family), family=[(new(name) or name, states) for name, states in family]
         ).as_node()
 
     learning = study.learning
@@ -145,7 +256,7 @@ def _check_names(study: Study, result: Result, name: str, states: Sequence[str],
     if not name.strip():
         raise InputError("A node needs a name. Type one.")
     if name != may_be and (name in result.network.numbers or any(node.name == name for node in study.nodes)):
-        raise InputError(f"There is a node '{name}' already. Choose another name.")
+        raise InputError("There is a node '{name}' already. Choose another name.", name=name)
     if len(states) < 2 or len(set(states)) < len(states):
         raise InputError("A node needs two or more states, each with a name of its own. Part them with ';'.")
     table_size(name, [len(states)])

@@ -1,60 +1,42 @@
 """What a causal analysis finds."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import networkx as nx
 
-from algorithms.arrays import Floats
 from algorithms.causal import wording
-from algorithms.causal.layout import place_nodes
-from algorithms.causal.levers import Levers
-from algorithms.causal.model import Model
-from algorithms.causal.omitted import Omitted
-from algorithms.causal.ranking import Ranked, Ranking
+from algorithms.causal.effects.analysed import Analysed
+from algorithms.causal.effects.ranking import Ranked
 from algorithms.causal.study import Study
-from algorithms.io.networks.network import Arc, Network, Point
+from algorithms.network.graph import Point
+from algorithms.network.layout import place_nodes
 from algorithms.notices import Notice
 
 PRESENTATION = ("theta", "positions", "focus_positions")
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
-    study: Study
-    model: Model
-    beliefs: tuple[Floats, ...] | None = None
-    """Each node's posterior; None if the evidence is contradictory or the network too dense."""
-    observed: Mapping[int, int] = field(default_factory=dict)
-    intervened: Mapping[int, int] = field(default_factory=dict)
-    support: Mapping[Arc, float] | None = None
-    outcome: int | None = None
-    event: tuple[int, ...] = ()
-    case: Ranking | None = None
-    events: Ranking | None = None
-    """The factors over all rows in which the event occurred."""
-    levers: Levers | None = None
-    omitted: tuple[Omitted, ...] = ()
-    obstacle: str = ""
-    """Why the outcome could not be analysed, though the network stands."""
-    cautions: tuple[Notice, ...] = ()
-    """The notices that do not depend on theta."""
+class Result(Analysed):
+    """A network, and what drives its outcome.
 
-    @property
-    def network(self) -> Network:
-        return self.model.network
-
-    @property
-    def ranking(self) -> Ranking | None:
-        """Of the chosen case, or else of all events."""
-        return self.case or self.events
+    Attributes
+    ----------
+    answer
+        The finding, in sentences.
+    network
+        The graph and its tables.
+    case
+        The ranked `factors` of the chosen case, if there is one.
+    notices
+        What was done to the data, and what limits the answer.
+    """
 
     @property
     def event_name(self) -> str:
         """As in 'injury = serious or fatal'."""
-        return "" if self.outcome is None else wording.states_named(self.network, self.outcome, self.event)
+        return wording.event_name(self)
 
     @cached_property
     def answer(self) -> str:
@@ -87,7 +69,7 @@ class Result:
         return replace(self, study=study, case=case, events=events)
 
     def summary(self) -> dict[str, Any]:
-        network, ranking, levers = self.network, self.ranking, self.levers
+        network, ranking, interventions = self.network, self.ranking, self.interventions
         summary: dict[str, Any] = {
             "bic": self.model.scores.get("bic"),
             "scores": dict(self.model.scores),
@@ -102,7 +84,7 @@ class Result:
             summary |= {
                 "outcome": network.names[self.outcome],
                 "event": [network.states[self.outcome][state] for state in self.event],
-                "together": list(ranking.together) if ranking else [],
+                "together": list(ranking.sufficient_causes) if ranking else [],
                 "left_out": [
                     {
                         "name": it.name,
@@ -114,13 +96,13 @@ class Result:
             }
         if self.case and self.events:
             summary["all_events"] = list(map(_factor_summary, self.events.factors))
-        if levers:
+        if interventions:
             causes = ("name", "direct", "safest", "riskiest", "total_effect", "fall", "fall_range")
             roots = ("name", "riskiest", "prior", "posterior", "fussell_vesely")
             summary |= {
-                "event_rate": levers.event_rate,
-                "causes": [{key: getattr(cause, key) for key in causes} for cause in levers.causes],
-                "root_causes": [{key: getattr(cause, key) for key in roots} for cause in levers.root_causes],
+                "event_rate": interventions.event_rate,
+                "causes": [{key: getattr(cause, key) for key in causes} for cause in interventions.causes],
+                "root_causes": [{key: getattr(cause, key) for key in roots} for cause in interventions.root_causes],
             }
         return summary
 

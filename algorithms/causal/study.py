@@ -5,30 +5,42 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from algorithms.io.networks.network import MOST_PARENTS, Arc
+from algorithms.messages import Message, message, tr
+from algorithms.network.gates import Gate
+from algorithms.network.graph import MOST_PARENTS, Arc, Positions
 from algorithms.settings import Settings, setting
 from algorithms.sources import Source
 from algorithms.tables import TableSource
 
 AFTER_EVENT = 99
-TIERS: dict[int | None, str] = {
-    None: "Not placed", 0: "Fixed trait", 1: "Condition", 2: "Act", 3: "At the event", AFTER_EVENT: "After the event",
-}  # fmt: skip
+TIERS: dict[int | None, Message] = {
+    None: message("Not placed"),
+    0: message("Fixed trait"),
+    1: message("Condition"),
+    2: message("Act"),
+    3: message("At the event"),
+    AFTER_EVENT: message("After the event"),
+}
 
 Reading = Literal["causal", "published"]
 Score = Literal["bic", "aic", "bdeu", "k2"]
 Search = Literal["order", "hill-climb"]
 Missing = Literal["fill", "state"]
 Assignments = tuple[tuple[str, str], ...]
-Positions = tuple[tuple[str, float, float], ...]
 
 
 def tier_name(tier: int | None) -> str:
-    return TIERS.get(tier) or f"Tier {(tier or 0) + 1}"
+    return str(TIERS.get(tier) or tr("Tier {tier}", tier=(tier or 0) + 1))
 
 
 class Variable(Settings):
-    """What the user has decided about one column."""
+    """What the user has decided about one column.
+
+    Parameters
+    ----------
+    name : str
+        The column.
+    """
 
     name: str
     used: bool | None = setting(None, "Use", "Whether the column is a node. Footwall decides when this is not set.")
@@ -38,11 +50,11 @@ class Variable(Settings):
         "States",
         "How numbers become states. Automatic keeps a few whole numbers as they are and cuts others at the mean.",
         labels={
-            "auto": "Automatic",
-            "mean": "Cut at the mean",
-            "quantiles": "Equal shares",
-            "manual": "My own cuts",
-            "categories": "One for each value",
+            "auto": message("Automatic"),
+            "mean": message("Cut at the mean"),
+            "quantiles": message("Equal shares"),
+            "manual": message("My own cuts"),
+            "categories": message("One for each value"),
         },
     )
     parts: int = setting(3, "Shares", "The number of states, each with about as many rows.", ge=2, le=20)
@@ -51,6 +63,8 @@ class Variable(Settings):
 
 
 class Learning(Settings):
+    """How the graph and its tables are learned."""
+
     score: Score = setting(
         "bic",
         "Score",
@@ -61,13 +75,13 @@ class Learning(Settings):
         "order",
         "Search",
         "Hill climbing is the paper's search. The order search goes on from there and finds better graphs.",
-        labels={"order": "Order search", "hill-climb": "Hill climbing"},
+        labels={"order": message("Order search"), "hill-climb": message("Hill climbing")},
     )
     restarts: int | None = setting(
         None,
         "Restarts",
         "How often the order search shakes its best graph and tries again.",
-        labels={None: "Automatic"},
+        labels={None: message("Automatic")},
         ge=0,
         le=1_000_000,
     )
@@ -77,7 +91,7 @@ class Learning(Settings):
         "Outcome table",
         "A full table has a rate for each combination of factors. An additive one adds their effects, "
         "so it can afford more factors.",
-        labels={"best": "Better of the two", "full": "Full", "additive": "Additive"},
+        labels={"best": message("Better of the two"), "full": message("Full"), "additive": message("Additive")},
     )
     outcome_is_last: bool = setting(
         True, "No arcs out of the outcome", "The outcome may still point at columns placed after the event."
@@ -87,14 +101,25 @@ class Learning(Settings):
 
 
 class Node(Settings):
-    """A node whose probabilities were typed, not counted."""
+    """A node whose probabilities were typed, not counted.
+
+    Parameters
+    ----------
+    name, states, parents
+        Its place in the network.
+    probabilities : tuple[float, ...]
+        Its table.
+    gate : Gate | None
+        The rule that gives the table, kept when the parents change.
+    """
 
     name: str = Field(min_length=1)
     states: tuple[str, ...] = Field(min_length=1)
     parents: tuple[tuple[str, tuple[str, ...]], ...] = ()
     """Each parent's name and states, as they were when the table was typed."""
-    probabilities: tuple[float, ...]
-    """The node's own state changes fastest, then the last parent's."""
+    probabilities: tuple[float, ...] = ()
+    """The node's own state changes fastest, then the last parent's. A gate has none."""
+    gate: Gate | None = None
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -103,20 +128,42 @@ class Node(Settings):
     @model_validator(mode="after")
     def _fits(self) -> Self:
         if len(set(self.states)) < len(self.states) or len(dict(self.parents)) < len(self.parents):
-            raise ValueError(f"The states and the parents of '{self.name}' each need a name of their own")
+            raise ValueError(
+                message("The states and the parents of '{name}' each need a name of their own", name=self.name)
+            )
+        if self.gate:
+            return self
         if not self.probabilities or len(self.probabilities) != math.prod(self.shape) or min(self.probabilities) < 0:
-            raise ValueError(f"'{self.name}' needs {math.prod(self.shape):,} probabilities, none of them negative")
+            raise ValueError(
+                message(
+                    "'{name}' needs {prod:,} probabilities, none of them negative",
+                    name=self.name,
+                    prod=math.prod(self.shape),
+                )
+            )
         return self
 
 
 class Case(Settings):
+    """The case to explain: a row of the table, or typed states."""
+
     row: int | None = setting(
-        None, "Row", "The data row to explain, counted from 1.", labels={None: "All events"}, ge=1
+        None, "Row", "The data row to explain, counted from 1.", labels={None: message("All events")}, ge=1
     )
     states: Assignments = setting((), "Typed case", "What is known of a case that is not a row.")
 
 
 class Study(Settings):
+    """A table of cases, a network or both, and the question to put to them.
+
+    Parameters
+    ----------
+    learning : Learning
+        How the graph is found.
+    case : Case
+        The case to explain.
+    """
+
     table: TableSource | None = setting(None, "Table", "The records, one row for each case.")
     network: Source | None = setting(None, "Network file", "A whole network, or a from,to table of arcs.")
     variables: tuple[Variable, ...] = setting((), "Columns", "Choices for single columns.")
@@ -124,13 +171,13 @@ class Study(Settings):
         "fill",
         "Missing cells",
         "Filling in draws a blank's state from similar rows, for learning only, so a blank is never a cause.",
-        labels={"fill": "Fill in", "state": "A state of their own"},
+        labels={"fill": message("Fill in"), "state": message("A state of their own")},
     )
-    outcome: str | None = setting(None, "Outcome", "The column or node to explain.", labels={None: "None"})
+    outcome: str | None = setting(None, "Outcome", "The column or node to explain.", labels={None: message("None")})
     event: tuple[str, ...] = setting((), "Event", "The outcome's states that count. The rarer of two, if not given.")
     learning: Learning = Learning()
     arcs: tuple[Arc, ...] | None = setting(
-        None, "Arcs", "The graph as it was edited.", labels={None: "As learned or read"}
+        None, "Arcs", "The graph as it was edited.", labels={None: message("As learned or read")}
     )
     nodes: tuple[Node, ...] = setting((), "Typed nodes", "Nodes that were added, or whose tables were edited.")
     case: Case = Case()
@@ -139,7 +186,7 @@ class Study(Settings):
         "Reading",
         "Causal asks what changing a factor would do. As published follows the paper to the letter, "
         "and uses the outcome's consequences as evidence.",
-        labels={"causal": "Causal", "published": "As published"},
+        labels={"causal": message("Causal"), "published": message("As published")},
     )
     theta: float = setting(
         0.3,

@@ -3,13 +3,29 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from algorithms.causal.states import Coding
+from algorithms.causal.data.states import Coding
 from algorithms.causal.study import Assignments, Case, Study, Variable
 
 _RECODING = ("cut", "parts", "cuts")
 
 
 def set_variables(study: Study, names: Iterable[str], **choices: Any) -> Study:
+    """Change the same choices for several columns.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    names : Iterable[str]
+        The columns.
+    **choices
+        Fields of `Variable`.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     variables = {variable.name: variable for variable in study.variables}
     recoded = any(choice in _RECODING for choice in choices)
     for name in names:
@@ -33,11 +49,42 @@ def name_state(study: Study, column: str, coding: Coding, original: int, text: s
 
 
 def set_outcome(study: Study, name: str | None) -> Study:
+    """Choose the outcome, or none.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    name : str
+        The node's name.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     return study if name == study.outcome else study.edit(outcome=name, event=(), focus_positions=())
 
 
 def set_evidence(study: Study, name: str, state: str, intervene: bool) -> Study:
-    """Choosing the same state in the same way again withdraws it."""
+    """Choosing the same state in the same way again withdraws it.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    name : str
+        The node's name.
+    state : str
+        One of the node's states.
+    intervene : bool
+        Force the state instead of observing it.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     field = "intervened" if intervene else "observed"
     added = () if (name, state) in getattr(study, field) else ((name, state),)
     rest = {
@@ -47,6 +94,20 @@ def set_evidence(study: Study, name: str, state: str, intervene: bool) -> Study:
 
 
 def type_case(study: Study, states: Mapping[str, str | None]) -> Study:
+    """Explain a case of typed states.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    states : Mapping[str, str | None]
+        By node.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
     return study.edit(case=Case(states=tuple((name, state) for name, state in states.items() if state is not None)))
 
 

@@ -1,21 +1,17 @@
 """A result in sentences."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from algorithms.causal.ranking import EQUAL, FEW_ROWS, Ranked, Ranking
-from algorithms.causal.states import BLANK
-from algorithms.io.networks import Network
+from algorithms.causal.data.states import BLANK
+from algorithms.causal.effects.analysed import Analysed
+from algorithms.causal.effects.ranking import EQUAL, FEW_ROWS, Ranked, Ranking
+from algorithms.messages import message, plural, sentences, tr
+from algorithms.network.graph import Network
 from algorithms.notices import Notice, note, warning
-from algorithms.phrases import alternatives, counted, figure, listed, percent, quoted
-
-if TYPE_CHECKING:
-    from algorithms.causal.result import Result
+from algorithms.phrases import alternatives, figure, listed, percent, quoted
 
 
 def states_named(network: Network, node: int, states: Sequence[int]) -> str:
@@ -33,11 +29,19 @@ def chance(probability: float) -> str:
 
 
 def points(difference: float) -> str:
-    return f"{100 * difference:{'.1f' if abs(difference) >= 0.01 else '.2g'}} percentage points"
+    return tr(
+        "{difference} percentage points",
+        difference=f"{100 * difference:{('.1f' if abs(difference) >= 0.01 else '.2g')}}",
+    )
 
 
-def case_name(result: Result) -> str:
-    return "the typed case" if result.study.case.row is None else f"row {result.study.case.row:,}"
+def event_name(result: Analysed) -> str:
+    """As in 'injury = serious or fatal'."""
+    return "" if result.outcome is None else states_named(result.network, result.outcome, result.event)
+
+
+def case_name(result: Analysed) -> str:
+    return tr("the typed case") if result.study.case.row is None else tr("row {row:,}", row=result.study.case.row)
 
 
 def what_happened(ranking: Ranking) -> str:
@@ -45,21 +49,24 @@ def what_happened(ranking: Ranking) -> str:
     return states_named(ranking.findings.network, subjects.outcome, np.flatnonzero(subjects.happened[:, 0]).tolist())
 
 
-def leading_roots(result: Result) -> list[str]:
-    roots = [root for root in result.levers.root_causes if root.total_effect > 0] if result.levers else []
+def leading_roots(result: Analysed) -> list[str]:
+    roots = [root for root in result.interventions.root_causes if root.total_effect > 0] if result.interventions else []
     return [root.name for root in roots if root.posterior >= roots[0].posterior - EQUAL]
 
 
-def answer(result: Result) -> str:
+def answer(result: Analysed) -> str:
     network = result.network
     if not network.names:
-        return "The network is empty. Add a node to begin."
+        return tr("The network is empty. Add a node to begin.")
     if result.outcome is None:
-        size = f"{counted(len(network.names), 'node')} and {counted(len(network.arcs), 'arc')}"
-        score = f" (BIC {result.model.scores['bic']:,.1f})" if result.model.scores else ""
-        return f"The network has {size}{score}. Choose an outcome to see what drives it."
+        nodes = plural("{count} node", "{count:,} nodes", len(network.names))
+        arcs = plural("{count} arc", "{count:,} arcs", len(network.arcs))
+        size = tr("The network has {nodes} and {arcs}.", nodes=nodes, arcs=arcs)
+        if scores := result.model.scores:
+            size = tr("The network has {nodes} and {arcs} (BIC {bic:,.1f}).", nodes=nodes, arcs=arcs, bic=scores["bic"])
+        return str(sentences(size, tr("Choose an outcome to see what drives it.")))
     if result.obstacle:
-        return result.obstacle
+        return str(result.obstacle)
     if not network.parents[result.outcome]:
         return _no_factors(result, network.names[result.outcome])
     if result.case:
@@ -67,119 +74,191 @@ def answer(result: Result) -> str:
     return _of_events(result, result.events) if result.events else _of_roots(result)
 
 
-def _no_factors(result: Result, outcome: str) -> str:
+def _no_factors(result: Analysed, outcome: str) -> str:
     related = [omitted.name for omitted in result.omitted if omitted.gain > 0]
-    associated = f" It is associated with {listed(related, 4)}, which does not make them causes." if related else ""
-    remedy = (
-        "Draw an arc into it, merge rare states, or try the AIC score."
-        if result.model.records
-        else "Draw an arc into it."
+    associated = (
+        tr("It is associated with {related}, which does not make them causes.", related=listed(related, 4))
+        if related
+        else ""
     )
-    return f"No arc points at {outcome}, so it has no direct factor.{associated} {remedy}"
+    remedy = (
+        tr("Draw an arc into it, merge rare states, or try the AIC score.")
+        if result.model.records
+        else tr("Draw an arc into it.")
+    )
+    fault = tr("No arc points at {outcome}, so it has no direct factor.", outcome=outcome)
+    return str(sentences(fault, associated, remedy))
 
 
-def _of_case(result: Result, ranking: Ranking) -> str:
+def _of_case(result: Analysed, ranking: Ranking) -> str:
     case, happened, main = case_name(result), what_happened(ranking), ranking.main_factors
-    if ranking.together_share:
-        return (
-            f"In {case}, {listed(main)} were each enough for {happened}. Changing one does little; changing them "
-            f"together lowers its probability by {points(ranking.together_effect)}."
+    if ranking.sufficient_share:
+        return tr(
+            "In {case}, {main} were each enough for {happened}. Changing one does little; changing them together "
+            "lowers its probability by {sufficient_effect}.",
+            case=case,
+            main=listed(main),
+            happened=happened,
+            sufficient_effect=points(ranking.sufficient_effect),
         )
     if all(math.isnan(factor.joint) for factor in ranking.factors):
         names = alternatives(factor.name for factor in ranking.factors)
-        return f"No direct factor can be scored in {case}. Give a state for {names} that the network allows."
+        return tr(
+            "No direct factor can be scored in {case}. Give a state for {names} that the network allows.",
+            case=case,
+            names=names,
+        )
     if not main:
-        return f"In {case}, no direct factor made {happened} more likely, so there is no main factor."
+        return tr(
+            "In {case}, no direct factor made {happened} more likely, so there is no main factor.",
+            case=case,
+            happened=happened,
+        )
     first = ranking.factor(main[0])
     if len(main) > 1:
-        return (
-            f"In {case}, {listed(main)} tie as main factors of {happened}, each with an influence of {first.joint:.4f}."
+        return tr(
+            "In {case}, {main} tie as main factors of {happened}, each with an influence of {joint:.4f}.",
+            case=case,
+            main=listed(main),
+            happened=happened,
+            joint=first.joint,
         )
     state = ranking.findings.explanation.subjects.codes[first.node, 0]
-    through = f", directly and through {listed(first.interacting, 3)}" if first.interacting else ""
-    return (
-        f"In {case}, the main factor of {happened} is {states_named(result.network, first.node, [state])}: "
-        f"it added {points(first.joint)} to the probability{_doubt(first)}{through}."
-    )
+    values = {
+        "case": case,
+        "happened": happened,
+        "factor": states_named(result.network, first.node, [state]),
+        "effect": _effect(first),
+    }
+    if first.interacting:
+        return tr(
+            "In {case}, the main factor of {happened} is {factor}: it added {effect}, directly and through "
+            "{mediators}.",
+            mediators=listed(first.interacting, 3),
+            **values,
+        )
+    return tr("In {case}, the main factor of {happened} is {factor}: it added {effect}.", **values)
 
 
-def _doubt(factor: Ranked) -> str:
+def _effect(factor: Ranked) -> str:
+    return _with_doubt(tr("{points} to the probability", points=points(factor.joint)), factor)
+
+
+def _with_doubt(amount: str, factor: Ranked) -> str:
     span = factor.direction_range or factor.interval
     if span is None:
-        return ""
-    low, high = (f"{100 * end:.1f}" for end in span)
-    return (
-        f" ({low} to {high}, as undecided arcs turn)"
-        if factor.direction_range
-        else f" (95\u00a0% interval {low} to {high})"
-    )
+        return amount
+    low, high = (100 * end for end in span)
+    if factor.direction_range:
+        return tr("{amount} ({low:.1f} to {high:.1f}, as undecided arcs turn)", amount=amount, low=low, high=high)
+    return tr("{amount} (95\u00a0% interval {low:.1f} to {high:.1f})", amount=amount, low=low, high=high)
 
 
-def _of_events(result: Result, ranking: Ranking) -> str:
+def _of_events(result: Analysed, ranking: Ranking) -> str:
     explanation, main = ranking.findings.explanation, ranking.main_factors
-    rows = f"the {counted(explanation.sampled_from or int(explanation.weights.sum()), 'row')} with {result.event_name}"
+    rows = str(
+        plural(
+            "the {count} row with {event_name}",
+            "the {count:,} rows with {event_name}",
+            explanation.sampled_from or int(explanation.weights.sum()),
+            event_name=event_name(result),
+        )
+    )
     if not main:
-        return f"Over {rows}, no direct factor made it more likely on average."
+        return tr("Over {rows}, no direct factor made it more likely on average.", rows=rows)
     first = ranking.factor(main[0])
-    if first.joint <= EQUAL and ranking.together_share:
-        return f"Over {rows}, {listed(main)} were each enough, so they count only together."
+    if first.joint <= EQUAL and ranking.sufficient_share:
+        return tr("Over {rows}, {main} were each enough, so they count only together.", rows=rows, main=listed(main))
     if len(main) > 1:
-        return f"Over {rows}, {listed(main)} tie as main factors, each with a mean influence of {first.joint:.4f}."
-    return (
-        f"Over {rows}, {first.name} matters most: it is the main factor in {percent(first.main_share)} of them "
-        f"and adds {points(first.joint)} on average{_doubt(first)}."
+        return tr(
+            "Over {rows}, {main} tie as main factors, each with a mean influence of {joint:.4f}.",
+            rows=rows,
+            main=listed(main),
+            joint=first.joint,
+        )
+    return tr(
+        "Over {rows}, {name} matters most: it is the main factor in {main_share} of them and adds {effect}.",
+        rows=rows,
+        name=first.name,
+        main_share=percent(first.main_share),
+        effect=_with_doubt(tr("{points} on average", points=points(first.joint)), first),
     )
 
 
-def _of_roots(result: Result) -> str:
-    levers, leading = result.levers, leading_roots(result)
-    if levers is None or not levers.event_rate:
-        return f"{result.event_name} cannot happen in this network."
-    start = f"{result.event_name} has a probability of {chance(levers.event_rate)}."
+def _of_roots(result: Analysed) -> str:
+    interventions, leading = result.interventions, leading_roots(result)
+    if interventions is None or not interventions.event_rate:
+        return tr("{event_name} cannot happen in this network.", event_name=event_name(result))
+    start = tr(
+        "{event_name} has a probability of {event_rate}.",
+        event_name=event_name(result),
+        event_rate=chance(interventions.event_rate),
+    )
     if not leading:
-        return f"{start} No root cause changes that yet: edit the tables of probabilities."
-    first = next(root for root in levers.root_causes if root.name == leading[0])
-    best = max(levers.root_causes, key=lambda root: round(root.fussell_vesely, 9))
+        return tr("{start} No root cause changes that yet: edit the tables of probabilities.", start=start)
+    first = next(root for root in interventions.root_causes if root.name == leading[0])
+    best = max(interventions.root_causes, key=lambda root: round(root.fussell_vesely, 9))
     likeliest = (
-        f"{listed(leading)} are the likeliest root causes"
+        tr("{leading} are the likeliest root causes", leading=listed(leading))
         if leading[1:]
-        else f"{first.name} = {first.riskiest} is the likeliest root cause"
+        else tr("{name} = {riskiest} is the likeliest root cause", name=first.name, riskiest=first.riskiest)
     )
-    return (
-        f"{start} Given that it happened, {likeliest} ({chance(first.posterior)}); holding {best.name} at "
-        f"{best.safest} would remove {chance(best.fussell_vesely)} of the risk."
+    return tr(
+        "{start} Given that it happened, {likeliest} ({posterior}); holding {name} at {safest} would remove "
+        "{fussell_vesely} of the risk.",
+        start=start,
+        likeliest=likeliest,
+        posterior=chance(first.posterior),
+        name=best.name,
+        safest=best.safest,
+        fussell_vesely=chance(best.fussell_vesely),
     )
 
 
-def ranking_notices(result: Result) -> Iterator[Notice]:
+def ranking_notices(result: Analysed) -> Iterator[Notice]:
     if (ranking := result.ranking) is None:
         return
     factors, explanation = ranking.factors, ranking.findings.explanation
     if void := [factor.name for factor in factors if factor.impossible or factor.independent_impossible]:
-        remedy = " The causal reading avoids this." if explanation.reading == "published" else ""
-        yield warning(f"The influence of {quoted(void)} rests on evidence that the network holds impossible.{remedy}")
+        fault = message(
+            "The influence of {names} rests on evidence that the network holds impossible.", names=quoted(void)
+        )
+        remedy = message("The causal reading avoids this.") if explanation.reading == "published" else None
+        yield warning(sentences(fault, remedy))
     if thin := [factor.name for factor in factors if factor.few_rows]:
         yield warning(
-            f"The influence of {quoted(thin)} rests on table entries with fewer than {FEW_ROWS} rows behind them."
+            "The influence of {thin} rests on table entries with fewer than {few_rows} rows behind them.",
+            thin=quoted(thin),
+            few_rows=FEW_ROWS,
         )
     if turning := [factor.name for factor in factors if factor.direction_range]:
         yield warning(
-            f"The influence of {quoted(turning)} depends on arcs whose direction is undecided (dashed), and is given "
-            "as a range. Place the columns in time, or lock those arcs."
+            "The influence of {turning} depends on arcs whose direction is undecided (dashed), and is given as a "
+            "range. Place the columns in time, or lock those arcs.",
+            turning=quoted(turning),
         )
     if blank := [factor.name for factor in factors if BLANK in result.network.states[factor.node]]:
         yield warning(
-            f"Being blank counts as a state of {quoted(blank)}, so a gap in the records may pass for a cause."
+            "Being blank counts as a state of {blank}, so a gap in the records may pass for a cause.",
+            blank=quoted(blank),
         )
-    if ranking.together and not (result.case and ranking.together_share):
-        where = "" if result.case else "In some rows "
-        yield note(
-            f"{where}{quoted(ranking.together)} were each enough: changing one does little, and changing them together "
-            f"lowers the probability by {points(ranking.together_effect)}."
-        )
+    if ranking.sufficient_causes and not (result.case and ranking.sufficient_share):
+        values = {"names": quoted(ranking.sufficient_causes), "effect": points(ranking.sufficient_effect)}
+        if result.case:
+            yield note(
+                "{names} were each enough: changing one does little, and changing them together lowers the "
+                "probability by {effect}.",
+                **values,
+            )
+        else:
+            yield note(
+                "In some rows {names} were each enough: changing one does little, and changing them together lowers "
+                "the probability by {effect}.",
+                **values,
+            )
     if result.case:
         if unknown := [factor.name for factor in factors if explanation.subjects.codes[factor.node, 0] < 0]:
-            yield note(f"Unknown in this case, and so not scored: {quoted(unknown)}.")
+            yield note("Unknown in this case, and so not scored: {unknown}.", unknown=quoted(unknown))
         shifts = [(it.influence.shifts[0], it.influence) for it in explanation.factors]
         codes = explanation.subjects.codes[:, 0]
         if undefined := [
@@ -189,7 +268,11 @@ def ranking_notices(result: Result) -> Iterator[Notice]:
             if min(codes[influence.factor], codes[mediator]) >= 0 and np.isnan(moved[:, at]).any()
         ]:
             yield note(
-                f"The shift of {quoted(dict.fromkeys(undefined))} is undefined (0/0) and counts as no interaction."
+                "The shift of {fromkeys} is undefined (0/0) and counts as no interaction.",
+                fromkeys=quoted(dict.fromkeys(undefined)),
             )
     if explanation.sampled_from:
-        yield note(f"The factors are averaged over a random {int(explanation.weights.sum()):,} of the event's rows.")
+        yield note(
+            "The factors are averaged over a random {count:,} of the event's rows.",
+            count=int(explanation.weights.sum()),
+        )

@@ -2,9 +2,10 @@
 
 from algorithms.discriminant.analysis import analyse
 from algorithms.discriminant.comparison import compare_criteria, compare_runs, compare_subsets, propose_tree
+from algorithms.discriminant.data.gas_ratios import with_preset
 from algorithms.discriminant.examples import EXAMPLES
-from algorithms.discriminant.frames import prediction_table
-from algorithms.discriminant.gas_ratios import with_preset
+from algorithms.discriminant.presentation.frames import prediction_table
+from algorithms.discriminant.presentation.writing import write_results
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.study import (
     Classification,
@@ -18,7 +19,6 @@ from algorithms.discriminant.study import (
     Validation,
     Variables,
 )
-from algorithms.discriminant.writing import write_results
 
 __all__ = [
     "EXAMPLES",

@@ -4,21 +4,23 @@ import numpy as np
 
 from algorithms.arrays import Indices
 from algorithms.cache import stage
-from algorithms.discriminant.cautions import about_model, about_prediction, about_sample, refuse_other_scales
-from algorithms.discriminant.deriving import derived_table
-from algorithms.discriminant.folds import Folds, cut_folds
-from algorithms.discriminant.model import Answers, Model, Recipe, fit
-from algorithms.discriminant.outcome import Outcome
-from algorithms.discriminant.prediction import Prediction, predict, with_gaps_filled
+from algorithms.discriminant.data.deriving import derived_table
+from algorithms.discriminant.data.sample import Sample, sample_of
 from algorithms.discriminant.result import Result
-from algorithms.discriminant.rules import QuadraticRule
-from algorithms.discriminant.sample import Sample, sample_of
+from algorithms.discriminant.rules.bayes import QuadraticRule
+from algorithms.discriminant.rules.fitted import FittedModel
+from algorithms.discriminant.rules.model import Answers, Procedure, StagedRule, fit
 from algorithms.discriminant.study import Study
-from algorithms.discriminant.validation import StageRecord, validate_in_detail
+from algorithms.discriminant.validation.cautions import about_model, about_prediction, about_sample, refuse_other_scales
+from algorithms.discriminant.validation.folds import Folds, cut_folds
+from algorithms.discriminant.validation.held_out import StageRecord, validate_in_detail
+from algorithms.discriminant.validation.outcome import Outcome
+from algorithms.discriminant.validation.prediction import Batch, Prediction, predict, with_gaps_filled
 from algorithms.errors import InputError
+from algorithms.messages import plural, tr
 from algorithms.names import find_name
 from algorithms.notices import note
-from algorithms.phrases import counted, quoted
+from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.tables import Table
 from algorithms.threads import one_blas_thread
@@ -26,6 +28,27 @@ from algorithms.threads import one_blas_thread
 
 @one_blas_thread()
 def analyse(study: Study, progress: Progress = silent) -> Result:
+    """Select the variables, fit the rule, validate it and classify any new samples.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Result
+        The model with its accuracies, predictions and notices.
+
+    Examples
+    --------
+    >>> from algorithms.discriminant import EXAMPLES, analyse
+    >>> result = analyse(EXAMPLES["llobregat"]())
+    >>> len(result.sample.classes), result.validated.accuracy > result.validated.baseline
+    (4, True)
+    """
     sample = sample_of(study, part(progress, 0, 0.3))
     table = derived_table(study.table, study.variables, progress)
     bare = study.edit(test_table=None, new_table=None, fill_gaps=False, pins=())
@@ -33,56 +56,79 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     notices = [*table.notices, *sample.notices, *about_sample(sample, table), *folds.notices]
     notices += about_model(study, sample, model)
 
-    batches = [("Unlabelled rows", table, np.flatnonzero(table.frame[sample.class_column].isna()))]
-    for title, source in (("Test table", study.test_table), ("New samples", study.new_table)):
+    batches = [(Batch.UNLABELLED, table, np.flatnonzero(table.frame[sample.class_column].isna()))]
+    for kind, source in ((Batch.TEST, study.test_table), (Batch.NEW, study.new_table)):
         if source is not None:
             other = derived_table(source, study.variables, progress, training=study.table)
-            batches.insert(0, (title, other, np.arange(len(other))))
+            batches.insert(0, (kind, other, np.arange(len(other))))
             refuse_other_scales(other, table, sample, model)
             notices += other.notices
     predictions = [
-        _predict(study, sample, folds, model, batch, part(progress, 0.9, 1)) for batch in batches if len(batch[2])
+        _predict(study, sample=sample, folds=folds, model=model, batch=batch, progress=part(progress, 0.9, 1))
+        for batch in batches
+        if len(batch[2])
     ]
     for prediction in predictions:
         notices += about_prediction(prediction, sample)
     tested = next((each for each in reversed(predictions) if len(each.scored)), None)
-    if study.test_table and not (tested and tested.title == "Test table"):
-        text = (
-            f"'{study.test_table.name}' cannot be scored: it needs classified rows labelled in '{sample.class_column}'."
+    if study.test_table and not (tested and tested.batch is Batch.TEST):
+        text = tr(
+            "'{name}' cannot be scored: it needs classified rows labelled in '{class_column}'.",
+            name=study.test_table.name,
+            class_column=sample.class_column,
         )
         notices.append(note(text))
     return Result(
-        study, table, sample, folds, model, training, left_out, validated, validated.interval(folds.clusters),
-        records, tuple(predictions), tested, tested.outcome() if tested else None, tuple(dict.fromkeys(notices)),
-    )  # fmt: skip
+        study=study,
+        table=table,
+        sample=sample,
+        folds=folds,
+        model=model,
+        training=training,
+        leave_one_out=left_out,
+        validated=validated,
+        interval=validated.interval(folds.clusters),
+        records=records,
+        predictions=tuple(predictions),
+        tested=tested,
+        test=tested.outcome() if tested else None,
+        notices=tuple(dict.fromkeys(notices)),
+    )
 
 
 @one_blas_thread()
 def classify_training_table(result: Result, progress: Progress = silent) -> Prediction:
     """Every row, labelled or not, as a log down the hole needs."""
-    batch = "Training table", result.table, np.arange(len(result.table))
-    return _predict(result.study, result.sample, result.folds, result.model, batch, progress)
+    batch = Batch.TRAINING, result.table, np.arange(len(result.table))
+    return _predict(
+        result.study, sample=result.sample, folds=result.folds, model=result.model, batch=batch, progress=progress
+    )
 
 
-def recipe_of(study: Study, sample: Sample) -> Recipe:
+def procedure_of(study: Study, sample: Sample) -> Procedure:
     forced = tuple(found for name in study.selection.forced if (found := find_name(name, sample.names)))
-    return Recipe(study.selection.edit(forced=forced), study.classification, study.staging)
+    return Procedure(study.selection.edit(forced=forced), study.classification, study.staging)
 
 
-def fit_whole(sample: Sample, recipe: Recipe, progress: Progress = silent) -> tuple[Model, Outcome, Outcome]:
+def fit_whole(sample: Sample, procedure: Procedure, progress: Progress = silent) -> tuple[StagedRule, Outcome, Outcome]:
     """The model on all the rows, with its training and leave-one-out answers."""
 
     def outcome(answers: Answers) -> Outcome:
         return Outcome(sample.labels, answers.classes, answers.posteriors, sample.rows)
 
-    model = fit(sample.scatter, sample.names, sample.classes, recipe, part(progress, 0, 0.3))
+    model = fit(sample.scatter, sample.names, sample.classes, procedure, part(progress, 0, 0.3))
     for node in model.nodes:
         if isinstance(node.rule, QuadraticRule) and len(node.rule.variables) and node.rule.too_small:
             names = (sample.classes[k] for branch in node.rule.too_small for k in node.branches[branch])
             raise InputError(
-                f"The quadratic rule cannot be fitted to {quoted(names)}: each class needs more samples than the "
-                f"model's {counted(len(node.rule.variables), 'variable')}, and spread in every one. "
-                "Use the linear rule, or fewer variables."
+                plural(
+                    "The quadratic rule cannot be fitted to {names}: each class needs more samples than the model's "
+                    "{count} variable, and spread in every one. Use the linear rule, or fewer variables.",
+                    "The quadratic rule cannot be fitted to {names}: each class needs more samples than the model's "
+                    "{count:,} variables, and spread in every one. Use the linear rule, or fewer variables.",
+                    len(node.rule.variables),
+                    names=quoted(names),
+                )
             )
     training = model.classify(sample.values, part(progress, 0.3, 0.5))
     return model, outcome(training), outcome(model.leave_one_out(sample.values, sample.labels, part(progress, 0.5, 1)))
@@ -91,18 +137,29 @@ def fit_whole(sample: Sample, recipe: Recipe, progress: Progress = silent) -> tu
 @stage
 def _fitted(
     study: Study, progress: Progress
-) -> tuple[Folds, Model, Outcome, Outcome, Outcome, tuple[StageRecord, ...]]:
+) -> tuple[Folds, StagedRule, Outcome, Outcome, Outcome, tuple[StageRecord, ...]]:
     sample = sample_of(study, progress)
     folds = cut_folds(derived_table(study.table, study.variables, progress), sample, study.validation)
-    recipe = recipe_of(study, sample)
-    model, training, left_out = fit_whole(sample, recipe, part(progress, 0, 0.25))
-    return folds, model, training, left_out, *validate_in_detail(sample, folds, recipe, model, part(progress, 0.25, 1))
+    procedure = procedure_of(study, sample)
+    model, training, left_out = fit_whole(sample, procedure, part(progress, 0, 0.25))
+    return (
+        folds,
+        model,
+        training,
+        left_out,
+        *validate_in_detail(sample, folds, procedure, model, part(progress, 0.25, 1)),
+    )
 
 
 def _predict(
-    study: Study, sample: Sample, folds: Folds, model: Model, batch: tuple[str, Table, Indices], progress: Progress
+    study: Study,
+    sample: Sample,
+    folds: Folds,
+    model: StagedRule,
+    batch: tuple[Batch, Table, Indices],
+    progress: Progress,
 ) -> Prediction:
-    prediction = predict(*batch, sample, model, progress)
+    prediction = predict(*batch, FittedModel.of(sample, model), progress)
     if study.fill_gaps and prediction.unclassified:
-        return with_gaps_filled(prediction, sample, folds, recipe_of(study, sample), progress)
+        return with_gaps_filled(prediction, sample, folds, procedure_of(study, sample), progress)
     return prediction

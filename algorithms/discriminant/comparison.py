@@ -8,28 +8,52 @@ import numpy as np
 import pandas as pd
 
 from algorithms.cache import stage
-from algorithms.discriminant.analysis import analyse, fit_whole, recipe_of
-from algorithms.discriminant.best_subset import best_subsets
-from algorithms.discriminant.model import Recipe
-from algorithms.discriminant.outcome import Outcome
-from algorithms.discriminant.prediction import predict
+from algorithms.discriminant.analysis import analyse, fit_whole, procedure_of
+from algorithms.discriminant.data.sample import sample_of
+from algorithms.discriminant.data.screening import passes_screen
 from algorithms.discriminant.result import Result
-from algorithms.discriminant.sample import sample_of
-from algorithms.discriminant.screening import passes_screen
-from algorithms.discriminant.stepwise import select
+from algorithms.discriminant.rules.fitted import FittedModel
+from algorithms.discriminant.rules.model import Procedure
+from algorithms.discriminant.rules.tree import proposed
+from algorithms.discriminant.selection.best_subset import best_subsets
+from algorithms.discriminant.selection.stepwise import select
 from algorithms.discriminant.study import CRITERIA, Selection, Stage, Study
-from algorithms.discriminant.tree import proposed
-from algorithms.discriminant.validation import validate
+from algorithms.discriminant.validation.held_out import validate
+from algorithms.discriminant.validation.outcome import Outcome
+from algorithms.discriminant.validation.prediction import Batch, predict
 from algorithms.errors import InputError
+from algorithms.messages import heading, tr
 from algorithms.progress import Progress, part, silent
 from algorithms.threads import one_blas_thread
 
-_SCORES = ["Variables", "Training", "Leave-one-out", "Validated", "From", "To", "Test", "Mean cost"]
+_SCORES = [
+    heading("Variables"),
+    heading("Training"),
+    heading("Leave-one-out"),
+    heading("Validated"),
+    heading("From"),
+    heading("To"),
+    heading("Test"),
+    heading("Mean cost"),
+]
 
 
 @one_blas_thread()
 def propose_tree(study: Study, progress: Progress = silent) -> Stage:
-    """From the distances between the classes in the one-stage model."""
+    """Propose stages from the distances between the classes in the one-stage model.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Stage
+        The first stage, for `Staging(tree=...)`.
+    """
     sample = sample_of(study, progress)
     if len(sample.classes) < 3:
         raise InputError("Stages need at least three classes.")
@@ -40,55 +64,104 @@ def propose_tree(study: Study, progress: Progress = silent) -> Stage:
 @stage
 @one_blas_thread()
 def compare_runs(study: Study, progress: Progress = silent) -> pd.DataFrame:
-    """The stages of the method, on the same rows and folds, and then each pinned run with its own settings."""
+    """The stages of the method, on the same rows and folds, and then each pinned run with its own settings.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Training and validated accuracy by run.
+    """
     result = analyse(study, part(progress, 0, 0.1))
     stepwise = _one_stage(result)
     everything = replace(stepwise, selection=stepwise.selection.edit(criterion="none", screen=False))
     derived = tuple(each.name for each in study.variables.derived if each.name in result.sample.names)
-    recipes = {"Raw variables": replace(everything, off=derived)}
+    procedures = {tr("Raw variables"): replace(everything, off=derived)}
     if derived:
-        recipes["With derived variables"] = everything
-    recipes["Screened"] = replace(everything, selection=everything.selection.edit(screen=True))
+        procedures[tr("With derived variables")] = everything
+    procedures[tr("Screened")] = replace(everything, selection=everything.selection.edit(screen=True))
     criterion = "wilks" if study.selection.criterion == "none" else study.selection.criterion
-    recipes["Stepwise"] = stepwise = replace(stepwise, selection=stepwise.selection.edit(criterion=criterion))
+    procedures[tr("Stepwise")] = stepwise = replace(stepwise, selection=stepwise.selection.edit(criterion=criterion))
     if study.staging.tree:
-        recipes["Staged"] = recipe_of(study, result.sample)
+        procedures[tr("Staged")] = procedure_of(study, result.sample)
     else:
         if len(result.sample.classes) > 2:
             staging = study.staging.edit(tree=propose_tree(study, part(progress, 0.1, 0.1)))
-            recipes["Staged, as proposed"] = replace(stepwise, staging=staging)
+            procedures[tr("Staged, as proposed")] = replace(stepwise, staging=staging)
         if study.selection.last_step is not None or study.selection.subset_size:
-            recipes["In use"] = recipe_of(study, result.sample)
-    rows = _scored(result, recipes, part(progress, 0.1, 0.8))
+            procedures[tr("In use")] = procedure_of(study, result.sample)
+    rows = _scored(result, procedures, part(progress, 0.1, 0.8))
     for pin in study.pins:
         try:
             run = analyse(study.restored(pin).edit(fill_gaps=False), part(progress, 0.8, 1))
-            rows.append(_row(pin.name, run, run.selected, run.training, run.leave_one_out, run.validated, run.test))
+            rows.append(
+                _row(
+                    pin.name,
+                    result=run,
+                    names=run.selected,
+                    training=run.training,
+                    left_out=run.leave_one_out,
+                    validated=run.validated,
+                    test=run.test,
+                )
+            )
         except InputError as error:
-            rows.append({"Run": pin.name, "Uses": str(error)})
+            rows.append({heading("Run"): pin.name, heading("Uses"): str(error)})
     return _frame(rows)
 
 
 @stage
 @one_blas_thread()
 def compare_criteria(study: Study, progress: Progress = silent) -> pd.DataFrame:
-    """A row for each of the five criteria, in the order of CRITERIA, in one stage."""
+    """A row for each of the five criteria, in the order of CRITERIA, in one stage.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Training and validated accuracy by criterion.
+    """
     result = analyse(study, part(progress, 0, 0.1))
     plain = _one_stage(result)
-    recipes = {
-        title: replace(plain, selection=plain.selection.edit(criterion=criterion))
+    procedures = {
+        str(title): replace(plain, selection=plain.selection.edit(criterion=criterion))
         for criterion, title in CRITERIA.items()
         if criterion != "none"
     }
-    return _frame(_scored(result, recipes, part(progress, 0.1, 1))).rename(columns={"Run": "Criterion"})
+    return _frame(_scored(result, procedures, part(progress, 0.1, 1))).rename(columns={"Run": heading("Criterion")})
 
 
 @stage
 @one_blas_thread()
 def compare_subsets(study: Study, progress: Progress = silent) -> pd.DataFrame:
-    """The exact best subset of each size, beside the best that stepwise selection passes through at that size."""
+    """The exact best subset of each size, beside the best that stepwise selection passes through at that size.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Wilks' lambda by size.
+    """
     sample = sample_of(study, progress)
-    scatter, selection = sample.scatter, recipe_of(study, sample).selection
+    scatter, selection = sample.scatter, procedure_of(study, sample).selection
     forced = [at for at in map(sample.names.index, dict.fromkeys(selection.forced)) if scatter.varies[at]]
     free = passes_screen(scatter, scatter.varies) if selection.screen else scatter.varies.copy()
     free[forced] = False
@@ -103,7 +176,14 @@ def compare_subsets(study: Study, progress: Progress = silent) -> pd.DataFrame:
         rows.append(
             (size, subset.wilks, stepwise, round(1 - subset.wilks / stepwise, 9) + 0.0, subset.tolerance, names)
         )
-    headings = ["Size", "Lambda", "Stepwise", "Lower by", "Tolerance", "Best subset"]
+    headings = [
+        heading("Size"),
+        heading("Lambda"),
+        heading("Stepwise"),
+        heading("Lower by"),
+        heading("Tolerance"),
+        heading("Best subset"),
+    ]
     return pd.DataFrame(rows, columns=headings)
 
 
@@ -111,26 +191,31 @@ def _stepwise(selection: Selection) -> Selection:
     return selection.edit(last_step=None, subset_size=None)
 
 
-def _one_stage(result: Result) -> Recipe:
-    recipe = recipe_of(result.study, result.sample)
-    return replace(recipe, selection=_stepwise(recipe.selection), staging=recipe.staging.edit(tree=None))
+def _one_stage(result: Result) -> Procedure:
+    procedure = procedure_of(result.study, result.sample)
+    return replace(procedure, selection=_stepwise(procedure.selection), staging=procedure.staging.edit(tree=None))
 
 
-def _scored(result: Result, recipes: Mapping[str, Recipe], progress: Progress) -> list[dict[str, Any]]:
+def _scored(result: Result, procedures: Mapping[str, Procedure], progress: Progress) -> list[dict[str, Any]]:
     sample, tested = result.sample, result.tested
     rows: list[dict[str, Any]] = []
-    outcomes = validate(sample, result.folds, list(recipes.values()), part(progress, 0, 0.7))
-    for (title, recipe), validated in zip(recipes.items(), outcomes, strict=True):
-        done = 0.7 + 0.3 * len(rows) / len(recipes)
+    outcomes = validate(sample, result.folds, list(procedures.values()), part(progress, 0, 0.7))
+    for (title, procedure), validated in zip(procedures.items(), outcomes, strict=True):
+        done = 0.7 + 0.3 * len(rows) / len(procedures)
         report = part(progress, done, done)
         try:
-            model, training, left_out = fit_whole(sample, recipe, report)
-            test = predict("", tested.table, tested.rows, sample, model, report).outcome() if tested else None
+            model, training, left_out = fit_whole(sample, procedure, report)
+            fitted = FittedModel.of(sample, model)
+            test = predict(Batch.TEST, tested.table, tested.rows, fitted, report).outcome() if tested else None
         except InputError as error:
-            rows.append({"Run": title, "Uses": str(error)})
+            rows.append({heading("Run"): title, heading("Uses"): str(error)})
             continue
         names = [sample.names[variable] for variable in model.variables]
-        rows.append(_row(title, result, names, training, left_out, validated, test))
+        rows.append(
+            _row(
+                title, result=result, names=names, training=training, left_out=left_out, validated=validated, test=test
+            )
+        )
     return rows
 
 
@@ -145,13 +230,19 @@ def _row(
 ) -> dict[str, Any]:
     costs = result.model.costs
     scores = (
-        len(names), training.accuracy, left_out.accuracy, validated.accuracy,
-        *validated.interval(result.folds.clusters), test.accuracy if test else np.nan,
+        len(names),
+        training.accuracy,
+        left_out.accuracy,
+        validated.accuracy,
+        *validated.interval(result.folds.clusters),
+        test.accuracy if test else np.nan,
         np.nan if costs is None else validated.mean_cost(costs),
-    )  # fmt: skip
-    return {"Run": title, **dict(zip(_SCORES, scores, strict=True)), "Uses": ", ".join(names)}
+    )
+    return {heading("Run"): title, **dict(zip(_SCORES, scores, strict=True)), heading("Uses"): ", ".join(names)}
 
 
 def _frame(rows: list[dict[str, Any]]) -> pd.DataFrame:
-    frame = pd.DataFrame(rows, columns=["Run", *_SCORES, "Uses"]).astype(dict.fromkeys(_SCORES, float))
-    return frame.drop(columns=[name for name in ("Test", "Mean cost") if frame[name].isna().all()])
+    frame = pd.DataFrame(rows, columns=[heading("Run"), *_SCORES, heading("Uses")]).astype(
+        dict.fromkeys(_SCORES, float)
+    )
+    return frame.drop(columns=[name for name in (heading("Test"), heading("Mean cost")) if frame[name].isna().all()])

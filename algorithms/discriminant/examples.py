@@ -1,7 +1,7 @@
 """The bundled examples."""
 
 import resources
-from algorithms.discriminant.gas_ratios import match_preset
+from algorithms.discriminant.data.gas_ratios import match_preset
 from algorithms.discriminant.study import Selection, Stage, Staging, Study, Variables
 from algorithms.tables import TableSource, load_table
 

@@ -5,28 +5,46 @@ from typing import Any
 
 import numpy as np
 
-from algorithms.discriminant.cautions import strayed_variables
-from algorithms.discriminant.folds import Folds
-from algorithms.discriminant.model import Model, Node
-from algorithms.discriminant.outcome import Outcome
-from algorithms.discriminant.prediction import Prediction
-from algorithms.discriminant.sample import Sample
+from algorithms.discriminant.data.sample import Sample
+from algorithms.discriminant.rules.fitted import FittedModel
+from algorithms.discriminant.rules.model import FittedStage, StagedRule
+from algorithms.discriminant.rules.tree import stage_name
 from algorithms.discriminant.study import Study
-from algorithms.discriminant.tree import stage_name
-from algorithms.discriminant.validation import StageRecord
+from algorithms.discriminant.validation.cautions import strayed_variables
+from algorithms.discriminant.validation.folds import Folds
+from algorithms.discriminant.validation.held_out import StageRecord
+from algorithms.discriminant.validation.outcome import Outcome
+from algorithms.discriminant.validation.prediction import Prediction
+from algorithms.messages import Message, Text, message, plural, sentences, tr
 from algorithms.notices import Notice
-from algorithms.phrases import counted, listed, percent
+from algorithms.phrases import listed, percent
 from algorithms.tables import Table
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
+    """A fitted and validated discriminant model.
+
+    Attributes
+    ----------
+    answer
+        The finding, in sentences.
+    selected
+        The names of the model's variables.
+    validated : Outcome
+        The answers for held-out samples, with `accuracy` and `confusion`.
+    predictions : tuple[Prediction, ...]
+        The new, test and unlabelled samples with their classes.
+    notices : tuple[Notice, ...]
+        What was done to the data, and what limits the answer.
+    """
+
     study: Study
     table: Table
     """The training table with its derived variables."""
     sample: Sample
     folds: Folds
-    model: Model
+    model: StagedRule
     training: Outcome
     leave_one_out: Outcome
     validated: Outcome
@@ -41,38 +59,65 @@ class Result:
     notices: tuple[Notice, ...]
 
     @property
+    def fitted(self) -> FittedModel:
+        return FittedModel.of(self.sample, self.model)
+
+    @property
     def selected(self) -> list[str]:
         return [self.sample.names[variable] for variable in self.model.variables]
 
-    def branch_names(self, node: Node) -> list[str]:
+    def branch_names(self, node: FittedStage) -> list[str]:
         return [" + ".join(self.sample.classes[k] for k in branch) for branch in node.branches]
 
-    def stage_title(self, node: Node) -> str:
+    def stage_title(self, node: FittedStage) -> str:
         return f"{stage_name(node.path)}: {' | '.join(self.branch_names(node))}"
 
     @property
     def answer(self) -> str:
-        sample, validated, used = self.sample, self.validated, len(self.model.variables)
-        candidates, (low, high) = counted(len(sample.names), "variable"), self.interval
-        guess = f"always guessing the largest class gets {percent(validated.baseline)}"
-        if not used:
-            return f"None of the {candidates} is in the model, so it cannot tell '{sample.class_column}'; {guess}."
-        stages = f", in {len(self.model.nodes)} stages," if len(self.model.nodes) > 1 else ""
-        text = (
-            f"{used} of {candidates}{stages} name{'s' * (used == 1)} '{sample.class_column}' rightly for "
-            f"{percent(validated.accuracy)} of {self.folds.samples} (95\u00a0% interval {100 * low:.0f} to "
-            f"{percent(high)}); {guess}."
-        )
+        sample, validated = self.sample, self.validated
+        if not len(self.model.variables):
+            return tr(
+                "None of the {candidates} is in the model, so it cannot tell '{column}'; always guessing the largest "
+                "class gets {baseline}.",
+                candidates=self._candidates,
+                column=sample.class_column,
+                baseline=percent(validated.baseline),
+            )
+        parts: list[Text] = [self._headline()]
         if validated.accuracy <= validated.baseline:
-            text += " The model does no better than that guess."
-        elif low <= validated.baseline:
-            text += " The gain over that guess may be luck."
+            parts.append(tr("The model does no better than that guess."))
+        elif self.interval[0] <= validated.baseline:
+            parts.append(tr("The gain over that guess may be luck."))
         if self.test:
-            text += f" Test table: {int(self.test.confusion.trace()):,} of {len(self.test.truth):,} right."
+            right = int(self.test.confusion.trace())
+            parts.append(tr("Test table: {right:,} of {count:,} right.", right=right, count=len(self.test.truth)))
         strayed = (at for each in self.predictions for at in strayed_variables(each, sample))
         if names := dict.fromkeys(sample.names[variable] for variable in strayed):
-            text += f" Check {listed(names, 3)}: many new values are outside the training range."
-        return text
+            parts.append(tr("Check {names}: many new values are outside the training range.", names=listed(names, 3)))
+        return str(sentences(*parts))
+
+    @property
+    def _candidates(self) -> Message:
+        return plural("{count} variable", "{count:,} variables", len(self.sample.names))
+
+    def _headline(self) -> Message:
+        candidates, (low, high) = self._candidates, self.interval
+        if len(self.model.nodes) > 1:
+            candidates = message("{variables}, in {stages} stages,", variables=candidates, stages=len(self.model.nodes))
+        return plural(
+            "{count} of {candidates} names '{column}' rightly for {accuracy} of {samples} (95\u00a0% interval "
+            "{low:.0f} to {high}); always guessing the largest class gets {baseline}.",
+            "{count} of {candidates} name '{column}' rightly for {accuracy} of {samples} (95\u00a0% interval "
+            "{low:.0f} to {high}); always guessing the largest class gets {baseline}.",
+            len(self.model.variables),
+            candidates=candidates,
+            column=self.sample.class_column,
+            accuracy=percent(self.validated.accuracy),
+            samples=self.folds.samples,
+            low=100 * low,
+            high=percent(high),
+            baseline=percent(self.validated.baseline),
+        )
 
     def summary(self) -> dict[str, Any]:
         """`steps` are those of the first stage; `stages` has every stage's."""
@@ -110,7 +155,7 @@ class Result:
             **({} if costs is None else {"mean_cost": {name: o.mean_cost(costs) for name, o in outcomes.items()}}),
             "predictions": [
                 {
-                    "table": each.title,
+                    "table": each.batch.value,
                     "rows": each.table.frame.index[each.rows].tolist(),
                     "classes": np.array([*classes, None], dtype=object)[each.classes].tolist(),
                     "unclassified": each.unclassified,

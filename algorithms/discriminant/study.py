@@ -5,31 +5,44 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
+from algorithms.messages import (
+    Message,
+    message,
+    untranslated,
+)
 from algorithms.settings import Settings, setting
 from algorithms.tables import TableSource
 
 Criterion = Literal["wilks", "mahalanobis", "rao", "smallest-f", "unexplained", "none"]
 Transform = Literal["none", "log", "clr", "scale"]
 
-CRITERIA: dict[Criterion, str] = {
-    "wilks": "Wilks' lambda",
-    "mahalanobis": "Mahalanobis distance",
-    "rao": "Rao's V",
-    "smallest-f": "Smallest F",
-    "unexplained": "Unexplained variance",
-    "none": "None: use them all",
+CRITERIA: dict[Criterion, Message] = {
+    "wilks": message("Wilks' lambda"),
+    "mahalanobis": message("Mahalanobis distance"),
+    "rao": message("Rao's V"),
+    "smallest-f": message("Smallest F"),
+    "unexplained": message("Unexplained variance"),
+    "none": message("None: use them all"),
 }
-TRANSFORMS: dict[Transform, str] = {
-    "none": "As measured",
-    "log": "Logarithm",
-    "clr": "Centred log-ratio",
-    "scale": "Scaled",
+TRANSFORMS: dict[Transform, Message] = {
+    "none": message("As measured"),
+    "log": message("Logarithm"),
+    "clr": message("Centred log-ratio"),
+    "scale": message("Scaled"),
 }
 USUAL_F_REMOVE = 2.71
 
 
 class Derived(Settings):
-    """A variable worked out from other columns, in the training table and in new samples alike."""
+    """A variable worked out from other columns, in the training table and in new samples alike.
+
+    Parameters
+    ----------
+    name : str
+        What the variable is called.
+    formula : str
+        In terms of the columns.
+    """
 
     name: str = Field(min_length=1, title="Name")
     formula: str = Field(min_length=1, title="Formula")
@@ -65,6 +78,8 @@ class Variables(Settings):
 
 
 class Selection(Settings):
+    """How variables enter and leave the model."""
+
     criterion: Criterion = setting(
         "wilks",
         "Criterion",
@@ -81,7 +96,7 @@ class Selection(Settings):
         "F to remove",
         "A variable leaves when its partial F falls below this. Unless given: 2.71, or 0.9 of F to enter if less.",
         ge=0,
-        labels={None: "Automatic"},
+        labels={None: message("Automatic")},
     )
     p_enter: float = setting(0.05, "p to enter", "A variable enters only with a p-value of at most this.", gt=0, lt=1)
     p_remove: float = setting(0.10, "p to remove", "A variable leaves when its p-value passes this.", gt=0, lt=1)
@@ -101,14 +116,14 @@ class Selection(Settings):
     )
     forced: tuple[str, ...] = setting((), "Forced in", "A variable that enters first and never leaves.")
     last_step: int | None = setting(
-        None, "Stop at step", "Use the model as it stood after this step.", ge=0, labels={None: "The last"}
+        None, "Stop at step", "Use the model as it stood after this step.", ge=0, labels={None: message("The last")}
     )
     subset_size: int | None = setting(
         None,
         "Best subset of",
         "Use the exact best subset of this many variables in place of stepwise selection.",
         ge=1,
-        labels={None: "Not used"},
+        labels={None: message("Not used")},
     )
 
     @property
@@ -119,44 +134,90 @@ class Selection(Settings):
     def _cannot_cycle(self) -> Self:
         if self.removal_f >= self.f_enter:
             raise ValueError(
-                f"F to remove ({self.removal_f:g}) must be below F to enter ({self.f_enter:g}), "
-                "or a variable could come and go for ever. Lower F to remove first"
+                message(
+                    "F to remove ({removal_f:g}) must be below F to enter ({f_enter:g}), or a variable could come and "
+                    "go for ever. Lower F to remove first",
+                    removal_f=self.removal_f,
+                    f_enter=self.f_enter,
+                )
             )
         if self.p_enter > self.p_remove:
             raise ValueError(
-                f"p to enter ({self.p_enter:g}) must not be above p to remove ({self.p_remove:g}). "
-                "Raise p to remove first"
+                message(
+                    "p to enter ({p_enter:g}) must not be above p to remove ({p_remove:g}). Raise p to remove first",
+                    p_enter=self.p_enter,
+                    p_remove=self.p_remove,
+                )
             )
         return self
 
 
 class Prior(Settings):
+    """A class's weight before any measurement.
+
+    Parameters
+    ----------
+    name : str
+        The class.
+    weight : float
+        The weights are scaled to add up to 1.
+    """
+
     name: str
     weight: float = Field(gt=0, title="A prior")
 
 
 class Cost(Settings):
+    """The price of one kind of mistake.
+
+    Parameters
+    ----------
+    truth : str
+        The true class.
+    answer : str
+        The class given.
+    cost : float
+        A mistake that is not listed costs 1.
+    """
+
     truth: str
     answer: str
     cost: float = Field(ge=0, title="A cost")
 
 
 class Classification(Settings):
+    """The rule, its priors and its costs."""
+
     rule: Literal["linear", "quadratic"] = setting(
-        "linear", "Rule", "The quadratic rule lets each class have its own spread, and needs more samples."
+        "linear",
+        "Rule",
+        "The quadratic rule lets each class have its own spread, and needs more samples.",
+        labels={"linear": message("Linear"), "quadratic": message("Quadratic")},
     )
     priors: Literal["size", "equal", "typed"] = setting(
         "size",
         "Priors",
         "How common each class is taken to be before a sample is measured.",
-        labels={"size": "Class sizes", "equal": "Equal", "typed": "Typed"},
+        labels={
+            "size": message("Class sizes"),
+            "equal": message("Equal"),
+            "typed": message("Typed"),
+        },
     )
     typed_priors: tuple[Prior, ...] = setting((), "Typed priors", "A weight for each class, equal until typed.")
     costs: tuple[Cost, ...] = setting((), "Costs", "The cost of each mistake. One that is not listed costs 1.")
 
 
 class Stage(Settings):
-    """Tells apart its own `classes` and its merged `groups`, each of which a later stage splits."""
+    """Tells apart its own `classes` and its merged `groups`, each of which a later stage splits.
+
+    Parameters
+    ----------
+    classes : tuple[str, ...]
+        The classes that it names.
+    groups : tuple['Stage', ...]
+        The later stages.
+    """
 
     classes: tuple[str, ...] = ()
     groups: tuple["Stage", ...] = ()
@@ -172,24 +233,38 @@ class Stage(Settings):
 
 
 class Staging(Settings):
-    tree: Stage | None = setting(None, "Tree of stages", "Which classes are merged.", labels={None: "One stage"})
+    """Whether the classes are told apart at once or in stages."""
+
+    tree: Stage | None = setting(
+        None, "Tree of stages", "Which classes are merged.", labels={None: message("One stage")}
+    )
     routing: Literal["hard", "soft"] = setting(
         "hard",
         "Routing",
         "Follow the winner of each stage, or multiply the stages' probabilities. With costs they are multiplied.",
-        labels={"hard": "Follow the winner", "soft": "Multiply probabilities"},
+        labels={"hard": message("Follow the winner"), "soft": message("Multiply probabilities")},
     )
 
 
 class Validation(Settings):
+    """How samples are held out."""
+
     by: Literal["auto", "group", "depth", "random"] = setting(
         "auto",
         "Hold out",
         "Samples from one well, or from neighbouring depths, are alike, so they are held out together.",
-        labels={"auto": "Automatic", "group": "Wells or sites", "depth": "Depth blocks", "random": "Random rows"},
+        labels={
+            "auto": message("Automatic"),
+            "group": message("Wells or sites"),
+            "depth": message("Depth blocks"),
+            "random": message("Random rows"),
+        },
     )
     column: str | None = setting(
-        None, "By column", "The well, hole, site or depth column that the folds follow.", labels={None: "Automatic"}
+        None,
+        "By column",
+        "The well, hole, site or depth column that the folds follow.",
+        labels={None: message("Automatic")},
     )
     folds: int | None = setting(
         None,
@@ -197,7 +272,7 @@ class Validation(Settings):
         "Unless given: one for each well or site up to 30, five depth blocks, or else ten.",
         ge=2,
         le=200,
-        labels={None: "Automatic"},
+        labels={None: message("Automatic")},
     )
     seed: int = setting(0, "Seed", "Fixes the random folds.", ge=0)
 
@@ -206,7 +281,7 @@ class Run(Settings):
     """Every choice but the tables."""
 
     class_column: str | None = setting(
-        None, "Class", "The column that holds each sample's known class.", labels={None: "Automatic"}
+        None, "Class", "The column that holds each sample's known class.", labels={None: message("Automatic")}
     )
     variables: Variables = Variables()
     selection: Selection = Selection()
@@ -216,11 +291,21 @@ class Run(Settings):
 
 
 class Pin(Settings):
-    name: str = Field(min_length=1, title="A pinned run's name")
+    name: str = Field(min_length=1, title=untranslated("A pinned run's name"))
     run: Run
 
 
 class Study(Run):
+    """A labelled table, and the settings for each stage of its analysis.
+
+    Parameters
+    ----------
+    table : TableSource
+        The training samples.
+    variables, selection, classification, staging, validation
+        The settings of each stage.
+    """
+
     table: TableSource
     test_table: TableSource | None = setting(None, "Test table", "Labelled samples that play no part in the fit.")
     new_table: TableSource | None = setting(None, "New samples", "A table of samples to classify.")
@@ -237,7 +322,7 @@ class Study(Run):
         return self.edit(pins=(*self.pins, Pin(name=name, run=run)))
 
     def switched(self, names: Collection[str], used: bool) -> Self:
-        """Columns switched on or off. One that is switched off is no longer forced."""
+        """Columns switched on or off. Switching one off also stops forcing it."""
         on, off = (tuple(n for n in given if n not in names) for given in (self.variables.on, self.variables.off))
         forced = tuple(name for name in self.selection.forced if used or name not in names)
         variables = self.variables.edit(on=(*on, *names) if used else on, off=off if used else (*off, *names))

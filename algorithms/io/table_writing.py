@@ -7,6 +7,7 @@ import pandas as pd
 
 from algorithms.errors import InputError, LimitError
 from algorithms.io.atomic import replacing
+from algorithms.messages import tr
 from algorithms.progress import Progress, silent
 
 SHEET_ROWS = 1_048_575
@@ -20,7 +21,7 @@ def write_table(frame: pd.DataFrame, path: Path | str, progress: Progress = sile
     """Write the columns, not the index, as .xlsx or .csv according to the file's ending."""
     suffix = Path(path).suffix.lower()
     if suffix not in (".csv", ".xlsx"):
-        raise InputError(f"Cannot write a table as '{Path(path).name}'. End the name with .csv or .xlsx.")
+        raise InputError("Cannot write a table as '{name}'. End the name with .csv or .xlsx.", name=Path(path).name)
     with replacing(path) as scratch:
         (_write_xlsx if suffix == ".xlsx" else _write_csv)(frame, scratch, progress)
 
@@ -52,7 +53,7 @@ def _write_csv(frame: pd.DataFrame, path: Path, progress: Progress) -> None:
     # Without the byte order mark Excel reads UTF-8 as the local code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         for start in range(0, max(1, len(frame)), rows):
-            progress(start / max(1, len(frame)), f"Writing {path.name}")
+            progress(start / max(1, len(frame)), tr("Writing {name}", name=path.name))
             file.write(table_text(frame.iloc[start : start + rows], ",", header=start == 0))
 
 
@@ -60,7 +61,11 @@ def _write_xlsx(frame: pd.DataFrame, path: Path, progress: Progress) -> None:
     import xlsxwriter
 
     if len(frame) > SHEET_ROWS or frame.shape[1] > SHEET_COLUMNS:
-        raise LimitError(f"A sheet holds {SHEET_ROWS:,} rows and {SHEET_COLUMNS:,} columns. Export as .csv.")
+        raise LimitError(
+            "A sheet holds {sheet_rows:,} rows and {sheet_columns:,} columns. Export as .csv.",
+            sheet_rows=SHEET_ROWS,
+            sheet_columns=SHEET_COLUMNS,
+        )
     options = {
         "constant_memory": True,
         "nan_inf_to_errors": True,
@@ -76,7 +81,7 @@ def _write_xlsx(frame: pd.DataFrame, path: Path, progress: Progress) -> None:
             sheet.write_row(0, 0, list(map(str, frame.columns)), book.add_format({"bold": True}))
             for row, cells in enumerate(frame.itertuples(index=False), start=1):
                 if row % 200 == 0:
-                    progress(row / len(frame), f"Writing {path.name}")
+                    progress(row / len(frame), tr("Writing {name}", name=path.name))
                 sheet.write_row(row, 0, [None if pd.isna(cell) else cell for cell in cells])
     except xlsxwriter.exceptions.FileCreateError as error:
         raise OSError(str(error)) from error

@@ -4,50 +4,75 @@ from dataclasses import replace
 
 from algorithms.errors import UnfinishedError
 from algorithms.progress import Progress, part, silent
-from algorithms.prospectivity import rivals
 from algorithms.prospectivity.cautions import cautions
-from algorithms.prospectivity.curves import Capture
-from algorithms.prospectivity.explanation import explain
-from algorithms.prospectivity.folds import deal_folds, proposed_block
-from algorithms.prospectivity.layout import lay_out
-from algorithms.prospectivity.learning import Plan
-from algorithms.prospectivity.lesson import Splitting, proposed_buffer, proposed_unit_area
-from algorithms.prospectivity.overlays import overlay
-from algorithms.prospectivity.parcels import rank_parcels
-from algorithms.prospectivity.posterior import Posterior, map_posterior
-from algorithms.prospectivity.ranking import RankedMap
+from algorithms.prospectivity.evidence.sites import locate, place
+from algorithms.prospectivity.evidence.stack import Stack, build_stack
+from algorithms.prospectivity.grid.layout import ChosenGrid, lay_out
+from algorithms.prospectivity.grid.overlays import overlay
+from algorithms.prospectivity.models.baselines import BASELINES, Baseline, WeightsOfEvidence
+from algorithms.prospectivity.models.learning import Plan
+from algorithms.prospectivity.models.training_set import Learner, Splitting, proposed_buffer, proposed_unit_area
 from algorithms.prospectivity.result import Performance, Result
-from algorithms.prospectivity.sites import locate, place
-from algorithms.prospectivity.stack import build_stack
+from algorithms.prospectivity.scoring.explanation import explain
+from algorithms.prospectivity.scoring.posterior import Posterior, map_posterior
+from algorithms.prospectivity.scoring.ranking import RankedMap
+from algorithms.prospectivity.scoring.weights_map import map_weights
 from algorithms.prospectivity.study import Features, Study
-from algorithms.prospectivity.targets import find_targets
-from algorithms.prospectivity.validation import Trial, validate_lssvm, validate_rival, validate_weights
-from algorithms.prospectivity.weights_map import map_weights
+from algorithms.prospectivity.targets.finding import find_targets
+from algorithms.prospectivity.targets.parcels import rank_parcels
+from algorithms.prospectivity.validation.curves import SuccessRateCurve
+from algorithms.prospectivity.validation.folds import deal_folds, proposed_block
+from algorithms.prospectivity.validation.held_out import Trial, cross_validate, training_success
 from algorithms.threads import one_blas_thread
+
+
+def evidence_of(study: Study, progress: Progress = silent) -> tuple[Stack, ChosenGrid]:
+    """The layers in use on one grid. This needs no deposits."""
+    recipes = tuple((layer.name, study.whole_recipe(layer)) for layer in study.layers if layer.use)
+    if not recipes:
+        raise UnfinishedError("There is no evidence yet. Add a layer, such as a geology map or the distance to faults.")
+    layout = lay_out(
+        tuple(recipe.origin for _, recipe in recipes), study.ground, study.deposits, part(progress, 0, 0.08)
+    )
+    if study.deposits:
+        # Misplaced deposits are worth knowing about before the layers are read.
+        place(study.deposits, layout.grid)
+    return build_stack(recipes, layout.grid, study.ground.area, part(progress, 0.08, 1)), layout
 
 
 @one_blas_thread()
 def analyse(study: Study, progress: Progress = silent) -> Result:
-    layers, ground, model, test = (
-        [layer for layer in study.layers if layer.use],
-        study.ground,
-        study.model,
-        study.validation,
-    )
-    if not layers:
-        raise UnfinishedError("There is no evidence yet. Add a layer, such as a geology map or the distance to faults.")
-    if study.deposits is None:
+    """Align the evidence, fit and test the models, score every cell and outline the targets.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    Result
+        The maps, validated figures, targets and notices.
+
+    Examples
+    --------
+    >>> from algorithms.prospectivity import EXAMPLES, analyse
+    >>> result = analyse(EXAMPLES["murchison"]())
+    >>> result.summary()["auc"]["lssvm"]["validated"] > 0.8
+    True
+    """
+    layers, ground = [layer for layer in study.layers if layer.use], study.ground
+    model, test = study.model, study.validation
+    if layers and study.deposits is None and Plan.needs_deposits:
         raise UnfinishedError("There are no known deposits yet. Add them as points, or as a table with coordinates.")
-    layout = lay_out(tuple(layer.recipe.origin for layer in layers), ground, study.deposits, part(progress, 0, 0.03))
-    grid = layout.grid
-    # Misplaced deposits are worth knowing about before the layers are read.
-    place(study.deposits, grid, "deposit")
-    stack = build_stack(
-        tuple((layer.name, layer.recipe) for layer in layers), grid, ground.area, part(progress, 0.03, 0.4)
-    )
+    stack, layout = evidence_of(study, part(progress, 0, 0.4))
+    assert study.deposits
+    grid = stack.grid
     deposits = locate(study.deposits, stack, ground.one_per_cell)
     given = model.non_deposits if model.training == "sites" else None
-    barren = locate(given, stack, ground.one_per_cell, "non-deposit site") if given else None
+    barren = locate(given, stack, ground.one_per_cell, barren=True) if given else None
 
     count, patterns = len(deposits.used), {layer.name: layer.pattern for layer in layers}
     unit_area = study.weights.unit_area or proposed_unit_area(stack.km2, count)
@@ -55,22 +80,35 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     buffer = proposed_buffer(stack.km2, count) if model.buffer is None else model.buffer
     plan = Plan(model, buffer, splitting if model.binary else None)
     block = test.block or proposed_block(stack, deposits, test.folds)
-    trial = Trial(stack, deposits, barren, deal_folds(stack, deposits, block, test.folds, test.repeats, test.seed))
+    trial = Trial(
+        stack,
+        deposits,
+        barren,
+        deal_folds(stack, deposits=deposits, block=block, folds=test.folds, repeats=test.repeats, seed=test.seed),
+    )
 
     posterior = map_posterior(stack, deposits, barren, plan, part(progress, 0.4, 0.6))
     weights = map_weights(stack, deposits, splitting, part(progress, 0.6, 0.67))
-    tests = {
-        "lssvm": (posterior.scores, validate_lssvm(trial, plan, part(progress, 0.67, 0.79))),
-        "wofe": (weights.scores, validate_weights(trial, splitting, part(progress, 0.79, 0.8))),
-    }
-    performance = {
-        key: Performance(scores.capture(deposits.used.cells), validated, _on_sites(trial, plan, posterior, scores))
-        for key, (scores, validated) in tests.items()
-    }
-    for at, key in enumerate(rivals.RIVALS if test.compare else ()):
-        share = part(progress, 0.8 + 0.04 * at, 0.84 + 0.04 * at)
-        performance[key] = Performance(*validate_rival(trial, key, buffer, model.seed, share))
-    explanation = explain(stack, deposits, barren, plan, posterior, part(progress, 0.92, 0.95))
+    mapped: dict[Learner, RankedMap] = {plan: posterior.scores, WeightsOfEvidence(splitting): weights.scores}
+    learners = [*mapped, *(Baseline(key, buffer, model.seed) for key in BASELINES if test.compare)]
+    performance = {}
+    for done, learner in enumerate(learners):
+        testing = part(part(progress, 0.67, 0.92), done / len(learners), (done + 1) / len(learners))
+        scores = mapped.get(learner)
+        performance[learner.key] = Performance(
+            title=learner.title,
+            validated=cross_validate(trial, learner, testing),
+            training=scores.success_rate(deposits.used.cells) if scores else training_success(trial, learner, testing),
+            on_sites=_on_sites(trial, plan, posterior, scores) if scores else None,
+        )
+    explanation = explain(
+        stack,
+        deposits=deposits,
+        non_deposits=barren,
+        plan=plan,
+        posterior=posterior,
+        progress=part(progress, 0.92, 0.95),
+    )
     targets = find_targets(grid, posterior, deposits, study.targets, part(progress, 0.95, 0.99))
     polygons = study.targets.parcels or study.targets.tenements
     parcels = rank_parcels(grid, posterior, polygons, study.targets.top, part(progress, 0.99, 1)) if polygons else None
@@ -79,9 +117,21 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     overlays = tuple(overlay(features.title, features, grid) for features in distinct)
     notices = (*deposits.notices, *(barren.notices if barren else ()), *stack.notices, *layout.notices)
     result = Result(
-        study, stack, layout.proposed_cell, deposits, plan, posterior, weights, trial.folds, performance,
-        explanation, targets, parcels, overlays, (),
-    )  # fmt: skip
+        study=study,
+        stack=stack,
+        proposed_cell=layout.proposed_cell,
+        deposits=deposits,
+        plan=plan,
+        posterior=posterior,
+        weights=weights,
+        folds=trial.folds,
+        performance=performance,
+        explanation=explanation,
+        targets=targets,
+        parcels=parcels,
+        overlays=overlays,
+        notices=(),
+    )
     return replace(result, notices=tuple(dict.fromkeys((*notices, *cautions(result)))))
 
 
@@ -91,4 +141,4 @@ def _on_sites(trial: Trial, plan: Plan, posterior: Posterior, scores: RankedMap)
     deposits, barren = (
         scores.logit.at(places.cells).round(4) for places in (trial.deposits.used, posterior.fitted.barren)
     )
-    return Capture.among(deposits, barren).auc
+    return SuccessRateCurve.among(deposits, barren).auc

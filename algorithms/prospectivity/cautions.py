@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 
+from algorithms.lssvm.classifier import C_RANGE, WIDTH_RANGE
+from algorithms.messages import plural
 from algorithms.notices import Notice, note, warning
-from algorithms.phrases import counted, percent, quoted
-from algorithms.prospectivity.learning import MOST_SITE_LANDMARKS
-from algorithms.prospectivity.lssvm import C_RANGE, WIDTH_RANGE
+from algorithms.phrases import percent, quoted
+from algorithms.prospectivity.models.learning import MOST_SITE_LANDMARKS
 from algorithms.prospectivity.result import Result
 
 FEW_DEPOSITS = 15
@@ -17,21 +18,31 @@ def cautions(result: Result) -> Iterator[Notice]:
     study, count = result.study, len(result.deposits.used)
     if count < FEW_DEPOSITS:
         yield warning(
-            f"With only {counted(count, 'deposit')}, the map and its test are rough. Heed the AUC's interval."
+            plural(
+                "With only {count} deposit, the map and its test are rough. Heed the AUC's interval.",
+                "With only {count:,} deposits, the map and its test are rough. Heed the AUC's interval.",
+                count,
+            )
         )
     if unused := [layer.name for layer in study.layers if not layer.use]:
         yield note("Switched off, and in neither model: {layers}.", layers=quoted(unused))
     yield from _bounds(result)
     if result.posterior.unfamiliar_share > MUCH_UNFAMILIAR:
         share = percent(result.posterior.unfamiliar_share)
-        yield warning(f"{share} of the area is unlike the training data or lacks evidence; its scores say little.")
+        yield warning(
+            "{share} of the area is unlike the training data or lacks evidence; its scores say little.", share=share
+        )
     if study.model.non_deposits and study.model.training != "sites":
         yield note("The non-deposit sites are not used while the model trains against the whole background.")
     if study.model.training == "sites" and len(result.posterior.fitted.training.labels) > MOST_SITE_LANDMARKS:
-        yield note(f"There are so many sites that at most {MOST_SITE_LANDMARKS} of them serve as landmarks.")
+        yield note(
+            "There are so many sites that at most {most_site_landmarks} of them serve as landmarks.",
+            most_site_landmarks=MOST_SITE_LANDMARKS,
+        )
     if typed := [layer.name for layer in study.layers if layer.use and layer.pattern.threshold is not None]:
         yield note(
-            f"The thresholds of {quoted(typed)} were set with every deposit in view; the test flatters the weights."
+            "The thresholds of {typed} were set with every deposit in view; the test flatters the weights.",
+            typed=quoted(typed),
         )
     if not result.weights.independence.holds:
         yield note(result.weights.independence.verdict)

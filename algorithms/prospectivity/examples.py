@@ -1,7 +1,7 @@
 """The bundled example."""
 
 import resources
-from algorithms.prospectivity.catalogue import features, layer
+from algorithms.prospectivity.inputs.catalogue import features, layer
 from algorithms.prospectivity.study import Ground, Study, Validation
 
 

@@ -39,6 +39,7 @@ def load_table(source: TableSource, progress: Progress = silent, *, like: TableS
 
     Examples
     --------
+    >>> from algorithms.tables import TableSource, load_table
     >>> table = load_table(TableSource.of_text("Hole;Au_ppm\\nA;<0,01\\nB;1,5"))
     >>> table.numbers("Au_ppm").tolist(), table.units["Au_ppm"], table.limits["Au_ppm"], table.role("Hole").value
     ([0.005, 1.5], 'ppm', 0.01, 'well')
@@ -80,7 +81,7 @@ def _prepared(source: TableSource, like: TableSource | None, progress: Progress)
                     table = join(table, load_table(step.table, part(progress, 0.8, 1)), step)
         except InputError as error:
             raise type(error)(
-                "Step {number} ({step:.60}): {reason}", number=done + 1, step=step.describe(), reason=error.message
+                tr("Step {number} ({step:.60}): {reason}"), number=done + 1, step=step.describe(), reason=error.message
             ) from None
     if like:
         table = conformed(table, load_table(like))

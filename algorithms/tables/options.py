@@ -6,7 +6,7 @@ from typing import Literal
 from algorithms.messages import message
 from algorithms.settings import Settings, setting
 
-AUTOMATIC = {None: "Automatic"}
+AUTOMATIC = {None: message("Automatic")}
 
 
 class Role(StrEnum):
@@ -49,31 +49,52 @@ class ReadOptions(Settings):
         None,
         "Separator",
         "What stands between two cells.",
-        labels={**AUTOMATIC, ",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Bar", " ": "Spaces"},
+        labels={
+            **AUTOMATIC,
+            ",": message("Comma"),
+            ";": message("Semicolon"),
+            "\t": message("Tab"),
+            "|": message("Bar"),
+            " ": message("Spaces"),
+        },
     )
     header_row: int | None = setting(
         None, "Header row", "The file's row that names the columns, from 1; 0 if none does.", labels=AUTOMATIC, ge=0
     )
     units_row: Literal["yes", "no"] | None = setting(
-        None, "Units row", "Whether the row below the header holds units.", labels=AUTOMATIC
+        None,
+        "Units row",
+        "Whether the row below the header holds units.",
+        labels={**AUTOMATIC, "yes": message("Yes"), "no": message("No")},
     )
     hidden_rows: Literal["use", "skip"] = setting(
-        "use", "Hidden rows", "What to do with the rows that a workbook hides.", labels={"use": "Use", "skip": "Skip"}
+        "use",
+        "Hidden rows",
+        "What to do with the rows that a workbook hides.",
+        labels={"use": message("Use"), "skip": message("Skip")},
     )
     decimal: Literal[".", ","] | None = setting(
-        None, "Decimal mark", "The other mark then groups thousands.", labels={**AUTOMATIC, ".": "Point", ",": "Comma"}
+        None,
+        "Decimal mark",
+        "The other mark then groups thousands.",
+        labels={**AUTOMATIC, ".": message("Point"), ",": message("Comma")},
     )
     date_order: Literal["day-first", "month-first"] | None = setting(
         None,
         "Date order",
         "Whether 01/02/2024 is 1 February or January 2.",
-        labels={**AUTOMATIC, "day-first": "Day first", "month-first": "Month first"},
+        labels={**AUTOMATIC, "day-first": message("Day first"), "month-first": message("Month first")},
     )
     below_detection: Literal["half", "limit", "zero", "missing"] = setting(
         "half",
         "Below detection",
         "What a value such as <0.01 becomes.",
-        labels={"half": "Half the limit", "limit": "The limit"},
+        labels={
+            "half": message("Half the limit"),
+            "limit": message("The limit"),
+            "zero": message("Zero"),
+            "missing": message("Missing"),
+        },
     )
     null_values: tuple[float, ...] = setting(
         (-999.25, -999.0, -9999.0, -99999.0), "Null values", "Numbers that mean 'no value' in every column."

@@ -33,16 +33,16 @@ class Axis(StrEnum):
 _NUMBERED = r"( ?(id|no|nr|num|number|name|code))?"
 _SYSTEM = r"(point|utm|mga|amg|coord|coords|grid|collar|mid|local|gps|ddh|map)"
 _AXES = {
-    Axis.EAST: rf"x|(\w+ )?east(ing)?( .*)?|x ?(c|coo\w*|loc\w*|utm|mga|collar|proj|wgs\w*|gda\w*)( .*)?|{_SYSTEM} ?[xe]"
-    r"|e (utm|mga).*|[x横东]坐标|坐标 ?x",
-    Axis.NORTH: rf"y|(\w+ )?north(ing)?( .*)?|y ?(c|coo\w*|loc\w*|utm|mga|collar|proj|wgs\w*|gda\w*)( .*)?|{_SYSTEM} ?[yn]"
-    r"|n (utm|mga).*|[y纵北]坐标|坐标 ?y",
+    Axis.EAST: rf"x|(\w+ )?east(ing)?( .*)?|x ?(c|coo\w*|loc\w*|utm|mga|collar|proj|wgs\w*|gda\w*)( .*)?"
+    rf"|{_SYSTEM} ?[xe]|e (utm|mga).*|[x横东]坐标|坐标 ?x",
+    Axis.NORTH: rf"y|(\w+ )?north(ing)?( .*)?|y ?(c|coo\w*|loc\w*|utm|mga|collar|proj|wgs\w*|gda\w*)( .*)?"
+    rf"|{_SYSTEM} ?[yn]|n (utm|mga).*|[y纵北]坐标|坐标 ?y",
     Axis.LONGITUDE: r"(\w+ )?longitude( .*)?|((dd|gps|dec|site|collar) ?)?d?(lon|long|lng)"
     r"( ?(dd|deg\w*|dec\w*|dms|[dew]|wgs.*|gda.*|nad.*))?|(经度|东经)( ?度)?",
     Axis.LATITUDE: r"(\w+ )?latitude( .*)?|((dd|gps|dec|site|collar) ?)?d?lat"
     r"( ?(dd|deg\w*|dec\w*|dms|[dns]|wgs.*|gda.*|nad.*))?|(纬度|北纬)( ?度)?",
 }
-_HEIGHT = rf"z|z ?(c|coo\w*|loc\w*|utm|collar)|{_SYSTEM} ?(z|rl)|rl|alt|altitude|elev|elevation|.*(高程|标高|海拔|坐标).*"
+_HEIGHT = rf"z|z ?(c|coo\w*|loc\w*|utm|collar)|{_SYSTEM} ?(z|rl)|rl|alt|altitude|elev(ation)?|.*(高程|标高|海拔|坐标).*"
 _INTERVAL = r"(samp|sample|geol|lith|int|interval|hole|m|ft)? ?"
 _TOP = re.compile(rf"(.* )?(tops?|from|start)( .*)?|{_INTERVAL}from|depthfrom|自|从|.*[顶起].*")
 _BASE = re.compile(rf"(.* )?(base|bottom|bot|to|end)( .*)?|{_INTERVAL}to|depthto|至|到|.*[底止].*")
@@ -52,7 +52,8 @@ _NAMED = {
     Role.DEPTH: rf"(.* )?(depth|dept)( .*)?|(md|tvd|tvdss|top|base|bottom|{_INTERVAL}(from|to)|depth(from|to))"
     r"( (m|ft|md|tvd|mrt|mkb|rkb))?|自|至|从|到|起|止|.*(深度|井深|孔深|顶深|底深|顶界|底界).*",
     Role.COORDINATE: "|".join([*_AXES.values(), _HEIGHT]),
-    Role.WEIGHT: r"(recvd|recd|rcvd|received|sample|samp|survey|sampling|case|declustering) ?(wt|wgt|wght|weight|mass)( .*)?"
+    Role.WEIGHT: r"(recvd|recd|rcvd|received|sample|samp|survey|sampling|case|declustering)"
+    r" ?(wt|wgt|wght|weight|mass)( .*)?"
     r"|wgt|wght|wei ?21|wtkg|.*权重.*|样重|样品重量",
     Role.CODE: r".* (cd|code)|.*(代码|编码|代号)",
     Role.IDENTIFIER: r"(.* )?(id|uuid)|(case|sample|samp|row|record|object)id|fid|index|no|nr|#|row|code"

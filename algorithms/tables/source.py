@@ -19,6 +19,16 @@ if TYPE_CHECKING:
 
 
 class Correct(Settings):
+    """Change one cell.
+
+    Parameters
+    ----------
+    row, column
+        Where it is.
+    value : str
+        Its new text.
+    """
+
     step: Literal["correct"] = "correct"
     row: int
     column: str
@@ -35,7 +45,15 @@ class Correct(Settings):
 
 
 class Declare(Settings):
-    """What the user knows of a column. None leaves it as Footwall judged it."""
+    """What the user knows of a column. None leaves it as Footwall judged it.
+
+    Parameters
+    ----------
+    column : str
+        Its name.
+    role, unit, blanks
+        What it is for, its unit, and what its empty cells mean.
+    """
 
     step: Literal["declare"] = "declare"
     column: str
@@ -54,8 +72,12 @@ class Declare(Settings):
 
 
 class DeclareMissing(Settings):
+    """Read some codes as missing values."""
+
     step: Literal["missing"] = "missing"
-    column: str | None = setting(None, "Column", "The column that uses the codes.", labels={None: "Every column"})
+    column: str | None = setting(
+        None, "Column", "The column that uses the codes.", labels={None: message("Every column")}
+    )
     codes: tuple[str, ...] = setting((), "Codes", "Values that mean 'no value', with semicolons between: ?; 9999")
 
     def describe(self) -> Text:
@@ -65,6 +87,8 @@ class DeclareMissing(Settings):
 
 
 class Keep(Settings):
+    """Keep the rows that meet a rule."""
+
     step: Literal["keep"] = "keep"
     rule: str = setting("", "Rule", 'The rows to keep, such as Depth > 3000 and Well = "A-1".')
 
@@ -73,6 +97,8 @@ class Keep(Settings):
 
 
 class Derive(Settings):
+    """Add a column by formula."""
+
     step: Literal["derive"] = "derive"
     name: str = setting("", "Name", "The new column's name. An existing name replaces that column.")
     formula: str = setting("", "Formula", "Such as C2 / C3, or hour(Time).")
@@ -82,7 +108,13 @@ class Derive(Settings):
 
 
 class Join(Settings):
-    """Add another table's columns. Names left as None are found by Footwall, and a notice gives them."""
+    """Add another table's columns. Names left as None are found by Footwall, and a notice gives them.
+
+    Parameters
+    ----------
+    table : TableSource
+        The other table.
+    """
 
     step: Literal["join"] = "join"
     table: TableSource
@@ -90,7 +122,13 @@ class Join(Settings):
         None,
         "Match by",
         "How a row finds its partner in the other table.",
-        labels={**AUTOMATIC, "nearest": "Nearest depth", "intervals": "From-to intervals"},
+        labels={
+            **AUTOMATIC,
+            "nearest": message("Nearest depth"),
+            "intervals": message("From-to intervals"),
+            "key": message("Key"),
+            "tops": message("Tops"),
+        },
     )
     key: str | None = setting(None, "Key here", "The sample, or for depths the well, in this table.", labels=AUTOMATIC)
     other_key: str | None = setting(None, "Key there", "The same in the other table.", labels=AUTOMATIC)
@@ -98,7 +136,7 @@ class Join(Settings):
     top: str | None = setting(None, "Depth or top there", "The other table's depth, top or from.", labels=AUTOMATIC)
     base: str | None = setting(None, "Base there", "Where the other table's intervals end.", labels=AUTOMATIC)
     tolerance: float | None = setting(
-        None, "Within", "The farthest that a nearest depth may be.", labels={None: "The finer spacing"}, ge=0
+        None, "Within", "The farthest that a nearest depth may be.", labels={None: message("The finer spacing")}, ge=0
     )
 
     def describe(self) -> Text:
@@ -109,6 +147,18 @@ Step = Correct | Declare | DeclareMissing | Keep | Derive | Join
 
 
 class TableSource(Settings):
+    """Files, how to read them, and the steps that prepare them. Make one with `TableSource.of(path)`.
+
+    Parameters
+    ----------
+    files : tuple[Source, ...]
+        Several are stacked.
+    options : ReadOptions
+        How they are read.
+    steps : tuple[Annotated[Step, Field(discriminator='step')], ...]
+        Applied in order.
+    """
+
     files: tuple[Source, ...] = Field(min_length=1)
     options: ReadOptions = ReadOptions()
     steps: tuple[Annotated[Step, Field(discriminator="step")], ...] = ()

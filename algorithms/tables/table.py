@@ -20,7 +20,17 @@ from algorithms.tables.units import split_unit
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Each column of `frame` is float64, categorical text or datetime64; its index counts data rows from 1."""
+    """Each column of `frame` is float64, categorical text or datetime64; its index counts data rows from 1.
+
+    Attributes
+    ----------
+    frame : pd.DataFrame
+        The cells.
+    units, roles
+        By column.
+    notices : tuple[Notice, ...]
+        What reading and preparing did.
+    """
 
     name: str
     frame: pd.DataFrame

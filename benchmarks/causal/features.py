@@ -8,7 +8,7 @@ from benchmarks.harness import Row, timed, timed_command
 
 def features() -> Iterator[Row]:
     from algorithms.causal import analyse
-    from algorithms.causal.scorer import start_compiling
+    from algorithms.causal.structure.scorer import start_compiling
 
     start_compiling(True).result()
     for rows, variables in ((2_000, 12), (20_000, 40), (200_000, 40)):
@@ -45,7 +45,7 @@ def _features(analyse, rows: int, variables: int) -> Iterator[Row]:
 
 
 def million_rows() -> Iterator[Row]:
-    from algorithms.causal.scorer import start_compiling
+    from algorithms.causal.structure.scorer import start_compiling
 
     start_compiling(True).result()
     path = register(1_000_000, 50)

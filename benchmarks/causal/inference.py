@@ -25,8 +25,8 @@ def _in_pyagrum(network, cut=()):
 
 
 def posteriors() -> Iterator[Row]:
-    from algorithms.causal import beliefs
     from algorithms.io.networks import read_network
+    from algorithms.network import beliefs
 
     for name in ("alarm", "hepar2", "andes") if (reference := reference_folder()) else ():
         network = read_network(reference / "causal" / "networks" / f"{name}.bif")
@@ -58,9 +58,9 @@ def posteriors() -> Iterator[Row]:
 
 def main_factors() -> Iterator[Row]:
     from algorithms.causal import EXAMPLES
-    from algorithms.causal.explanation import explain_rows
-    from algorithms.causal.model import model_of
-    from algorithms.causal.ranking import Findings
+    from algorithms.causal.effects.explanation import explain_rows
+    from algorithms.causal.effects.ranking import Findings
+    from algorithms.causal.structure.model import model_of
 
     model = model_of(EXAMPLES["crashes"]())
     network, outcome, rows = model.network, model.network.node("dead"), len(model.cases.rows)

@@ -21,9 +21,9 @@ learner.useScoreBIC(); learner.useGreedyHillClimbing(); learner.learnDAG()"""
 def _ours(path: Path, **settings: object) -> Timing:
     """The value is the BIC."""
     from algorithms.causal import Learning, Study
-    from algorithms.causal.learning import learn_arcs
-    from algorithms.causal.model import model_of
-    from algorithms.causal.records import records_of
+    from algorithms.causal.data.records import records_of
+    from algorithms.causal.structure.learning import learn_arcs
+    from algorithms.causal.structure.model import model_of
     from algorithms.tables import TableSource
 
     study = Study(table=TableSource.of(path), learning=Learning(**settings))
@@ -37,7 +37,7 @@ def _peers(path: Path) -> dict[str, tuple[float, float]]:
     import pyagrum
 
     from algorithms.causal import Study
-    from algorithms.causal.model import model_of
+    from algorithms.causal.structure.model import model_of
     from algorithms.tables import TableSource
 
     learner = pyagrum.BNLearner(str(path))
@@ -113,7 +113,7 @@ def command_line() -> Iterator[Row]:
 
 
 def compiling() -> Iterator[Row]:
-    script = "from algorithms.causal.scorer import start_compiling; start_compiling(True).result()"
+    script = "from algorithms.causal.structure.scorer import start_compiling; start_compiling(True).result()"
     with tempfile.TemporaryDirectory() as home:
         first, cached = (
             timed(

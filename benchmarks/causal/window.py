@@ -56,7 +56,7 @@ def _frames(user, name: str) -> Iterator[Row]:
     from benchmarks.window_timing import FRAME_SECONDS, frame_time
     from tests.ui.causal.pointing import LEFT, canvas_of, move_held, title_of
 
-    for view in ("Factors", "Network"):
+    for view in ("factors", "network"):
         user.view(view)
         moves = (partial(user.bench.slider.setValue, step) for step in range(0, 100, 2))
         yield Row(f"Moving theta under {view}, {name}", frame_time(moves), at_most=FRAME_SECONDS)

@@ -10,8 +10,8 @@ from algorithms.cache import forget_stages
 from algorithms.folders import own_folder
 from algorithms.io.gis.crs import placed
 from algorithms.prospectivity import EXAMPLES, analyse, layer, write_results
-from algorithms.prospectivity.grid import Grid
-from algorithms.prospectivity.layers import align
+from algorithms.prospectivity.evidence.layers import align
+from algorithms.prospectivity.grid.cells import Grid
 from benchmarks.harness import Row, timed, timed_command
 from benchmarks.prospectivity.inputs import synthetic
 from tests.algorithms.prospectivity.district import (

@@ -8,13 +8,12 @@ import pandas as pd
 from algorithms.cache import forget_stages
 from algorithms.progress import silent
 from algorithms.prospectivity import Ground, Model, Pattern, Weighting, analyse, features, layer
-from algorithms.prospectivity.layout import lay_out
-from algorithms.prospectivity.learning import learn
-from algorithms.prospectivity.lesson import Splitting
-from algorithms.prospectivity.posterior import score_cells
-from algorithms.prospectivity.sites import locate
-from algorithms.prospectivity.stack import build_stack
-from algorithms.prospectivity.validation import TITLES, whole_lesson
+from algorithms.prospectivity.evidence.sites import locate
+from algorithms.prospectivity.evidence.stack import build_stack
+from algorithms.prospectivity.grid.layout import lay_out
+from algorithms.prospectivity.models.learning import learn
+from algorithms.prospectivity.models.training_set import Splitting, whole_training_set
+from algorithms.prospectivity.scoring.posterior import score_cells
 from algorithms.threads import one_blas_thread
 from benchmarks.harness import Row, Timing, reference_folder, timed
 from benchmarks.prospectivity.inputs import real_studies, synthetic
@@ -31,7 +30,7 @@ def _sites(fitted, count: int):
 def tuning() -> Iterator[Row]:
     result = analyse(synthetic(500, deposits=1000).edit_at("validation.repeats", 1))
     with one_blas_thread():
-        ours = timed(lambda: learn(whole_lesson(result.stack, result.deposits), result.plan), 5)
+        ours = timed(lambda: learn(whole_training_set(result.stack, result.deposits), result.plan), 5)
     from sklearn.model_selection import GridSearchCV
     from sklearn.svm import SVC
 
@@ -87,7 +86,7 @@ def weights() -> Iterator[Row]:
     def table():
         stack = build_stack((("Breccia", recipe),), grid, None)
         splitting = Splitting((Pattern(direction="ascending"),), Weighting(barren="neutral"), 1)
-        return whole_lesson(stack, locate(deposits, stack, False)).weights(splitting)[0].table
+        return whole_training_set(stack, locate(deposits, stack, False)).weights(splitting)[0].table
 
     grid = None
     ours, theirs = timed(table, 7, prepare), pd.read_csv(folder / "expected/Dist2Breccia_CA.csv")
@@ -130,4 +129,4 @@ def paper() -> Iterator[Row]:
 
 
 def _listed(aucs: dict[str, float]) -> str:
-    return "; ".join(f"{TITLES[key]} {auc:.3f}" for key, auc in aucs.items()) + "."
+    return "; ".join(f"{key} {auc:.3f}" for key, auc in aucs.items()) + "."

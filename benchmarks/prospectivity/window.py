@@ -11,7 +11,7 @@ from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new
 def _opened():
     user = new_user()
     user.switch_to("prospectivity")
-    return user, *time_and_gap(user, lambda: user.click("Murchison gold", wait=False))
+    return user, *time_and_gap(user, lambda: user.click("example murchison", wait=False))
 
 
 def _frames(user, name: str) -> Iterator[Row]:
@@ -26,7 +26,7 @@ def _frames(user, name: str) -> Iterator[Row]:
     yield frames("panning the map", (partial(box.translateBy, x=2000, y=1500) for _ in range(30)))
     gaps = [
         time_and_gap(user, partial(user.view, title))[1]
-        for title in ("Targets", "Layers", "Weights of evidence", "Model", "Test")
+        for title in ("targets", "layers", "weights of evidence", "model", "test")
     ]
     yield Row(
         f"Window, {name}: longest gap on opening a view", max(gaps, key=lambda gap: gap.seconds), at_most=GAP_SECONDS

@@ -13,8 +13,9 @@ from typing import Annotated, Any
 import typer
 
 from algorithms.errors import InputError
+from algorithms.messages import tr
 from algorithms.progress import Progress, part, silent
-from algorithms.settings import Settings
+from algorithms.settings import Settings, explanation_of
 from algorithms.sources import map_parts, refuse_overwriting
 from algorithms.study import Result, method
 from algorithms.tables import TableSource
@@ -22,22 +23,22 @@ from algorithms.tables.loading import with_corrections_tied
 from desktop_app.project import refuse_other_files, save_study
 from desktop_app.results_folder import results_folder, write_result
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]
-Out = Annotated[Path | None, typer.Option(metavar="DIR", help="Write the report and the result files here.")]
-Pdf = Annotated[bool, typer.Option("--pdf", help="With --out, write the report as PDF too.")]
+AsJson = Annotated[bool, typer.Option("--json", help=tr("Print the result as one JSON object."))]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help=tr("Write the report and the result files here."))]
+Pdf = Annotated[bool, typer.Option("--pdf", help=tr("With --out, write the report as PDF too."))]
 
 
 def flag(model: type[Settings], name: str, *spellings: str, **options: Any) -> Any:
     """A typer option, to stand as a parameter's default, with the default and help of a declared setting."""
     field = model.model_fields[name]
-    return typer.Option(field.default, *spellings, help=field.description, **options)
+    return typer.Option(field.default, *spellings, help=explanation_of(field), **options)
 
 
 def assignment(text: str, flag_name: str) -> tuple[str, str]:
     """The two sides of a flag's NAME=VALUE."""
     name, sign, value = text.partition("=")
     if not sign or not name.strip():
-        raise InputError(f"{flag_name} needs NAME=VALUE, not '{text}'.")
+        raise InputError("{flag_name} needs NAME=VALUE, not '{text}'.", flag_name=flag_name, text=text)
     return name.strip(), value.strip()
 
 
@@ -59,12 +60,14 @@ def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]
         *,
         settings: Annotated[
             list[str] | None,
-            typer.Option("--setting", metavar="PATH=VALUE", help="Any other setting, by the path that a report lists."),
+            typer.Option(
+                "--setting", metavar="PATH=VALUE", help=tr("Any other setting, by the path that a report lists.")
+            ),
         ] = None,
         as_json: AsJson = False,
         out: Out = None,
         pdf: Pdf = False,
-        save: Annotated[Path | None, typer.Option(metavar="PROJECT", help="Save the study as a project.")] = None,
+        save: Annotated[Path | None, typer.Option(metavar="PROJECT", help=tr("Save the study as a project."))] = None,
         **flags: Any,
     ) -> None:
         name, study = make_study.__name__, make_study(**flags)

@@ -10,6 +10,7 @@ from algorithms.causal.study import AFTER_EVENT, Case, Learning, Missing, Readin
 from algorithms.causal.variable_edits import set_variables
 from algorithms.errors import InputError
 from algorithms.io.networks import is_network_file
+from algorithms.messages import tr
 from algorithms.sources import Source
 from algorithms.tables import Table, load_table
 from desktop_app.commands.analysis import analysis_command, assignment, flag
@@ -24,20 +25,22 @@ def _repeated(name: str, metavar: str, explanation: str) -> Any:
 @with_table_flags
 def causal(
     read_table: TableReader,
-    table: Annotated[Path | None, typer.Argument(metavar="[TABLE]", help="The records.")] = None,
+    table: Annotated[Path | None, typer.Argument(metavar="[TABLE]", help=tr("The records."))] = None,
     network: Path | None = flag(Study, "network", metavar="FILE"),
     outcome: str | None = flag(Study, "outcome", metavar="COL"),
-    event: list[str] | None = _repeated("--event", "STATE", "A state of the outcome that counts as the event."),
-    exclude: list[str] | None = _repeated("--exclude", "COL", "Leave a column out."),
-    include: list[str] | None = _repeated("--include", "COL", "Use a column that starts switched off."),
-    tier: list[str] | None = _repeated("--tier", "COL,COL", "The columns of one tier in time, earliest first."),
-    after: list[str] | None = _repeated("--after", "COL,COL", "Columns that come after the event."),
-    cut: list[str] | None = _repeated("--cut", "COL=HOW", "mean, categories, quantiles:N, or cuts such as 25,45,65."),
-    rename: list[str] | None = _repeated("--rename", "COL:OLD=NEW", "Name a state. Equal names merge."),
-    require: list[str] | None = _repeated("--require", "FROM,TO", "An arc that the graph must hold."),
-    forbid: list[str] | None = _repeated("--forbid", "FROM,TO", "An arc that the graph must not hold."),
+    event: list[str] | None = _repeated("--event", "STATE", tr("A state of the outcome that counts as the event.")),
+    exclude: list[str] | None = _repeated("--exclude", "COL", tr("Leave a column out.")),
+    include: list[str] | None = _repeated("--include", "COL", tr("Use a column that starts switched off.")),
+    tier: list[str] | None = _repeated("--tier", "COL,COL", tr("The columns of one tier in time, earliest first.")),
+    after: list[str] | None = _repeated("--after", "COL,COL", tr("Columns that come after the event.")),
+    cut: list[str] | None = _repeated(
+        "--cut", "COL=HOW", tr("mean, categories, quantiles:N, or cuts such as 25,45,65.")
+    ),
+    rename: list[str] | None = _repeated("--rename", "COL:OLD=NEW", tr("Name a state. Equal names merge.")),
+    require: list[str] | None = _repeated("--require", "FROM,TO", tr("An arc that the graph must hold.")),
+    forbid: list[str] | None = _repeated("--forbid", "FROM,TO", tr("An arc that the graph must not hold.")),
     case: int | None = flag(Case, "row", "--case", metavar="ROW"),
-    typed: list[str] | None = _repeated("--set", "VAR=STATE", "A state of a typed case."),
+    typed: list[str] | None = _repeated("--set", "VAR=STATE", tr("A state of a typed case.")),
     theta: float = flag(Study, "theta"),
     reading: Reading = flag(Study, "reading"),
     search: Search = flag(Learning, "search"),
@@ -74,7 +77,7 @@ def causal(
     read = load_table(study.table)
     study = study.edit(outcome=outcome and (read.find(outcome) or outcome))
     if study.outcome in (excluded := _columns(read, exclude)):
-        raise InputError(f"'{outcome}' is the outcome, so it cannot be excluded.")
+        raise InputError("'{outcome}' is the outcome, so it cannot be excluded.", outcome=outcome)
     study = _with_tiers(study, [_columns(read, [text]) for text in tier or ()], _columns(read, after))
     chosen = set_variables(set_variables(study, _columns(read, include), used=True), excluded, used=False)
     chosen = _with_states(chosen, read, cut or (), rename or ())
@@ -97,7 +100,7 @@ def _columns(table: Table, texts: Iterable[str] | None) -> list[str]:
 def _arcs(table: Table, texts: Iterable[str] | None, flag_name: str) -> list[list[str]]:
     arcs = [_columns(table, [text.replace("->", ",")]) for text in texts or ()]
     if any(len(arc) != 2 for arc in arcs):
-        raise InputError(f"{flag_name} needs two columns, as FROM,TO.")
+        raise InputError("{flag_name} needs two columns, as FROM,TO.", flag_name=flag_name)
     return arcs
 
 
@@ -105,7 +108,7 @@ def _with_tiers(study: Study, tiers: list[list[str]], after: list[str]) -> Study
     """Tiers that follow the outcome's own come after the event."""
     placed = [name for names in (*tiers, after) for name in names]
     if twice := next((name for name in placed if placed.count(name) > 1), None):
-        raise InputError(f"'{twice}' stands in two tiers. Keep one.")
+        raise InputError("'{twice}' stands in two tiers. Keep one.", twice=twice)
     last = next((at for at, names in enumerate(tiers) if study.outcome in names), len(tiers))
     for at, names in enumerate(tiers):
         study = set_variables(study, names, tier=at if at <= last else AFTER_EVENT)
@@ -123,7 +126,7 @@ def _with_states(study: Study, table: Table, cuts: Iterable[str], renames: Itera
     for target, new in (assignment(text, "--rename") for text in renames):
         name, colon, old = target.partition(":")
         if not colon:
-            raise InputError(f"--rename needs COL:OLD=NEW, not '{target}={new}'.")
+            raise InputError("--rename needs COL:OLD=NEW, not '{target}={new}'.", target=target, new=new)
         name = table.column(name)
         study = set_variables(study, [name], renamed=(*study.variable(name).renamed, (old.strip(), new)))
     return study

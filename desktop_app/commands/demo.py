@@ -5,13 +5,16 @@ from typing import Annotated
 
 import typer
 
+from algorithms.messages import tr
 from algorithms.study import METHODS, method
 from desktop_app.commands.analysis import AsJson, Pdf, carry_out, described, print_json
 from desktop_app.results_folder import results_folder
 
 
 def demo(
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Write a folder for each example here.")] = Path("reports"),
+    out: Annotated[Path, typer.Option(metavar="DIR", help=tr("Write a folder for each example here."))] = Path(
+        "reports"
+    ),
     pdf: Pdf = False,
     as_json: AsJson = False,
 ) -> None:

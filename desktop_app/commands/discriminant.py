@@ -17,14 +17,14 @@ from algorithms.discriminant import (
     propose_tree,
     with_preset,
 )
-from algorithms.discriminant.costs import read_costs
-from algorithms.discriminant.deriving import derived_table
-from algorithms.discriminant.gas_ratios import PRESETS
-from algorithms.discriminant.other_tables import prepared_like
-from algorithms.discriminant.sample import sample_of
+from algorithms.discriminant.data.deriving import derived_table, prepared_like
+from algorithms.discriminant.data.gas_ratios import PRESETS
+from algorithms.discriminant.data.sample import sample_of
+from algorithms.discriminant.rules.costs import read_costs
+from algorithms.discriminant.rules.tree import merged
 from algorithms.discriminant.study import CRITERIA, TRANSFORMS
-from algorithms.discriminant.tree import merged
 from algorithms.errors import InputError
+from algorithms.messages import tr
 from algorithms.names import find_name
 from algorithms.phrases import suggestion
 from algorithms.tables import TableSource, load_table
@@ -43,34 +43,34 @@ def _option(metavar: str, words: str) -> Any:
 @with_table_flags
 def discriminant(
     read_table: TableReader,
-    table: Annotated[Path, typer.Argument(metavar="TABLE", help="The labelled samples.")],
-    class_column: str = typer.Option(..., "--class", metavar="COL", help="The column of known classes."),
-    exclude: Texts = _option("COL", "Leave a column out."),
-    include: Texts = _option("COL", "Use a column that would start switched off."),
-    force: Texts = _option("COL", "Force a variable into the model."),
-    derive: Texts = _option("NAME=FORMULA", "Derive a variable, in new samples too."),
-    ratios: Texts = _option("|".join(PRESETS), "Add a set of gas ratios."),
-    gas_floor: float | None = _option("C1", "Leave gas ratios blank where methane is below this."),
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help=tr("The labelled samples."))],
+    class_column: str = typer.Option(..., "--class", metavar="COL", help=tr("The column of known classes.")),
+    exclude: Texts = _option("COL", tr("Leave a column out.")),
+    include: Texts = _option("COL", tr("Use a column that would start switched off.")),
+    force: Texts = _option("COL", tr("Force a variable into the model.")),
+    derive: Texts = _option("NAME=FORMULA", tr("Derive a variable, in new samples too.")),
+    ratios: Texts = _option("|".join(PRESETS), tr("Add a set of gas ratios.")),
+    gas_floor: float | None = _option("C1", tr("Leave gas ratios blank where methane is below this.")),
     transform: str = flag(Variables, "transform", metavar="|".join(TRANSFORMS)),
-    log: Texts = _option("COL", "Take the logarithm of one variable."),
+    log: Texts = _option("COL", tr("Take the logarithm of one variable.")),
     criterion: str = flag(Selection, "criterion", metavar="|".join(CRITERIA)),
     f_enter: float = flag(Selection, "f_enter", metavar="F"),
     f_remove: float | None = flag(Selection, "f_remove", metavar="F"),
-    p_enter: float | None = _option("P", "Use p-values instead of F: enter at or below this (0.05)."),
-    p_remove: float | None = _option("P", "Use p-values instead of F: remove above this (0.10)."),
+    p_enter: float | None = _option("P", tr("Use p-values instead of F: enter at or below this (0.05).")),
+    p_remove: float | None = _option("P", tr("Use p-values instead of F: remove above this (0.10).")),
     tolerance: float = flag(Selection, "tolerance"),
     screen: bool = flag(Selection, "screen", "--screen"),
     best_subset: int | None = flag(Selection, "subset_size", metavar="SIZE"),
     rule: str = flag(Classification, "rule", metavar="linear|quadratic"),
     priors: str = flag(Classification, "priors", metavar="equal|size"),
-    prior: Texts = _option("CLASS=WEIGHT", "Type a prior; give one for each class."),
-    costs: File = _option("TABLE", "A cost matrix: true classes down, answers across."),
-    merge: Texts = _option("CLASS,CLASS", "Merge classes, to be told apart at a later stage."),
-    staged: bool = typer.Option(False, "--staged", help="Use the stages that Footwall proposes."),
+    prior: Texts = _option("CLASS=WEIGHT", tr("Type a prior; give one for each class.")),
+    costs: File = _option("TABLE", tr("A cost matrix: true classes down, answers across.")),
+    merge: Texts = _option("CLASS,CLASS", tr("Merge classes, to be told apart at a later stage.")),
+    staged: bool = typer.Option(False, "--staged", help=tr("Use the stages that Footwall proposes.")),
     validate_by: str | None = flag(Validation, "column", metavar="COL"),
     folds: int | None = flag(Validation, "folds"),
-    predict: File = _option("TABLE", "Samples to classify."),
-    test: File = _option("TABLE", "Labelled samples to score the model on."),
+    predict: File = _option("TABLE", tr("Samples to classify.")),
+    test: File = _option("TABLE", tr("Labelled samples to score the model on.")),
     fill_gaps: bool = flag(Study, "fill_gaps", "--fill-gaps"),
 ) -> Study:
     """Find the variables that tell the classes apart, and how often the rule is right on new samples."""
@@ -82,7 +82,9 @@ def discriminant(
         variables = variables.edit(derived=(*variables.derived, Derived(name=name, formula=formula)))
     for preset in ratios or ():
         if preset not in PRESETS:
-            raise InputError(f"There are no ratios called '{preset}'. {suggestion(preset, PRESETS)}")
+            raise InputError(
+                "There are no ratios called '{preset}'. {remedy}", preset=preset, remedy=suggestion(preset, PRESETS)
+            )
         variables = with_preset(variables, preset, load_table(source))
     variables = variables if gas_floor is None else variables.edit(gas_floor=gas_floor)
     known = derived_table(source, variables)
@@ -93,9 +95,14 @@ def discriminant(
     if p_enter is not None and p_remove is None:
         p_values["p_remove"] = max(p_enter, Selection().p_remove)
     selection = Selection(
-        criterion=chosen["criterion"], f_enter=f_enter, f_remove=f_remove, tolerance=tolerance, screen=screen,
-        forced=forced, subset_size=best_subset,
-    )  # fmt: skip
+        criterion=chosen["criterion"],
+        f_enter=f_enter,
+        f_remove=f_remove,
+        tolerance=tolerance,
+        screen=screen,
+        forced=forced,
+        subset_size=best_subset,
+    )
     study = Study(
         table=source,
         class_column=known.column(class_column),
@@ -126,7 +133,7 @@ def _classes(study: Study) -> tuple[str, ...]:
 def _prior(text: str) -> Prior:
     name, sign, weight = text.rpartition("=")
     if not sign:
-        raise InputError(f"--prior needs CLASS=WEIGHT, not '{text}'.")
+        raise InputError("--prior needs CLASS=WEIGHT, not '{text}'.", text=text)
     return Prior(name=name, weight=1).edit(weight=weight)
 
 

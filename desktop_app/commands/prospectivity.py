@@ -7,15 +7,16 @@ from typing import Annotated, Any
 import typer
 
 from algorithms.errors import InputError
+from algorithms.messages import tr
 from algorithms.phrases import alternatives, in_quotes, suggestion
 from algorithms.prospectivity import Ground, Model, Pattern, Study, Targeting, Validation, layer
-from algorithms.prospectivity.catalogue import is_folder_of_layers, is_table, origin
-from algorithms.prospectivity.roles import offers_of, with_folder
+from algorithms.prospectivity.inputs.catalogue import is_folder_of_layers, is_table, origin
+from algorithms.prospectivity.inputs.uses import offers_of, with_folder
 from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
 from desktop_app.commands.analysis import analysis_command, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 
-OPTIONS = "Options may follow a file, as in 'faults.shp::make=density::radius=5000'."
+OPTIONS = tr("Options may follow a file, as in 'faults.shp::make=density::radius=5000'.")
 
 
 def file_flag(text: str) -> Any:
@@ -27,22 +28,24 @@ def file_flag(text: str) -> Any:
 def prospectivity(
     context: typer.Context,
     read_table: TableReader,
-    deposits: Annotated[str, file_flag("Known deposits: points, or a table, to which the table flags apply.")],
+    deposits: Annotated[str, file_flag(tr("Known deposits: points, or a table, to which the table flags apply."))],
     evidence: Annotated[
         list[str] | None,
         file_flag(f"A raster of ordered values, features to measure the distance to, or a folder. {OPTIONS}"),
     ] = None,
     categorical: Annotated[
-        list[str] | None, file_flag("A raster of classes, or polygons (FILE::attribute=COL).")
+        list[str] | None, file_flag(tr("A raster of classes, or polygons (FILE::attribute=COL)."))
     ] = None,
-    area: Annotated[str | None, file_flag("The study area: polygons or a raster.")] = None,
+    area: Annotated[str | None, file_flag(tr("The study area: polygons or a raster."))] = None,
     cell: float | None = flag(Ground, "cell", metavar="METRES"),
     one_per_cell: bool = flag(Ground, "one_per_cell", "--one-per-cell"),
     x: str = flag(Features, "x", metavar="COL"),
     y: str = flag(Features, "y", metavar="COL"),
     deposits_crs: str = flag(Features, "crs", metavar="CRS"),
     training: str = flag(Model, "training", metavar="background|sites"),
-    non_deposits: Annotated[str | None, file_flag("Barren sites to train against; implies --training sites.")] = None,
+    non_deposits: Annotated[
+        str | None, file_flag(tr("Barren sites to train against; implies --training sites."))
+    ] = None,
     buffer: float | None = flag(Model, "buffer", metavar="METRES"),
     kernel: str | None = flag(Model, "kernel", metavar="blend|rbf|linear|polynomial"),
     c: float | None = flag(Model, "c", "--c"),
@@ -51,11 +54,11 @@ def prospectivity(
     block: float | None = flag(Validation, "block", metavar="METRES"),
     repeats: int = flag(Validation, "repeats"),
     compare: bool = flag(Validation, "compare", "--compare"),
-    seed: int = typer.Option(0, help="Decides the background cells and the folds."),
+    seed: int = typer.Option(0, help=tr("Decides the background cells and the folds.")),
     top: float = flag(Targeting, "top", metavar="PERCENT"),
     away: float = flag(Targeting, "away", metavar="METRES"),
-    tenements: Annotated[str | None, file_flag("Keep targets within these polygons, and rank them.")] = None,
-    rank: Annotated[str | None, file_flag("Rank these polygons by their scores.")] = None,
+    tenements: Annotated[str | None, file_flag(tr("Keep targets within these polygons, and rank them."))] = None,
+    rank: Annotated[str | None, file_flag(tr("Rank these polygons by their scores."))] = None,
 ) -> Study:
     """Map where the next deposit is likely to be, test the map, and rank targets."""
     path, options = _split(deposits)
@@ -71,8 +74,13 @@ def prospectivity(
     model = Model(
         training="sites" if non_deposits else training,
         non_deposits=_features(non_deposits, "--non-deposits") if non_deposits else None,
-        buffer=buffer, kernel=kernel, c=c, width=width, binary=binary, seed=seed,
-    )  # fmt: skip
+        buffer=buffer,
+        kernel=kernel,
+        c=c,
+        width=width,
+        binary=binary,
+        seed=seed,
+    )
     study = Study(
         deposits=known,
         ground=Ground(area=_origin(area) if area else None, cell=cell, one_per_cell=one_per_cell),
@@ -116,8 +124,13 @@ def _layer(text: str, categorical: bool) -> Layer:
     source = origin(path)
     if unknown := options.keys() - type(source).model_fields.keys():
         choices = {*type(source).model_fields, *Recipe.model_fields, *Pattern.model_fields, "name"}
-        choices -= {"file", "table", "steps", "raster", "features"}
-        raise InputError(f"'{path.name}' takes no option '{min(unknown)}'. {suggestion(min(unknown), sorted(choices))}")
+        choices -= {"file", "table", "steps", "from_layer", "raster", "features"}
+        raise InputError(
+            "'{name}' takes no option '{min}'. {remedy}",
+            name=path.name,
+            min=min(unknown),
+            remedy=suggestion(min(unknown), sorted(choices)),
+        )
     source = source.edit(**options)
     if isinstance(source, Features) and not recipe.keys() & {"make", "attribute"}:
         recipe["attribute"] = _only_attribute(source, categorical)
@@ -131,8 +144,10 @@ def _only_attribute(source: Features, categorical: bool) -> str:
     likely = offer.classes if categorical else offer.measurements if source.table else ()
     if len(likely) > 1:
         raise InputError(
-            f"Say which column of '{source.name}' to map: add ::attribute=COL to its name, choosing from "
-            f"{alternatives(map(in_quotes, likely), 10)}. Or add ::make=distance or ::make=density."
+            "Say which column of '{name}' to map: add ::attribute=COL to its name, choosing from {likely}. Or add "
+            "::make=distance or ::make=density.",
+            name=source.name,
+            likely=alternatives(map(in_quotes, likely), 10),
         )
     return likely[0] if likely else ""
 
@@ -140,7 +155,7 @@ def _only_attribute(source: Features, categorical: bool) -> str:
 def _split(text: str) -> tuple[Path, dict[str, str]]:
     name, *options = text.split("::")
     if wrong := [option for option in options if "=" not in option]:
-        raise InputError(f"'{wrong[0]}' needs the form NAME=VALUE. {OPTIONS}")
+        raise InputError("'{wrong}' needs the form NAME=VALUE. {options}", wrong=wrong[0], options=OPTIONS)
     return Path(name), {key.strip(): value.strip() for key, _, value in (option.partition("=") for option in options)}
 
 
@@ -152,5 +167,9 @@ def _origin(text: str) -> Features | Raster:
 def _features(text: str, flag_name: str) -> Features:
     found = _origin(text)
     if not isinstance(found, Features):
-        raise InputError(f"{flag_name} needs a vector file or a table, and '{found.name}' is a raster.")
+        raise InputError(
+            "{flag_name} needs a vector file or a table, and '{name}' is a raster.",
+            flag_name=flag_name,
+            name=found.name,
+        )
     return found

@@ -7,13 +7,14 @@ from typing import Annotated
 import typer
 
 from algorithms.errors import InputError
+from algorithms.messages import tr
 from desktop_app.commands.analysis import AsJson, assignment, print_json
 
 
 def query(
-    network: Annotated[Path, typer.Argument(metavar="NETWORK", help="A .bif, .xmlbif, .net or .xdsl file.")],
-    seen: Annotated[list[str] | None, typer.Option("--set", metavar="VAR=STATE", help="Observe a state.")] = None,
-    forced: Annotated[list[str] | None, typer.Option("--do", metavar="VAR=STATE", help="Force a state.")] = None,
+    network: Annotated[Path, typer.Argument(metavar="NETWORK", help=tr("A .bif, .xmlbif, .net or .xdsl file."))],
+    seen: Annotated[list[str] | None, typer.Option("--set", metavar="VAR=STATE", help=tr("Observe a state."))] = None,
+    forced: Annotated[list[str] | None, typer.Option("--do", metavar="VAR=STATE", help=tr("Force a state."))] = None,
     as_json: AsJson = False,
 ) -> None:
     """Print the exact probability of every state in a Bayesian network."""
@@ -35,5 +36,5 @@ def _states(texts: Iterable[str], flag_name: str) -> dict[str, str]:
     states: dict[str, str] = {}
     for name, state in (assignment(text, flag_name) for text in texts):
         if states.setdefault(name, state) != state:
-            raise InputError(f"{flag_name} gives '{name}' two states. Keep one.")
+            raise InputError("{flag_name} gives '{name}' two states. Keep one.", flag_name=flag_name, name=name)
     return states

@@ -9,7 +9,7 @@ import typer
 from algorithms.errors import InputError
 from algorithms.folders import own_folder
 from algorithms.io.atomic import scratch_folder
-from algorithms.messages import Message, lines, message
+from algorithms.messages import Message, lines, message, tr
 from desktop_app.commands.analysis import (
     AsJson,
     Out,
@@ -24,7 +24,7 @@ from desktop_app.project import open_project
 
 
 def run(
-    project: Annotated[Path, typer.Argument(help="A .footwall file.")],
+    project: Annotated[Path, typer.Argument(help=tr("A .footwall file."))],
     out: Out = None,
     pdf: Pdf = False,
     as_json: AsJson = False,

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Protocol
 import typer
 
 from algorithms.errors import InputError
+from algorithms.messages import tr
 from algorithms.tables import (
     Correct,
     Declare,
@@ -35,7 +36,7 @@ def with_table_flags(command: Callable[..., Any]) -> Callable[..., Any]:
 
     def taker(
         *,
-        stack: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Add this file's rows.")] = None,
+        stack: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=tr("Add this file's rows."))] = None,
         sheet: str | None = flag(ReadOptions, "sheet"),
         encoding: str | None = flag(ReadOptions, "encoding"),
         separator: str | None = flag(ReadOptions, "separator", metavar="comma|semicolon|tab|bar|space"),
@@ -45,19 +46,19 @@ def with_table_flags(command: Callable[..., Any]) -> Callable[..., Any]:
         decimal: str | None = flag(ReadOptions, "decimal", metavar=".|,"),
         date_order: str | None = flag(ReadOptions, "date_order", metavar="day-first|month-first"),
         below_detection: str = flag(ReadOptions, "below_detection", metavar="half|limit|zero|missing"),
-        as_text: Annotated[Texts, typer.Option(metavar="COL", help="Keep a column of digits as text.")] = None,
-        as_numbers: Annotated[Texts, typer.Option(metavar="COL", help="Read codes such as 045 as numbers.")] = None,
-        same_unit: Annotated[Texts, typer.Option(metavar="COL", help="Stack a column unconverted.")] = None,
-        role: Annotated[Texts, typer.Option(metavar="COL=ROLE", help="|".join(Role))] = None,
-        unit: Annotated[Texts, typer.Option(metavar="COL=UNIT", help="The unit that a column is in.")] = None,
-        blanks_below: Annotated[Texts, typer.Option(metavar="COL", help="Its blanks are below detection.")] = None,
-        correct: Annotated[Texts, typer.Option(metavar="ROW:COL=VALUE", help="Correct a cell.")] = None,
-        missing_code: Annotated[Texts, typer.Option(metavar="[COL=]CODE", help="A code for 'no value'.")] = None,
-        join: Annotated[list[Path] | None, typer.Option(metavar="FILE", help="Add this table's columns.")] = None,
+        as_text: Annotated[Texts, typer.Option(metavar="COL", help=tr("Keep a column of digits as text."))] = None,
+        as_numbers: Annotated[Texts, typer.Option(metavar="COL", help=tr("Read codes such as 045 as numbers."))] = None,
+        same_unit: Annotated[Texts, typer.Option(metavar="COL", help=tr("Stack a column unconverted."))] = None,
+        role: Annotated[Texts, typer.Option(metavar="COL=ROLE", help=tr("|").join(Role))] = None,
+        unit: Annotated[Texts, typer.Option(metavar="COL=UNIT", help=tr("The unit that a column is in."))] = None,
+        blanks_below: Annotated[Texts, typer.Option(metavar="COL", help=tr("Its blanks are below detection."))] = None,
+        correct: Annotated[Texts, typer.Option(metavar="ROW:COL=VALUE", help=tr("Correct a cell."))] = None,
+        missing_code: Annotated[Texts, typer.Option(metavar="[COL=]CODE", help=tr("A code for 'no value'."))] = None,
+        join: Annotated[list[Path] | None, typer.Option(metavar="FILE", help=tr("Add this table's columns."))] = None,
         join_by: str | None = flag(Join, "by", metavar="key|nearest|tops|intervals"),
         join_key: str | None = flag(Join, "key", metavar="COL"),
-        column: Annotated[Texts, typer.Option(metavar="NAME=FORMULA", help="Add a column by formula.")] = None,
-        keep: Annotated[Texts, typer.Option(metavar="RULE", help="Keep only the rows that meet a rule.")] = None,
+        column: Annotated[Texts, typer.Option(metavar="NAME=FORMULA", help=tr("Add a column by formula."))] = None,
+        keep: Annotated[Texts, typer.Option(metavar="RULE", help=tr("Keep only the rows that meet a rule."))] = None,
         **flags: Any,
     ) -> Any:
         def read_table(path: Path, layer: str | None = None) -> TableSource:
@@ -108,7 +109,7 @@ def _correction(text: str) -> Correct:
     place, value = assignment(text, "--correct")
     row, _, column = place.partition(":")
     if not row.isdecimal() or not column:
-        raise InputError(f"--correct needs ROW:COL=VALUE, not '{text}'.")
+        raise InputError("--correct needs ROW:COL=VALUE, not '{text}'.", text=text)
     return Correct(row=int(row), column=column, value=value)
 
 

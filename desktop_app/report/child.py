@@ -10,6 +10,7 @@ import resources
 from algorithms.errors import FootwallError
 from algorithms.folders import own_folder
 from algorithms.io.atomic import replacing, scratch_folder
+from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import Settings
 from desktop_app.snapshots import write_snapshot
@@ -44,11 +45,15 @@ def report_in_child(method: str, study: Settings, path: Path, progress: Progress
         try:
             while child.poll() is None:
                 waited = time.monotonic() - start
-                progress(waited / (waited + USUAL_SECONDS), f"Making {path.name}")
+                progress(waited / (waited + USUAL_SECONDS), tr("Making {name}", name=path.name))
                 time.sleep(POLL_SECONDS)
         finally:
             child.kill()
             child.wait()
         if child.returncode:
-            said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines() or ["it stopped unexpectedly"]
-            raise FootwallError(f"The report was not made: {said[-1].removeprefix('footwall: ')}")
+            said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines() or [
+                tr("it stopped unexpectedly")
+            ]
+            raise FootwallError(
+                "The report was not made: {removeprefix}", removeprefix=said[-1].removeprefix("footwall: ")
+            )

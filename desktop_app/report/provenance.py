@@ -5,18 +5,24 @@ from typing import Any
 
 import pandas as pd
 
-from algorithms.settings import Settings
+from algorithms.messages import heading, tr
+from algorithms.settings import Settings, labels_of, title_of, unit_of
 from algorithms.sources import Source, sources_of
-from ui.report_content import Section, Tabular
+from ui.shell.report_content import Section, Tabular
 
 
 def data_section(study: Settings) -> Section:
-    files = pd.DataFrame([(source.name, source.checksum) for source in sources_of(study)], columns=["File", "SHA-256"])
-    return Section("Data", (Tabular("", files),) if len(files) else ("This study reads no file.",))
+    files = pd.DataFrame(
+        [(source.name, source.checksum) for source in sources_of(study)], columns=[heading("File"), "SHA-256"]
+    )
+    return Section(tr("Data"), (Tabular("", files),) if len(files) else (tr("This study reads no file."),))
 
 
 def settings_section(study: Settings) -> Section:
-    return Section("Settings", (Tabular("", pd.DataFrame(_rows(study, ""), columns=["Setting", "Value", "Path"])),))
+    return Section(
+        tr("Settings"),
+        (Tabular("", pd.DataFrame(_rows(study, ""), columns=[heading("Setting"), heading("Value"), heading("Path")])),),
+    )
 
 
 def _rows(settings: Settings, prefix: str) -> Iterator[tuple[str, str, str]]:
@@ -25,10 +31,9 @@ def _rows(settings: Settings, prefix: str) -> Iterator[tuple[str, str, str]]:
         if isinstance(value, Settings) and not isinstance(value, Source):
             yield from _rows(value, f"{path}.")
         else:
-            shown: Any = field.json_schema_extra or {}
-            text = shown.get("labels", {}).get(value) or _text(value)
-            unit = f" {shown['unit']}" if shown.get("unit") and isinstance(value, int | float) else ""
-            yield field.title or name.replace("_", " ").capitalize(), text + unit, path
+            text = labels_of(field).get(value) or _text(value)
+            unit = unit_of(field) if isinstance(value, int | float) else ""
+            yield title_of(field) or name.replace("_", " ").capitalize(), f"{text} {unit}".strip(), path
 
 
 def _text(value: Any) -> str:
@@ -40,5 +45,7 @@ def _text(value: Any) -> str:
     if isinstance(value, tuple) and value:
         return "; ".join(f"({_text(item)})" if isinstance(item, tuple) else _text(item) for item in value)
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return "none" if value in (None, ()) else f"{value:.12g}" if isinstance(value, float) else str(value)
+        return tr("yes") if value else tr("no")
+    if value in (None, ()):
+        return tr("none")
+    return f"{value:.12g}" if isinstance(value, float) else str(value)

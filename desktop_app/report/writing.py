@@ -14,15 +14,16 @@ from PySide6.QtWidgets import QApplication
 import resources
 from algorithms import __version__
 from algorithms.io.atomic import replacing
+from algorithms.messages import Text, tr
 from algorithms.progress import Progress, silent
 from algorithms.study import Result
 from desktop_app.application import application
 from desktop_app.report.paper import PAPER_WIDTH, print_pdf
 from desktop_app.report.provenance import data_section, settings_section
-from ui.frame_model import PLAIN, cell_text
-from ui.page import introduction_of
-from ui.pictures import picture_of
-from ui.report_content import Figure, Section, Tabular
+from ui.plots.pictures import picture_of
+from ui.shell.page import introduction_of
+from ui.shell.report_content import Figure, Section, Tabular
+from ui.tables.frame_model import PLAIN, cell_text, column_title
 
 MOST_ROWS = 250
 MOST_COLUMNS = 30
@@ -35,7 +36,7 @@ def write_report(method: str, result: Result, paths: Sequence[Path], progress: P
     sections += [data_section(result.study), settings_section(result.study)]
     rendered = []
     for done, section in enumerate(sections):
-        progress(done / len(sections), "Drawing the report")
+        progress(done / len(sections), tr("Drawing the report"))
         rendered.append({"title": section.title, "blocks": [_rendered(block) for block in section.blocks]})
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(resources.TEMPLATES), autoescape=True)
@@ -47,14 +48,19 @@ def write_report(method: str, result: Result, paths: Sequence[Path], progress: P
             sections=rendered,
             version=__version__,
             today=date.today(),
+            notices_title=tr("Notices"),
+            warning_title=tr("Warning."),
             paper_width=PAPER_WIDTH if paper else None,
         )
         with replacing(path) as scratch:
-            print_pdf(page, scratch) if paper else scratch.write_text(page, encoding="utf-8")
+            if paper:
+                print_pdf(page, scratch)
+            else:
+                scratch.write_text(page, encoding="utf-8")
 
 
-def _rendered(block: str | Figure | Tabular) -> dict[str, Any]:
-    if isinstance(block, str):
+def _rendered(block: Text | Figure | Tabular) -> dict[str, Any]:
+    if isinstance(block, Text):
         return {"text": block}
     if isinstance(block, Figure):
         return {"caption": block.caption, "png": _drawn(block), "width": block.width, "height": block.height}
@@ -63,10 +69,16 @@ def _rendered(block: str | Figure | Tabular) -> dict[str, Any]:
         whole = whole.reset_index(names=whole.index.name or " ", allow_duplicates=True)
     frame = whole.iloc[:MOST_ROWS, :MOST_COLUMNS]
     styles = [block.styles.get(str(name), PLAIN) for name in frame.columns]
-    cut = f"The first {len(frame):,} of {len(whole):,} rows and {frame.shape[1]} of {whole.shape[1]} columns are shown."
+    cut = tr(
+        "The first {count:,} of {all_rows:,} rows and {columns} of {all_columns} columns are shown.",
+        count=len(frame),
+        all_rows=len(whole),
+        columns=frame.shape[1],
+        all_columns=whole.shape[1],
+    )
     return {
         "caption": block.caption,
-        "header": list(frame.columns),
+        "header": list(map(column_title, map(str, frame.columns), styles)),
         "sides": ["right" if dtype.kind in "iuf" else "left" for dtype in frame.dtypes],
         "rows": [list(map(cell_text, cells, styles)) for cells in frame.itertuples(index=False)],
         "cut": cut if frame.shape != whole.shape else "",

@@ -128,14 +128,14 @@ def test_the_second_window_asks_before_saving_over_the_first(user, gas, tmp_path
         for each, threshold in ((user, 5), (other, 6)):
             each.window.open_paths([path])
             each.settle()
-            each.type("F to enter", threshold)
+            each.type("f_enter", threshold)
         user.press("Ctrl+S")
         other.press("Ctrl+S")
         assert "changed by another window" in other.dialog.text()
-        other.click("Cancel")
+        other.click("cancel")
         assert open_project(path)["discriminant"].selection.f_enter == 5
         other.press("Ctrl+S")
-        other.click("Save over it")
+        other.click("save over it")
         other.press("Ctrl+S")
         assert other.dialog is None and open_project(path)["discriminant"].selection.f_enter == 6
     finally:
@@ -146,7 +146,7 @@ def test_opening_data_asks_before_replacing_a_hand_built_network(user, cases, ga
     user.window.open_paths([cases / "projects/bowtie_gate.footwall"])
     user.settle()
     built = user.bench.study
-    for answer in ("Cancel", "Replace it"):
+    for answer in ("cancel", "replace it"):
         assert user.bench.study == built
         user.press("Ctrl+D")
         user.give_files(gas)
@@ -164,10 +164,10 @@ def test_an_outdated_network_is_not_exported(user, monkeypatch):
 
     monkeypatch.setattr(causal, "analyse", endless)
     user.bench.set("Change seed", "seed", 5)
-    user.click("Export network", wait=False)
+    user.click("export network", wait=False)
     assert user.dialog is None and "not up to date" in user.refusal
     user.press("Escape")
-    user.click("Export network")
+    user.click("export network")
     assert user.dialog is None
 
 
@@ -197,7 +197,7 @@ def test_a_received_project_shows_its_paths_and_takes_no_other_file(user, gas, t
     user.press("Return")
     assert "CANARY" not in user.bench.result.sample.classes
     user.press("F5")
-    user.click("Read these files")
+    user.click("read these files")
     assert "CANARY" in user.bench.result.sample.classes
 
     rewrite(path, lambda manifest: first_file(manifest).update(path="private/gas.csv", members=["gas.csv", "key.txt"]))
@@ -226,8 +226,8 @@ def test_roles_units_and_blanks_change_by_a_click_or_a_flag(user, footwall, gas)
     by_flag = json.loads(footwall("discriminant", gas, "--class", "Fluid", *flags, "--json")[1])["candidates"]
     assert "Depth" in by_flag and "C1" not in by_flag
     user.open_data("discriminant", gas)
-    user.view("Data")
-    for position, control, choice in ((4, "Role", "identifier"), (1, "Role", "measurement"), (2, "Unit", "ppm")):
+    user.view("data")
+    for position, control, choice in ((4, "role", "identifier"), (1, "role", "measurement"), (2, "unit", "ppm")):
         user.click_cell(user.bench.data.table.grid, 0, position)
         user.choose(control, choice)
     assert user.bench.result.summary()["candidates"] == by_flag and user.bench.result.table.units == {"TC": "ppm"}

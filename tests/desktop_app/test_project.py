@@ -106,7 +106,7 @@ def test_a_large_file_is_linked_and_the_rest_opens_without_it(tmp_path, monkeypa
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda path: rewrite(path, lambda manifest: manifest.update(format=2)), "newer Footwall"),
+        (lambda path: rewrite(path, lambda manifest: manifest.update(format=99)), "newer Footwall"),
         (lambda path: path.write_bytes(path.read_bytes()[:-40]), "damaged"),
         (lambda path: path.write_text("fluid,c1"), "not a Footwall project"),
         (lambda path: rewrite(path, lambda manifest: manifest["studies"].update(os={})), "damaged"),

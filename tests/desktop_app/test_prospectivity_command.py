@@ -55,9 +55,18 @@ def test_options_after_a_file_and_rules_on_deposits(run, district):
     samples = write_points(district.folder / "soil.csv", district.points, Au=range(60))
     mines = write_vectors(district.folder / "mines.gpkg", shapely.points(district.points), Tonnes=list(range(60)))
     found = run(
-        "--evidence", district.gravity_file, "--evidence", f'{faults}::keep=Type="thrust"::make=density::name=Thrusts',
-        "--evidence", f"{samples}::attribute=Au", "--keep", "Tonnes >= 20", "--training", "sites", deposits=mines,
-    )  # fmt: skip
+        "--evidence",
+        district.gravity_file,
+        "--evidence",
+        f'{faults}::keep=Type="thrust"::make=density::name=Thrusts',
+        "--evidence",
+        f"{samples}::attribute=Au",
+        "--keep",
+        "Tonnes >= 20",
+        "--training",
+        "sites",
+        deposits=mines,
+    )
     assert list(found["relevance"]) == ["gravity", "Thrusts", "Au"] and found["deposits_used"] == 40
 
 

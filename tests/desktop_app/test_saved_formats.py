@@ -1,5 +1,6 @@
 """Projects saved by earlier releases. Their data are synthetic, and the files are never written again."""
 
+import json
 import zipfile
 from pathlib import Path
 
@@ -8,7 +9,11 @@ import pandas as pd
 import pytest
 
 from algorithms import causal, discriminant, prospectivity
-from desktop_app.project import open_project
+from algorithms.causal import graph_edits, node_edits
+from algorithms.study import method
+from algorithms.tables import TableSource
+from desktop_app.project import open_project, save_project
+from tests.desktop_app.test_project import rewrite
 
 VERSION_1 = Path(__file__).parent / "data" / "version-1.footwall"
 
@@ -54,3 +59,42 @@ def test_version_1_keeps_its_edited_network_and_positions(studies):
     trips = stored_table("synthetic_trips.csv") == "yes"
     on_ice = trips[trips.ice].groupby("fast").crash.mean()
     assert beliefs["crash"][1] == pytest.approx((on_ice * trips.fast.value_counts(normalize=True)).sum(), abs=0.005)
+
+
+@pytest.mark.parametrize("name", ["expert", "bowtie_gate", "gas_wells", "soil"])
+def test_format_1_projects_open_whole_and_save_as_format_2(cases, tmp_path, name):
+    """The expected answers are those that release 0.1.0 printed."""
+    studies = open_project(cases / f"projects/{name}.footwall")
+    expected = json.loads((cases / "projects/answers.json").read_text(encoding="utf-8"))[name]
+    assert studies.keys() == expected.keys()
+    for key, study in studies.items():
+        summary = method(key).analyse(study).summary()
+        found = (
+            summary.get("event_rate")
+            or summary.get("accuracy", {}).get("validated")
+            or summary["auc"]["lssvm"]["validated"]
+        )
+        assert found == pytest.approx(expected[key], rel=1e-3)
+    save_project(studies, tmp_path / "again.footwall")
+    assert open_project(tmp_path / "again.footwall") == studies
+
+
+def test_a_gate_of_format_1_is_a_gate_again_and_follows_its_arcs(cases):
+    study = open_project(cases / "projects/bowtie_gate.footwall")["causal"]
+
+    def ignition(study):
+        return next(iter(causal.query(causal.analyse(study).network)["Ignition"].values()))
+
+    result = causal.analyse(study)
+    assert ignition(study) == pytest.approx(0.04, abs=0.001)
+    assert ignition(node_edits.remove_node(study, result, "Pick friction")) == pytest.approx(0.01)
+    assert ignition(graph_edits.remove_arc(study, result, ("Pick friction", "Ignition"))) == pytest.approx(0.01)
+
+
+def test_a_gbk_table_of_format_1_keeps_its_chinese_names(tmp_path):
+    (tmp_path / "a.csv").write_bytes(("rain,侧滑\n" + "yes,no\nno,yes\nno,no\n" * 200).encode("gbk"))
+    save_project(
+        {"causal": causal.Study(table=TableSource.of(tmp_path / "a.csv"), outcome="侧滑")}, tmp_path / "a.footwall"
+    )
+    rewrite(tmp_path / "a.footwall", lambda manifest: manifest.update(format=1))
+    assert causal.analyse(open_project(tmp_path / "a.footwall")["causal"]).summary()["outcome"] == "侧滑"

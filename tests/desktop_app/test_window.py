@@ -12,12 +12,12 @@ import resources
 from algorithms import sources
 from algorithms.study import METHODS, method
 from algorithms.tables import TableSource
-from desktop_app.last_resort import install_last_resort
 from desktop_app.project import open_project, save_project
+from desktop_app.shell.last_resort import install_last_resort
 from tests.driving import LEFT, User
-from ui.files import preferences
-from ui.page import introduction_of
-from ui.theme import colours
+from ui.shell.page import introduction_of
+from ui.widgets.theme import colours
+from ui.work.files import preferences
 
 EXAMPLES = [(name, example.key) for name in METHODS for example in introduction_of(name).examples]
 
@@ -39,18 +39,18 @@ def test_one_click_on_an_example_gives_the_librarys_answer(user, name, key):
 
 def test_unsaved_work_is_asked_about_saved_and_reopened_from_the_recent_list(user, second_user, tmp_path):
     user.open_example("discriminant", "llobregat")
-    user.type("F to enter", 9)
+    user.type("f_enter", 9)
     study = user.bench.study
     user.press("Ctrl+Q")
-    user.click("Cancel")
+    user.click("cancel")
     assert user.window.isVisible() and user.window.isWindowModified()
     user.press("Ctrl+Q")
-    user.click("Save")
+    user.click("save")
     user.give_files(tmp_path / "河流")
     assert not user.window.isVisible()
 
     again = second_user()
-    again.pick("File", "Open recent", str(tmp_path / "河流.footwall"))
+    again.pick("file", "open recent", str(tmp_path / "河流.footwall"))
     assert again.bench.study == study and again.bench.is_current and not again.window.isWindowModified()
     again.press("Ctrl+N")
     assert not again.window.workspace.studies
@@ -60,7 +60,7 @@ def test_a_failed_save_keeps_the_window_and_the_work(user, tmp_path):
     user.open_example("discriminant", "llobregat")
     user.window.document.path = tmp_path / "gone" / "a.footwall"
     user.press("Ctrl+Q")
-    user.click("Save")
+    user.click("save")
     assert "Cannot write" in user.refusal and user.window.isVisible() and user.window.isWindowModified()
 
 
@@ -80,7 +80,7 @@ from PySide6.QtCore import QUrl
 application()
 user = User()
 user.open_example("discriminant", "llobregat")
-user.type("F to enter", 9)
+user.type("f_enter", 9)
 snapshot = user.window.document.autosave.snapshot
 user.wait_until(lambda: snapshot.exists() and '"f_enter": 9' in snapshot.read_text())
 os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))
@@ -96,8 +96,8 @@ def test_after_a_kill_the_edits_come_back_in_one_window_only(user, second_user):
     first.window.begin([])
     second.window.begin([])
     assert second.dialog is first.dialog, "neither a live window's work nor work on offer is offered again"
-    first.click("Recover")
-    assert first.find("F to enter").text() == "9" and first.window.isWindowModified()
+    first.click("recover")
+    assert first.find("f_enter").text() == "9" and first.window.isWindowModified()
     snapshots = {each.window.document.autosave.snapshot for each in (user, first)}
     first.wait_until(lambda: set(next(iter(snapshots)).parent.glob("*.json")) == snapshots)
 
@@ -112,7 +112,7 @@ def test_a_missing_linked_file_is_asked_for(user, tmp_path, monkeypatch):
     user.press("Ctrl+O")
     user.give_files(tmp_path / "a.footwall")
     assert "big.bin' is missing" in user.dialog.text()
-    user.click("Find it")
+    user.click("find it")
     user.give_files(moved)
     user.press("Ctrl+S")
     assert open_project(tmp_path / "a.footwall")["discriminant"].table.files[0].path == moved
@@ -127,8 +127,8 @@ def test_dropping_a_table_opens_it_and_no_export_may_replace_it(user, tmp_path):
     QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *how))
     user.settle()
     user.accept_import()
-    user.view("Data")
-    user.click("Export table…: Prepared table")
+    user.view("data")
+    user.click("export table")
     user.give_files(tmp_path / "a.csv")
     assert "input files" in user.refusal and (tmp_path / "a.csv").read_text().startswith("fluid,c1")
 
@@ -150,7 +150,7 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_window_lives(user, tmp_
     user.settle()
     assert "ZeroDivisionError" in user.dialog.text()
     assert "ZeroDivisionError" in (tmp_path / "home" / "logs" / "footwall.log").read_text()
-    user.click("OK")
+    user.press("Return")
     assert user.open_example("discriminant", "llobregat").is_current
 
 
@@ -159,13 +159,13 @@ def test_theme_and_layout_are_remembered(user, second_user):
     user.bench.splitter.moveSplitter(380, 1)
     user.wait_until(lambda: "dividers" in preferences().childGroups())
     user.press("Ctrl+3")
-    user.pick("View", "Dark")
+    user.pick("view", "dark")
     user.window.workspace.undo_stack.setClean()
     user.press("Ctrl+Q")
     again = second_user()
     assert again.window.page.method == "causal" and colours().dark
     assert again.open_example("discriminant", "llobregat").splitter.sizes()[0] == 380
-    again.pick("View", "Light")
+    again.pick("view", "light")
     assert not colours().dark
 
 

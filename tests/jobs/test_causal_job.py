@@ -10,8 +10,8 @@ from tests.ui.causal.pointing import LEFT, canvas_of, row_of
 
 OUTCOME = "killed_or_serious"
 TIERS = {
-    "Fixed trait": ("sex", "age_band"),
-    "Condition": (
+    "tier 0": ("sex", "age_band"),
+    "tier 1": (
         "casualty_class",
         "day",
         "hour",
@@ -23,8 +23,8 @@ TIERS = {
         "weather",
         "surface",
     ),
-    "Act": ("manoeuvre",),
-    "At the event": ("vehicles", "left_carriageway", "first_impact"),
+    "tier 2": ("manoeuvre",),
+    "tier 3": ("vehicles", "left_carriageway", "first_impact"),
 }
 
 
@@ -39,37 +39,37 @@ def place_in_time(user, tier, names):
 
 def test_serious_casualties_in_cars(user, reference, tmp_path):
     bench = user.open_data("causal", reference / "causal/tables/stats19_leeds_casualties.csv")
-    user.drop_down("Prepare", "Keep rows")
+    user.drop_down("prepare", "keep rows")
     user.type(user.dialog._formula, 'road_user = "Car occupant"')
-    user.click("Apply")
+    user.click("go ahead")
     for tier, names in TIERS.items():
         place_in_time(user, tier, names)
-    user.choose("Outcome", OUTCOME)
+    user.choose("outcome", OUTCOME)
     assert len(bench.result.model.cases.rows) == 5085 and "road_user" not in bench.result.network.names
     place = {name: at for at, names in enumerate((*TIERS.values(), (OUTCOME,))) for name in names}
     assert all(place[tail] <= place[head] for tail, head in bench.result.network.arcs)
 
-    user.view("Network")
-    user.click("Causes only")
+    user.view("network")
+    user.click("causes only")
     wrong = next(arc for arc in bench.result.network.arcs if set(arc) == {"weather", "surface"})
     pointing.click_arc(user, wrong)
     user.press("R", canvas_of(user))
     pointing.draw_arc(user, "age_band", OUTCOME)
     assert {wrong[::-1], ("age_band", OUTCOME)} <= set(bench.result.network.arcs)
 
-    user.view("Case")
+    user.view("case")
     user.click_cell(bench.case_view.rows, 2, 0)
     assert (
         f"row {bench.study.case.row}" in bench.banner.answer.text() and f"{OUTCOME} = yes" in bench.banner.answer.text()
     )
-    user.view("Factors")
+    user.view("factors")
     user.press("Home", bench.slider)
     factors = bench.factors_view.table.frame
     assert factors.Joint.tolist() == pytest.approx(factors.Total.tolist(), nan_ok=True)
-    user.view("What to change")
-    assert set(bench.levers_view.events.frame.Factor) == set(factors.Factor)
+    user.view("what to change")
+    assert set(bench.interventions_view.events.frame.Factor) == set(factors.Factor)
 
-    user.click("Export network")
+    user.click("export network")
     user.give_files(tmp_path / "leeds.xdsl")
     exported = read_network(tmp_path / "leeds.xdsl")
     assert set(exported.arcs) == set(bench.result.network.arcs) and len(exported.positions) == 17
@@ -78,9 +78,9 @@ def test_serious_casualties_in_cars(user, reference, tmp_path):
 
 def test_root_causes_of_a_blowout_preventer(user, reference, tmp_path):
     bench = user.open_data("causal", reference / "causal/safety/BOPfailure1.bif")
-    user.choose("Outcome", "BOP_System_Failure")
-    user.view("What to change")
-    roots = bench.levers_view.roots.frame.set_index("Root cause")
+    user.choose("outcome", "BOP_System_Failure")
+    user.view("what to change")
+    roots = bench.interventions_view.roots.frame.set_index("Root cause")
     assert len(roots) == 20 and roots["Given the event"].round(9).is_monotonic_decreasing
     # Every route to the failure needs X8, so by the tree's gates it is certain and removes all the risk.
     assert roots.loc["X8", ["Given the event", "Fussell-Vesely"]].tolist() == pytest.approx([1, 1])

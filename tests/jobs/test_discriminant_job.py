@@ -12,30 +12,30 @@ def data(reference):
 def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
     bench = user.open_data("discriminant", data / "ironbark1_mudgas_raw.csv")
     assert "Join a table" in bench.banner.answer.text()
-    user.drop_down("Prepare", "Join a table")
+    user.drop_down("prepare", "join a table")
     user.give_files(data / "ironbark1_tops.csv")
     user.accept_import()
-    user.click("Apply")
+    user.click("go ahead")
     assert bench.result.sample.class_column == "formation"
-    user.drop_down("Prepare", "Keep rows")
-    user.type("Rule", "Depth (m) >= 3150 and Depth (m) < 5618")
-    user.click("Apply")
+    user.drop_down("prepare", "keep rows")
+    user.type("rule", "Depth (m) >= 3150 and Depth (m) < 5618")
+    user.click("go ahead")
     assert len(bench.result.sample.classes) == 7 and "depth blocks" in bench.banner.answer.text()
 
-    user.drop_down("Gas ratios", "Haworth")
-    user.drop_down("Gas ratios", "Hu, Chen and Huang")
+    user.drop_down("gas ratios", "haworth")
+    user.drop_down("gas ratios", "paper")
     assert {"Wh", "Bh", "Ch", "Cb", "Kc", "C23", "niC4"} <= set(bench.result.sample.names)
-    user.choose("Transform all", "Logarithm")
-    user.view("Compare")
+    user.choose("transform", "Logarithm")
+    user.view("compare")
     assert len(bench.compare.criteria.frame) == 5 and bench.compare.subsets.frame["Lower by"].min() == 0
     user.click_cell(bench.compare.criteria, 1, 1)
-    user.click("Use this criterion")
-    user.click("Pin this run")
-    user.view("Stages")
-    user.click("Propose stages")
+    user.click("use this criterion")
+    user.click("pin this run")
+    user.view("stages")
+    user.click("propose stages")
     assert max(len(node.path) for node in bench.result.model.nodes) == 1
     assert bench.result.validated.accuracy > bench.result.validated.baseline + 0.25
-    user.view("New samples")
+    user.view("new samples")
     assert bench.samples.log.isVisible() and bench.samples.log.viewRange()[1][1] > 5600
 
     user.press("Ctrl+R")
@@ -49,15 +49,15 @@ def test_force_with_its_penalties_and_an_interval_that_lacks_most_curves(user, d
     assert bench.result.sample.class_column == "FORCE_2020_LITHOFACIES_LITHOLOGY"
     assert {"GR", "RHOB", "NPHI"} <= set(bench.result.sample.names)
     assert not {"FORCE_2020_LITHOFACIES_CONFIDENCE", "DEPTH_MD", "y_loc", "DTS"} & set(bench.result.sample.names)
-    user.drop_down("Costs", "Load a cost table")
+    user.drop_down("costs", "load a cost table")
     user.give_files(data / "force2020_penalty_matrix.csv")
     user.accept_import()
     assert list(bench.result.model.costs[0]) == [0, 3.5, 2, 3.5]
 
-    user.view("New samples")
+    user.view("new samples")
     assert "of 3,010 samples could not be classified" in bench.samples.cautions.text()
-    user.click("Classify them with the variables they have")
-    user.click("Export with classes")
+    user.click("classify them with the variables they have")
+    user.click("export with classes")
     user.give_files(tmp_path / "interval.csv")
     written = pd.read_csv(tmp_path / "interval.csv")
     assert len(written) == 3010 and written["Predicted"][written["GR"].notna()].notna().all()

@@ -11,28 +11,28 @@ import shapely
 def test_carlin_from_the_raw_folder_to_targets(user, reference, tmp_path):
     carlin = reference / "prospectivity" / "carlin"
     user.switch_to("prospectivity")
-    user.click("Start an empty study")
-    user.click("Add a folder")
+    user.click("start blank")
+    user.click("add a folder")
     user.give_files(carlin)
-    user.choose("Use geologia as", "Evidence: classes")
-    user.choose("Use stdyarea250 as", "Study area")
-    user.choose("Use falha_rcl as", "Leave out")
-    user.click("The rest are ordered values")
-    user.click("Add")
-    user.type("Cell size", 1000)
+    user.choose("role of geologia", "Evidence: classes")
+    user.choose("role of stdyarea250", "Study area")
+    user.choose("role of falha_rcl", "Leave out")
+    user.click("the rest are ordered values")
+    user.click("go ahead")
+    user.type("cell", 1000)
     result = user.bench.result
     assert len(result.deposits.used) == 32 and result.stack.layers[-1].name == "Distance to gbfaults3"
     assert "LPZE" in result.stack.layers[0].class_labels
 
-    user.choose("Second map", "Weights of evidence")
-    user.view("Test")
+    user.choose("second map", "Weights of evidence")
+    user.view("test")
     assert (user.bench.test_view.table.frame["Validated AUC"] > 0.85).all()
-    user.type("Top of the area", 10)
-    user.type("Top of the area", 5)
-    user.view("Targets")
+    user.type("top", 10)
+    user.type("top", 5)
+    user.view("targets")
     user.click_cell(user.bench.targets_view.table, 0, 0)
-    for entry, name in (("Map on show as GeoTIFF", "posterior.tif"), ("Targets", "targets.gpkg")):
-        user.drop_down("Export", entry)
+    for entry, name in (("map on show as geotiff", "posterior.tif"), ("targets", "targets.gpkg")):
+        user.drop_down("export", entry)
         user.give_files(tmp_path / name)
 
     deposits = shapely.from_wkb(pyogrio.raw.read(carlin / "TrainGP.shp")[2])

@@ -3,7 +3,7 @@ import threading
 import pytest
 
 from algorithms.errors import Cancelled, InputError
-from ui.jobs import JobRunner
+from ui.work.jobs import JobRunner
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import numpy as np
 from PySide6.QtWidgets import QWidget
 
 from desktop_app.application import application
-from ui.pictures import picture_of
+from ui.plots.pictures import picture_of
 
 
 def test_a_picture_at_a_fractional_scale_is_painted_to_its_last_row():

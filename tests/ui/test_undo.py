@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.settings import Settings
-from ui.workspace import Workspace
+from ui.work.workspace import Workspace
 
 
 class Tiny(Settings):

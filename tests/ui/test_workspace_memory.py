@@ -2,7 +2,7 @@ import gc
 import weakref
 
 from algorithms.prospectivity import Study
-from ui.workspace import Workspace
+from ui.work.workspace import Workspace
 
 
 def test_a_drag_keeps_none_of_the_studies_that_it_passed_through(qapp):

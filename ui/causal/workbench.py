@@ -4,35 +4,32 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from algorithms.causal import Case, Learning, Result, Study, export_network, graph_edits, variable_edits
-from algorithms.causal.drafts import drafts_of, presentation_of
-from algorithms.causal.inputs import Inputs, inputs_of
-from algorithms.causal.learning import prepare_search
+from algorithms.causal.frontend import Inputs, drafts_of, inputs_of, prepare_search, presentation_of
 from algorithms.io.networks import NETWORK_FORMATS, is_network_file, read_network
-from algorithms.io.networks.network import CycleError
+from algorithms.messages import Text, tr
+from algorithms.network.graph import CycleError
 from algorithms.progress import Progress
 from algorithms.sources import Source
 from algorithms.tables import TableSource
 from ui.causal import NETWORK_FILES
-from ui.causal.arcs_view import ArcsView
-from ui.causal.case_view import CaseView
-from ui.causal.editing_view import Change
-from ui.causal.event_list import EventList
-from ui.causal.factors_view import FactorsView
-from ui.causal.levers_view import LeversView
-from ui.causal.network_view import NetworkView
-from ui.causal.score_trail import ScoreTrail
-from ui.causal.tables_view import TablesView
-from ui.causal.theta_slider import STEPS, ThetaSlider
-from ui.causal.variables_view import VariablesView
-from ui.controls import button, column, row
-from ui.data.importing import import_table
-from ui.data.table_panel import TablePanel
-from ui.data.table_view import TableView
-from ui.files import TABLE_FILES, ask_to_open, export
-from ui.form import SettingsForm
-from ui.text import Label, Line
-from ui.workbench import Workbench
-from ui.workspace import Workspace
+from ui.causal.canvas.editing_view import Change
+from ui.causal.sidebar import STEPS, EventList, ScoreTrail, ThetaSlider
+from ui.causal.views.arcs_view import ArcsView
+from ui.causal.views.case_view import CaseView
+from ui.causal.views.factors_view import FactorsView
+from ui.causal.views.interventions_view import InterventionsView
+from ui.causal.views.network_view import NetworkView
+from ui.causal.views.tables_view import TablesView
+from ui.causal.views.variables_view import VariablesView
+from ui.shell.workbench import Workbench
+from ui.tables.importing import import_table
+from ui.tables.table_panel import TablePanel
+from ui.tables.table_view import TableView
+from ui.widgets.controls import button, column, row
+from ui.widgets.form import SettingsForm
+from ui.widgets.text import Label, Line
+from ui.work.files import TABLE_FILES, ask_to_open, export
+from ui.work.workspace import Workspace
 
 
 class CausalWorkbench(Workbench[Study, Inputs, Result]):
@@ -52,14 +49,14 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         if tables := [path for path in paths if path not in networks]:
             import_table(self, tables, lambda source: self.open_table(source, *networks[:1]))
         else:
-            self.load("Open network", lambda _: Study(network=_readable(networks[0])))
+            self.load(tr("Open network"), lambda _: Study(network=_readable(networks[0])))
 
     def open_table(self, source: TableSource, network: Path | None = None) -> None:
         def make(_: Progress) -> Study:
             prepare_search()
             return Study(table=source, network=_readable(network) if network else None)
 
-        self.load("Open data", make)
+        self.load(tr("Open data"), make)
         self._newly_opened = source
 
     def inspect(self, study: Study, progress: Progress) -> Inputs:
@@ -80,14 +77,14 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             study.nodes or study.learning.required or study.learning.forbidden or (study.arcs and study.network)
         )
 
-    def edit(self, text: str, change: Callable[[Study], Study], gesture: str = "") -> bool:
+    def edit(self, text: Text, change: Callable[[Study], Study], gesture: str = "") -> bool:
         return super().edit(text, lambda study: graph_edits.following(study, change(study)), gesture)
 
     def show_study(self, study: Study) -> None:
         self.table_panel.setVisible(study.table is not None)
         if study.table:
             self.table_panel.show_source(study.table)
-        self._network_name.say(study.network.name if study.network else "" if study.table else "Built by hand")
+        self._network_name.say(study.network.name if study.network else "" if study.table else tr("Built by hand"))
         self._add_table.setVisible(study.table is None and study.network is not None)
         self._use_network.setVisible(study.table is not None)
         for view in (self.variables_view, self.table_view):
@@ -97,10 +94,10 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self._outcome.show_settings(study)
         self._row.show_settings(study.case)
         self._row.setVisible(study.table is not None)
-        self._row.hint("row", "Typed case" if study.case.states else "All events")
+        self._row.hint("row", tr("Typed case") if study.case.states else tr("All events"))
         self.slider.show_theta(study.theta)
         self._relearn.setEnabled(not graph_edits.needs_search(study))
-        self._held.say("" if graph_edits.needs_search(study) else "The graph is held as it stands.")
+        self._held.say("" if graph_edits.needs_search(study) else tr("The graph is held as it stands."))
         self._show_event()
 
     def show_inputs(self, inputs: Inputs) -> None:
@@ -121,17 +118,17 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self._show_event()
 
     def _add_views(self) -> None:
-        self.network_view = self.add_view("Network", NetworkView())
-        self.factors_view = self.add_view("Factors", FactorsView())
-        self.case_view = self.add_view("Case", CaseView())
-        self.levers_view = self.add_view("What to change", LeversView())
-        self.tables_view = self.add_view("Probabilities", TablesView())
-        self.arcs_view = self.add_view("Arcs", ArcsView())
-        self.variables_view = self.add_view("Variables", VariablesView(), of_inputs=True)
+        self.network_view = self.add_view("network", tr("Network"), NetworkView())
+        self.factors_view = self.add_view("factors", tr("Factors"), FactorsView())
+        self.case_view = self.add_view("case", tr("Case"), CaseView())
+        self.interventions_view = self.add_view("what to change", tr("What to change"), InterventionsView())
+        self.tables_view = self.add_view("probabilities", tr("Probabilities"), TablesView())
+        self.arcs_view = self.add_view("arcs", tr("Arcs"), ArcsView())
+        self.variables_view = self.add_view("variables", tr("Variables"), VariablesView(), of_inputs=True)
         self.table_view = TableView()
         page = column(self.table_view)
         page.setContentsMargins(0, 6, 0, 0)
-        self.tabs.addTab(page, "Data")
+        self.tabs.addTab(page, tr("Data"))
         for view in (self.network_view, self.case_view, self.tables_view, self.arcs_view):
             view.edited.connect(self._apply)
         self.variables_view.edited.connect(self.edit)
@@ -143,35 +140,46 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
     def _add_data_section(self) -> None:
         self.table_panel, self._network_name = TablePanel(), Line()
         self.table_panel.edited.connect(self._set_table)
-        self._add_table = button("Add cases…", self._ask_for_cases, tip="A table whose rows the network is to explain.")
-        self._use_network = button(
-            "Use network…", self._ask_for_network, tip="Take the graph from a file instead of learning it."
+        self._add_table = button(
+            tr("Add cases…"), self._ask_for_cases, tip=tr("A table whose rows the network is to explain.")
         )
-        self._export = button("Export network…", self._export_network, tip="For GeNIe, Hugin and other programs.")
+        self._use_network = button(
+            tr("Use network…"), self._ask_for_network, tip=tr("Take the graph from a file instead of learning it.")
+        )
+        self._export = button(
+            tr("Export network…"),
+            self._export_network,
+            tip=tr("For GeNIe, Hugin and other programs."),
+            key="export network",
+        )
         self.add_section(
-            "Data", self.table_panel, self._network_name, row(self._add_table, self._use_network, self._export, None)
+            tr("Data"),
+            self.table_panel,
+            self._network_name,
+            row(self._add_table, self._use_network, self._export, None),
         )
 
     def _add_question_sections(self) -> None:
         self._outcome, self._row = SettingsForm(Study, ("outcome",), choices=("outcome",)), SettingsForm(Case, ("row",))
         self._outcome.edited.connect(
-            lambda _, name: self.edit("Change Outcome", lambda study: variable_edits.set_outcome(study, name))
+            lambda _, name: self.edit(tr("Change Outcome"), lambda study: variable_edits.set_outcome(study, name))
         )
-        self._row.edited.connect(lambda _, number: self.set("Change Row", "case", Case(row=number)))
+        self._row.edited.connect(lambda _, number: self.set(tr("Change Row"), "case", Case(row=number)))
         self.event_list, self.slider = EventList(), ThetaSlider()
-        self.event_list.chosen.connect(lambda states: self.set("Change Event", "event", states))
-        self.slider.valueChanged.connect(lambda step: self.set("Move theta", "theta", step / STEPS, "theta"))
-        self._event = column(Label("The event is", "muted"), self.event_list, spacing=3)
-        self.add_section("Outcome", self._outcome, self._event)
-        self.add_section("Explain", self._row, self.add_form("", Study, ("reading", "theta")), self.slider)
+        self.event_list.chosen.connect(lambda states: self.set(tr("Change Event"), "event", states))
+        self.slider.valueChanged.connect(lambda step: self.set(tr("Move theta"), "theta", step / STEPS, "theta"))
+        self._event = column(Label(tr("The event is"), "muted"), self.event_list, spacing=3)
+        self.add_section(tr("Outcome"), self._outcome, self._event)
+        self.add_section(tr("Explain"), self._row, self.add_form("", Study, ("reading", "theta")), self.slider)
 
     def _add_learning_sections(self) -> None:
         self._held = Label(role="muted", wrap=True)
         self._relearn = button(
-            "Relearn",
-            lambda: self.edit("Relearn", graph_edits.relearn),
+            tr("Relearn"),
+            lambda: self.edit(tr("Relearn"), graph_edits.relearn),
             picture="reload",
-            tip="Search again. Locked arcs are kept.",
+            tip=tr("Search again. Locked arcs are kept."),
+            key="relearn",
         )
         search = self.add_form(
             "learning", Learning, ("score", "search", "most_parents", "outcome_table", "outcome_is_last")
@@ -181,8 +189,8 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             self.add_form("", Study, ("missing", "resamples", "arc_resamples", "seed")),
         )
         self._learning_sections = [
-            self.add_section("Learning", row((self._held, 1), self._relearn), search),
-            self.add_section("More settings", *more, folded=True),
+            self.add_section(tr("Learning"), row((self._held, 1), self._relearn), search),
+            self.add_section(tr("More settings"), *more, folded=True),
         ]
 
     def _show_event(self) -> None:
@@ -224,9 +232,9 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
     def _ask_for_cases(self) -> None:
         ask_to_open(
             self,
-            "Add cases",
+            tr("Add cases"),
             TABLE_FILES,
-            lambda paths: import_table(self, paths, lambda source: self._set_table("Add cases", source)),
+            lambda paths: import_table(self, paths, lambda source: self._set_table(tr("Add cases"), source)),
         )
 
     def _ask_for_network(self) -> None:
@@ -235,9 +243,9 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
 
         ask_to_open(
             self,
-            "Use a network",
+            tr("Use a network"),
             NETWORK_FILES,
-            lambda paths: self.load("Use a network", lambda _: _readable(paths[0]), use),
+            lambda paths: self.load(tr("Use a network"), lambda _: _readable(paths[0]), use),
         )
 
     def _export_network(self) -> None:

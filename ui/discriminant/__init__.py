@@ -1,26 +1,29 @@
 """The discriminant workbench."""
 
-from ui.files import TABLE_FILES
-from ui.introduction import Example, Introduction
+from algorithms.messages import message
+from ui.shell.introduction import Example, Introduction
+from ui.work.files import TABLE_FILES
 
 INTRODUCTION = Introduction(
-    "Discriminant",
-    "Which class is this sample, and which measurements tell?",
-    "Bring a table with a row for each sample and a column of known classes. Footwall picks the variables step by "
-    "step, gives a rule that you can write down, and says how often it is right on samples that it has not seen.",
-    TABLE_FILES,
-    (
+    title=message("Discriminant"),
+    question=message("Which class is this sample, and which measurements tell?"),
+    purpose=message(
+        "Bring a table with a row for each sample and a column of known classes. Footwall picks the variables step by "
+        "step, gives a rule that you can write down, and says how often it is right on samples that it has not seen."
+    ),
+    file_filter=TABLE_FILES,
+    examples=(
         Example(
             "llobregat",
-            "Llobregat waters",
-            "Which of four rivers does a water sample come from? 485 samples, 14 solutes, 30 sites.",
-            "Otero and others 2005; GPL-2.0-or-later",
+            message("Llobregat waters"),
+            message("Which of four rivers does a water sample come from? 485 samples, 14 solutes, 30 sites."),
+            message("Otero and others 2005; GPL-2.0-or-later"),
         ),
         Example(
             "synthetic-gas",
-            "Synthetic gas shows",
-            "Oil or gas, water, or dry? A two-stage model from 30 made-up shows, tested on 36 more.",
-            "Synthetic data in the design of Hu, Chen and Huang 2014",
+            message("Synthetic gas shows"),
+            message("Oil or gas, water, or dry? A two-stage model from 30 made-up shows, tested on 36 more."),
+            message("Synthetic data in the design of Hu, Chen and Huang 2014"),
         ),
     ),
 )

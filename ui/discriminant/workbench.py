@@ -7,27 +7,28 @@ from pathlib import Path
 from PySide6.QtCore import Qt, QTimer
 
 from algorithms.discriminant import Classification, Result, Selection, Staging, Study, Validation, Variables
-from algorithms.discriminant.candidates import likeliest_class
-from algorithms.discriminant.other_tables import prepared_like
-from algorithms.discriminant.overview import TABLES, Overview, overview_of
+from algorithms.discriminant.frontend import TABLES, Overview, likeliest_class, overview_of, prepared_like
+from algorithms.messages import tr
 from algorithms.progress import Progress
+from algorithms.settings import explanation_of
 from algorithms.tables import TableSource
-from ui.data.importing import import_table
-from ui.data.table_panel import TablePanel
-from ui.discriminant.accuracy_view import AccuracyView
-from ui.discriminant.compare_view import CompareView
-from ui.discriminant.data_view import DataView
-from ui.discriminant.derived_list import DerivedList
-from ui.discriminant.priors_and_costs import PriorsAndCosts
-from ui.discriminant.rule_view import RuleView
-from ui.discriminant.samples_view import SamplesView
-from ui.discriminant.screen_view import ScreenView
-from ui.discriminant.stages_view import StagesView
-from ui.discriminant.table_slot import TableSlot
-from ui.discriminant.trace_view import TraceView
-from ui.discriminant.variable_list import VariableList
-from ui.workbench import Workbench
-from ui.workspace import Workspace
+from ui.discriminant.sidebar.derived_list import DerivedList
+from ui.discriminant.sidebar.priors_and_costs import PriorsAndCosts
+from ui.discriminant.sidebar.variable_list import VariableList
+from ui.discriminant.views.accuracy_view import AccuracyView
+from ui.discriminant.views.compare_view import CompareView
+from ui.discriminant.views.rule_view import RuleView
+from ui.discriminant.views.samples_view import SamplesView
+from ui.discriminant.views.screen_view import ScreenView
+from ui.discriminant.views.stages_view import StagesView
+from ui.discriminant.views.trace_view import TraceView
+from ui.shell.workbench import Workbench
+from ui.tables.data_view import DataView, StudyTable
+from ui.tables.importing import import_table, paste_table
+from ui.tables.input_slot import InputSlot
+from ui.tables.table_panel import TablePanel
+from ui.work.files import TABLE_FILES, ask_to_open
+from ui.work.workspace import Workspace
 
 
 class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
@@ -37,14 +38,14 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         super().__init__(workspace)
         self._awaiting_labels = False
         self._build_sidebar()
-        self.trace = self.add_view("Trace", TraceView())
-        self.screening = self.add_view("Screen", ScreenView())
-        self.accuracy = self.add_view("Accuracy", AccuracyView())
-        self.rule = self.add_view("Rule", RuleView())
-        self.stages = self.add_view("Stages", StagesView())
-        self.compare = self.add_view("Compare", CompareView())
-        self.samples = self.add_view("New samples", SamplesView())
-        self.data = self.add_view("Data", DataView(), of_inputs=True)
+        self.trace = self.add_view("trace", tr("Trace"), TraceView())
+        self.screening = self.add_view("screen", tr("Screen"), ScreenView())
+        self.accuracy = self.add_view("accuracy", tr("Accuracy"), AccuracyView())
+        self.rule = self.add_view("rule", tr("Rule"), RuleView())
+        self.stages = self.add_view("stages", tr("Stages"), StagesView())
+        self.compare = self.add_view("compare", tr("Compare"), CompareView())
+        self.samples = self.add_view("new samples", tr("New samples"), SamplesView())
+        self.data = self.add_view("data", tr("Data"), DataView(tables_of), of_inputs=True)
         for editor in (self.trace, self.stages, self.compare, self.samples, self.derived, self.priors_and_costs):
             editor.edited.connect(self.edit)
         # A refused edit redraws the list, which must wait until the tick has been handled.
@@ -52,14 +53,14 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         # The first view is built while the first analysis runs.
         QTimer.singleShot(20, self.trace, self.trace.prepare)
         self.data.edited.connect(self.set)
-        self.samples.load_requested.connect(self.slots["new_table"].load)
-        self.samples.paste_requested.connect(self.slots["new_table"].paste)
+        self.samples.load_requested.connect(partial(self._ask_for_table, "new_table"))
+        self.samples.paste_requested.connect(partial(self._paste_table, "new_table"))
 
     def open_files(self, paths: Sequence[Path]) -> None:
         import_table(self, paths, self.open_table)
 
     def open_table(self, source: TableSource) -> None:
-        self.load(f"Open {source.name}", lambda progress: first_study(source, progress))
+        self.load(tr("Open {name}", name=source.name), lambda progress: first_study(source, progress))
 
     def inspect(self, study: Study, progress: Progress) -> Overview:
         return overview_of(study, progress)
@@ -69,7 +70,8 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.table.show_source(study.table)
         self.derived.show_study(study)
         for field, slot in self.slots.items():
-            slot.show_source(getattr(study, field))
+            source = getattr(study, field)
+            slot.show_input(source.name if source else None, source)
         stepwise = selection.criterion != "none" and not selection.subset_size
         transforms = {study.variables.transform, *(transform for _, transform in study.variables.transforms)}
         self._transform.show_row("factor", "scale" in transforms)
@@ -92,7 +94,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
                 slot.panel.show_table(inputs.tables[field])
         choices = dict.fromkeys(filter(None, (*inputs.class_choices, inputs.class_column)))
         self._class.offer("class_column", choices.keys())
-        self._class.show_automatic("class_column", inputs.class_column or "none")
+        self._class.show_automatic("class_column", inputs.class_column or tr("none"))
         self._validation.offer(
             "column", (name for name in inputs.tables["table"].columns if name != inputs.class_column)
         )
@@ -109,7 +111,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
             self.reveal(self.trace)
         self._validation.hint("folds", str(result.folds.count))
         if result.study.validation.column is None:
-            self._validation.show_automatic("column", result.folds.column or "none")
+            self._validation.show_automatic("column", result.folds.column or tr("none"))
 
     def restyle(self) -> None:
         super().restyle()
@@ -120,11 +122,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.table, self.candidates, self.derived = TablePanel(), VariableList(), DerivedList()
         self.table.edited.connect(partial(self._set_table, "table"))
         self.priors_and_costs = PriorsAndCosts()
-        self.slots = {}
-        for field in ("new_table", "test_table"):
-            self.slots[field] = slot = TableSlot(TABLES[field], Study.model_fields[field].description or "")
-            slot.edited.connect(partial(self._set_table, field))
-            slot.loaded.connect(partial(self._take_table, field))
+        self.slots = {field: self._slot(field) for field in ("new_table", "test_table")}
         self._class = self.add_form("", Study, ["class_column"], choices=["class_column"])
         self._transform = self.add_form("variables", Variables, ["transform", "factor"])
         self._gas = self.add_form("variables", Variables, ["gas_floor", "background_rows"])
@@ -133,14 +131,29 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self._routing = self.add_form("staging", Staging, ["routing"])
         self._validation = self.add_form("validation", Validation, Validation.model_fields, choices=["column"])
         rule = self.add_form("classification", Classification, ["rule", "priors"])
-        self.add_section("Data", self.table, self._class)
-        self.add_section("Variables", self.candidates, self._transform, self.derived, self._gas)
-        self.add_section("Selection", self._selection)
+        self.add_section(tr("Data"), self.table, self._class)
+        self.add_section(tr("Variables"), self.candidates, self._transform, self.derived, self._gas)
+        self.add_section(tr("Selection"), self._selection)
         rare = self.add_form("selection", Selection, ["thresholds", "tolerance", "screen"])
-        self.add_section("More on selection", rare, folded=True)
-        self.add_section("Classification", rule, self.priors_and_costs, self._routing)
-        self.add_section("Validation", self._validation, folded=True)
-        self.add_section("Other samples", *self.slots.values(), self.add_form("", Study, ["fill_gaps"]))
+        self.add_section(tr("More on selection"), rare, folded=True)
+        self.add_section(tr("Classification"), rule, self.priors_and_costs, self._routing)
+        self.add_section(tr("Validation"), self._validation, folded=True)
+        self.add_section(tr("Other samples"), *self.slots.values(), self.add_form("", Study, ["fill_gaps"]))
+
+    def _slot(self, field: str) -> InputSlot:
+        tip = explanation_of(Study.model_fields[field])
+        choose, paste = partial(self._ask_for_table, field), partial(self._paste_table, field)
+        slot = InputSlot(field, TABLES[field], tip, choose=choose, paste=paste)
+        slot.panel.edited.connect(partial(self._set_table, field))
+        slot.removed.connect(lambda text: self.set(text, field, None))
+        return slot
+
+    def _ask_for_table(self, field: str) -> None:
+        take = partial(import_table, self, accepted=partial(self._take_table, field))
+        ask_to_open(self, TABLES[field], TABLE_FILES, take)
+
+    def _paste_table(self, field: str) -> None:
+        paste_table(self, partial(self._take_table, field))
 
     def _set_table(self, field: str, text: str, source: TableSource | None) -> None:
         self.set(text, field, source)
@@ -149,7 +162,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         training = self.study.table
         self.reveal(self.samples)
         self.load(
-            f"Load {source.name}",
+            tr("Load {name}", name=source.name),
             lambda progress: prepared_like(training, source, progress),
             lambda study, prepared: study.edit_at(field, prepared),
         )
@@ -158,3 +171,10 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
 def first_study(source: TableSource, progress: Progress) -> Study:
     """The class is written down only if the column is a clear choice; otherwise a joined label can still take over."""
     return Study(table=source, class_column=likeliest_class(source, progress, named_only=True))
+
+
+def tables_of(overview: Overview) -> dict[str, StudyTable]:
+    return {
+        field: StudyTable(TABLES[field], getattr(overview.study, field), table)
+        for field, table in overview.tables.items()
+    }

@@ -1,28 +1,34 @@
 """The prospectivity workbench."""
 
-from ui.files import TABLE_FILES
-from ui.introduction import Example, Introduction
+from algorithms.messages import message
+from ui.shell.introduction import Example, Introduction
+from ui.work.files import TABLE_FILES
 
 _RASTERS = "*.tif *.tiff hdr.adf *.asc *.ers *.grd *.img *.bil *.flt *.gxf *.nc *.jp2 *.dat"
 _VECTORS = "*.shp *.gpkg *.geojson *.json *.tab *.mif *.kml *.kmz *.zip *.gdbtable"
-GIS_FILES = (
-    f"Maps and tables ({_RASTERS} {_VECTORS} *.csv *.tsv *.txt *.xlsx *.xls *.ods);;"
-    f"Rasters ({_RASTERS});;Vectors ({_VECTORS});;{TABLE_FILES}"
+GIS_FILES = message(
+    "Maps and tables ({rasters} {vectors} *.csv *.tsv *.txt *.xlsx *.xls *.ods);;Rasters ({rasters});;Vectors "
+    "({vectors});;{table_files}",
+    rasters=_RASTERS,
+    vectors=_VECTORS,
+    table_files=TABLE_FILES,
 )
 
 INTRODUCTION = Introduction(
-    "Prospectivity",
-    "Where is the next deposit likely to be?",
-    "Bring known deposits and your evidence as it comes: geology, faults, geochemistry and geophysics, in any "
-    "coordinate system. Leave with a map, its uncertainty, ranked targets, and a fair test on unseen ground.",
-    GIS_FILES,
-    (
+    title=message("Prospectivity"),
+    question=message("Where is the next deposit likely to be?"),
+    purpose=message(
+        "Bring known deposits and your evidence as it comes: geology, faults, geochemistry and geophysics, in any "
+        "coordinate system. Leave with a map, its uncertainty, ranked targets, and a fair test on unseen ground."
+    ),
+    file_filter=GIS_FILES,
+    examples=(
         Example(
             "murchison",
-            "Murchison gold",
-            "255 gold deposits in Western Australia, mapped from the distance to faults and to greenstone.",
-            "Watkins and Hickman 1990, Geological Survey of Western Australia",
+            message("Murchison gold"),
+            message("255 gold deposits in Western Australia, mapped from the distance to faults and to greenstone."),
+            message("Watkins and Hickman 1990, Geological Survey of Western Australia"),
         ),
     ),
-    blank_start="Start an empty study",
+    blank_start=message("Start an empty study"),
 )

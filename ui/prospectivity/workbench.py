@@ -8,45 +8,64 @@ from typing import cast
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from algorithms.messages import Text, message, tr
 from algorithms.progress import Progress
-from algorithms.prospectivity import Ground, Model, Pattern, Result, Study, Targeting, Validation, Weighting
-from algorithms.prospectivity.export import write_map, write_targets
-from algorithms.prospectivity.inputs import Inputs, origins_of, read_inputs
-from algorithms.prospectivity.roles import PLACES, Use, put_to_use
-from ui.controls import menu_button
-from ui.data.table_panel import TablePanel
-from ui.files import ask_for_folder, ask_to_open, export
+from algorithms.prospectivity import (
+    Ground,
+    Model,
+    Pattern,
+    Result,
+    Study,
+    Targeting,
+    Validation,
+    Weighting,
+    write_map,
+    write_targets,
+)
+from algorithms.prospectivity.frontend import PLACES, Inputs, Use, origins_of, put_to_use, read_inputs
+from algorithms.tables import TableSource
 from ui.prospectivity import GIS_FILES
-from ui.prospectivity.adding import add_files
-from ui.prospectivity.data_view import DataView
-from ui.prospectivity.evidence_list import EvidenceList
-from ui.prospectivity.input_dialog import InputDialog
-from ui.prospectivity.input_slot import InputSlot
-from ui.prospectivity.layers_view import LayersView
-from ui.prospectivity.map_sheet import SHEET_FORMATS, MapSheet
-from ui.prospectivity.map_view import MapView
-from ui.prospectivity.model_view import ModelView
-from ui.prospectivity.targets_view import TargetsView
-from ui.prospectivity.threshold import Threshold
-from ui.prospectivity.validation_view import ValidationView
-from ui.prospectivity.weights_view import WeightsView
-from ui.text import Label
-from ui.workbench import Workbench
-from ui.workspace import Workspace
+from ui.prospectivity.map.sheet import SHEET_FORMATS, MapSheet
+from ui.prospectivity.map.threshold import Threshold
+from ui.prospectivity.sidebar.adding import add_files
+from ui.prospectivity.sidebar.evidence_list import EvidenceList
+from ui.prospectivity.sidebar.input_dialog import InputDialog
+from ui.prospectivity.views.layers_view import LayersView
+from ui.prospectivity.views.map_view import MapView
+from ui.prospectivity.views.model_view import ModelView
+from ui.prospectivity.views.targets_view import TargetsView
+from ui.prospectivity.views.validation_view import ValidationView
+from ui.prospectivity.views.weights_view import WeightsView
+from ui.shell.workbench import Workbench
+from ui.tables.data_view import DataView, StudyTable
+from ui.tables.input_slot import InputSlot
+from ui.widgets.controls import Option, menu_button
+from ui.widgets.text import Label
+from ui.work.files import ask_for_folder, ask_to_open, export
+from ui.work.workspace import Workspace
 
 SLOTS = {
-    "deposits": ("Known deposits", "Points, or a table with coordinate columns."),
-    "area": ("Study area", "Polygons or a raster. Without one, it is the ground that the first raster spans."),
-    "non_deposits": ("Barren sites", "Places known to hold no deposit. Without them, sites are drawn at random."),
-    "tenements": ("Tenements", "Targets are kept within these polygons, which are also ranked."),
-    "parcels": ("Polygons to rank", "Any polygons, such as ground open for application, to rank by their scores."),
+    "deposits": (message("Known deposits"), message("Points, or a table with coordinate columns.")),
+    "area": (
+        message("Study area"),
+        message("Polygons or a raster. Without one, it is the ground that the first raster spans."),
+    ),
+    "non_deposits": (
+        message("Barren sites"),
+        message("Places known to hold no deposit. Without them, sites are drawn at random."),
+    ),
+    "tenements": (message("Tenements"), message("Targets are kept within these polygons, which are also ranked.")),
+    "parcels": (
+        message("Polygons to rank"),
+        message("Any polygons, such as ground open for application, to rank by their scores."),
+    ),
 }
-GUIDE = (
-    "A map needs two things. Add them on the left, or drop files or a whole folder on this window.\n\n"
-    "1. Known deposits: points, or a table with coordinate columns.\n\n"
-    "2. Evidence: rasters, geology polygons, faults or samples, in any coordinate system."
+GUIDE = message(
+    "A map needs two things. Add them on the left, or drop files or a whole folder on this window.\n\n1. Known "
+    "deposits: points, or a table with coordinate columns.\n\n2. Evidence: rasters, geology polygons, faults or "
+    "samples, in any coordinate system."
 )
-TARGET_FORMATS = {".gpkg": "GeoPackage", ".csv": "CSV", ".xlsx": "Excel workbook"}
+TARGET_FORMATS: dict[str, Text] = {".gpkg": "GeoPackage", ".csv": "CSV", ".xlsx": message("Excel workbook")}
 
 
 class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
@@ -56,25 +75,25 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         super().__init__(workspace)
         self._build_sidebar()
         self.threshold = Threshold(self)
-        self.threshold.settled.connect(lambda top: self.set("Move the threshold", "targets.top", top, "threshold"))
-        self.map_view = self.add_view("Map", MapView(self.threshold))
-        self.test_view = self.add_view("Test", ValidationView(self.threshold))
-        self.targets_view = self.add_view("Targets", TargetsView(self.threshold))
-        self.add_view("Layers", LayersView())
-        self.weights_view = self.add_view("Weights of evidence", WeightsView())
-        self.add_view("Model", ModelView())
-        self.data_view = self.add_view("Data", DataView(), of_inputs=True)
+        self.threshold.settled.connect(lambda top: self.set(tr("Move the threshold"), "targets.top", top, "threshold"))
+        self.map_view = self.add_view("map", tr("Map"), MapView(self.threshold))
+        self.test_view = self.add_view("test", tr("Test"), ValidationView(self.threshold))
+        self.targets_view = self.add_view("targets", tr("Targets"), TargetsView(self.threshold))
+        self.add_view("layers", tr("Layers"), LayersView())
+        self.weights_view = self.add_view("weights of evidence", tr("Weights of evidence"), WeightsView())
+        self.add_view("model", tr("Model"), ModelView())
+        self.data_view = self.add_view("data", tr("Data"), DataView(tables_of), of_inputs=True)
         self.weights_view.pattern_chosen.connect(self._set_pattern)
-        self.data_view.edited.connect(self.set)
+        self.data_view.edited.connect(self._set_attributes)
         self._guide = Label(GUIDE, "lead", wrap=True)
         self._guide.setContentsMargins(60, 0, 60, 60)
         cast(QGridLayout, cast(QWidget, self.tabs.widget(0)).layout()).addWidget(self._guide, 0, 0)
-        exports = {
-            "Map on show as GeoTIFF…": self._export_map,
-            "Targets…": self._export_targets,
-            "Print-ready map…": self._export_sheet,
-        }
-        self._export = menu_button("Export", exports, picture="export")
+        exports = [
+            Option("map on show as geotiff", tr("Map on show as GeoTIFF…"), self._export_map),
+            Option("targets", tr("Targets…"), self._export_targets),
+            Option("print ready map", tr("Print-ready map…"), self._export_sheet),
+        ]
+        self._export = menu_button(tr("Export"), exports, picture="export", key="export")
         self.tabs.setCornerWidget(self._export)
 
     def open_files(self, paths: Sequence[Path], role: str = "") -> None:
@@ -86,12 +105,8 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
 
     def show_study(self, study: Study) -> None:
         for role, slot in self._slots.items():
-            slot.show_origin(study.value_at(PLACES[role]))
-        table = study.deposits.table if study.deposits else None
-        self.table_panel.setVisible(table is not None)
-        if table:
-            self.table_panel.show_source(table)
-            self._slots["deposits"].describe("from a table")
+            origin = study.value_at(PLACES[role])
+            slot.show_input(origin.name if origin else None, origin.table if role == "deposits" and origin else None)
         self.evidence.show_layers(study.layers)
         self._slots["non_deposits"].setVisible(study.model.training == "sites")
         self._kernel.show_row("degree", study.model.kernel == "polynomial")
@@ -120,19 +135,12 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._guide.hide()
 
     def _build_sidebar(self) -> None:
-        self._slots = {role: InputSlot(*words) for role, words in SLOTS.items()}
-        for role, slot in self._slots.items():
-            title = SLOTS[role][0].lower()
-            slot.asked.connect(
-                partial(ask_to_open, self, f"Choose {title}", GIS_FILES, partial(self.open_files, role=role))
-            )
-            slot.opened.connect(partial(self._open_input, PLACES[role]))
-            slot.removed.connect(partial(self.set, f"Remove {title}", PLACES[role], None))
-        self.table_panel = TablePanel()
+        self._slots = {role: self._slot(role) for role in SLOTS}
+        self.table_panel = self._slots["deposits"].panel
         self.table_panel.edited.connect(lambda text, source: self.set(text, "deposits.table", source))
         self.evidence = EvidenceList(
-            lambda: ask_to_open(self, "Add evidence", GIS_FILES, self.open_files),
-            lambda: ask_for_folder(self, "Add a folder", lambda folder: self.open_files([folder])),
+            lambda: ask_to_open(self, tr("Add evidence"), GIS_FILES, self.open_files),
+            lambda: ask_for_folder(self, tr("Add a folder"), lambda folder: self.open_files([folder])),
         )
         self.evidence.edited.connect(lambda text, layers: self.set(text, "layers", layers))
         self.evidence.opened.connect(lambda at: self._open_input(f"layers.{at}."))
@@ -142,31 +150,48 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._kernel = self.add_form("model", Model, ["kernel", "degree", "c", "width", "binary", "hyperprior", "seed"])
         self._weights = self.add_form("weights", Weighting, Weighting.model_fields)
         targets = self.add_form("targets", Targeting, ["top", "away", "smallest"])
-        self.add_section("Deposits", self._slots["deposits"], self.table_panel)
-        self.add_section("Evidence", self.evidence, self._slots["area"], self._ground)
-        self.add_section("Model and test", self._model, self._slots["non_deposits"], self._test)
-        self.add_section("Targets", targets, self._slots["tenements"], self._slots["parcels"])
-        self.add_section("Kernel and parameters", self._kernel, folded=True)
-        self.add_section("Weights of evidence", self._weights, folded=True)
+        self.add_section(tr("Deposits"), self._slots["deposits"])
+        self.add_section(tr("Evidence"), self.evidence, self._slots["area"], self._ground)
+        self.add_section(tr("Model and test"), self._model, self._slots["non_deposits"], self._test)
+        self.add_section(tr("Targets"), targets, self._slots["tenements"], self._slots["parcels"])
+        self.add_section(tr("Kernel and parameters"), self._kernel, folded=True)
+        self.add_section(tr("Weights of evidence"), self._weights, folded=True)
         folds = self.add_form("validation", Validation, ["folds", "repeats", "seed"])
-        self.add_section("Folds and thinning", folds, self.add_form("ground", Ground, ["one_per_cell"]), folded=True)
+        self.add_section(
+            tr("Folds and thinning"), folds, self.add_form("ground", Ground, ["one_per_cell"]), folded=True
+        )
+
+    def _slot(self, role: str) -> InputSlot:
+        title, tip = SLOTS[role]
+        choose = partial(ask_to_open, self, title, GIS_FILES, partial(self.open_files, role=role))
+        slot = InputSlot(role, title, tip, choose=choose, details=partial(self._open_input, PLACES[role]))
+        slot.removed.connect(lambda text: self.set(text, PLACES[role], None))
+        return slot
+
+    def _set_attributes(self, text: str, path: str, source: TableSource) -> None:
+        self.set(text, path, self.study.value_at(path).with_attributes(source))
 
     def _add(self, uses: tuple[Use, ...]) -> None:
         if self.METHOD in self.workspace.studies:
-            self.edit("Add data", lambda study: put_to_use(study, uses))
+            self.edit(tr("Add data"), lambda study: put_to_use(study, uses))
         else:
-            self.load("Open data", lambda _: put_to_use(Study(), uses))
+            self.load(tr("Open data"), lambda _: put_to_use(Study(), uses))
 
     def _open_input(self, start: str) -> None:
         study = self.study
-        path = next(path for path, _, _ in origins_of(study) if path.startswith(start))
+        path = next((path for path, _, _ in origins_of(study) if path.startswith(start)), None)
+        if path is None:
+            self.workspace.said.emit(tr("This layer is made from another; open that one's details."))
+            return
         table = self.inputs.tables.get(path) if self.inputs else None
-        InputDialog(self, study, path, table, partial(self.set, "Change details")).open()
+        InputDialog(
+            parent=self, study=study, path=path, table=table, accepted=partial(self.set, tr("Change details"))
+        ).open()
 
     def _set_pattern(self, name: str, pattern: Pattern) -> None:
         for at, layer in enumerate(self.study.layers):
             if layer.name == name:
-                self.set(f"Split {name}", f"layers.{at}.pattern", pattern)
+                self.set(tr("Split {name}", name=name), f"layers.{at}.pattern", pattern)
 
     def _export_map(self) -> None:
         if result := self.result:
@@ -180,4 +205,12 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
     def _export_sheet(self) -> None:
         if result := self.result:
             sheet = MapSheet(result, self.map_view.key_in(result), self.map_view.shown_overlays)
-            export(self, "Prospectivity map", SHEET_FORMATS, sheet.write)
+            export(self, tr("Prospectivity map"), SHEET_FORMATS, sheet.write)
+
+
+def tables_of(inputs: Inputs) -> dict[str, StudyTable]:
+    return {
+        path: StudyTable(f"{title}: {origin.name}", inputs.study.value_at(path).attributes, inputs.tables[path])
+        for path, title, origin in origins_of(inputs.study)
+        if path in inputs.tables
+    }

@@ -14,6 +14,7 @@ from pyogrio.errors import DataLayerError, DataSourceError
 from algorithms.arrays import Array
 from algorithms.io.atomic import replacing
 from algorithms.io.gis.rasters import raised_by_gdal
+from algorithms.messages import tr
 from algorithms.progress import Progress, silent
 
 NODATA = -9999.0
@@ -40,7 +41,7 @@ def write_geotiff(
             ) as dataset:
                 dataset.set_band_description(1, description)
                 for top in range(0, height, TILE):
-                    progress(top / height, f"Writing {path.name}")
+                    progress(top / height, tr("Writing {name}", name=path.name))
                     values = rows_of(slice(top, min(top + TILE, height)))
                     values = np.where(np.isnan(values), NODATA, values).astype(np.float32, copy=False)
                     dataset.write(values, 1, window=((top, top + len(values)), (0, width)))

@@ -6,8 +6,9 @@ from pathlib import Path
 from algorithms.errors import InputError, LimitError
 from algorithms.io.atomic import replacing
 from algorithms.io.networks import bif, hugin, xdsl, xmlbif
-from algorithms.io.networks.network import Network
 from algorithms.io.text import read_text
+from algorithms.messages import message, tr
+from algorithms.network.graph import Network
 
 __all__ = ["NETWORK_FORMATS", "Network", "is_network_file", "read_network", "write_network"]
 
@@ -15,35 +16,69 @@ NETWORK_FORMATS = {".xdsl": "GeNIe", ".bif": "BIF", ".net": "Hugin", ".xmlbif": 
 LARGEST_FILE_BYTES = 50_000_000
 _MODULES = {".xdsl": xdsl, ".bif": bif, ".net": hugin, ".xmlbif": xmlbif, ".bifxml": xmlbif, ".xml": xmlbif}
 _OTHER_PROGRAMS = (".dne", ".neta", ".dsl", ".hkb", ".oobn", ".xbl", ".cmpx")
-_ADVICE = "Save the network as .xdsl, .bif, .net or .xmlbif."
+_ADVICE = message("Save the network as .xdsl, .bif, .net or .xmlbif.")
 
 
 def is_network_file(path: Path) -> bool:
+    """Whether a file is named like a network.
+
+    Parameters
+    ----------
+    path : Path
+        The file; its ending gives the format.
+
+    Returns
+    -------
+    bool
+        True also for the formats of other programs that are refused by name.
+    """
     return _ending(path) in (*_MODULES, *_OTHER_PROGRAMS)
 
 
 def read_network(path: Path | str) -> Network:
+    """Read a .xdsl, .bif, .net or .xmlbif file.
+
+    Parameters
+    ----------
+    path : Path
+        The file; its ending gives the format.
+
+    Returns
+    -------
+    Network
+        With its layout and any notices.
+    """
     path = Path(path)
     module = _MODULES.get(_ending(path))
     if module is None:
-        raise InputError(f"'{path.name}' is not in a network format that Footwall reads. {_ADVICE}")
+        raise InputError(
+            "'{name}' is not in a network format that Footwall reads. {advice}", name=path.name, advice=_ADVICE
+        )
     try:
         text = _text(path)
         # Weka and JavaBayes write XMLBIF under the ending .bif.
         network: Network = (xmlbif if module is bif and re.match(r"\s*<", text) else module).read(text)
     except OSError as error:
-        raise InputError(f"Cannot read '{path}': {error.strerror}.") from error
+        raise InputError("Cannot read '{path}': {strerror}.", path=path, strerror=error.strerror) from error
     except InputError as error:
         kind = LimitError if isinstance(error, LimitError) else InputError
-        raise kind(f"Cannot open '{path.name}': {error}") from None
+        raise kind(tr("Cannot open '{name}': {error}", name=path.name, error=error)) from None
     return network
 
 
 def write_network(network: Network, path: Path | str) -> None:
-    """The format follows the ending. Names become safe identifiers, and travel beside them as labels."""
+    """Write a network. Names become safe identifiers, and travel beside them as labels.
+
+    Parameters
+    ----------
+    network : Network
+        As read, learned or edited.
+    path : Path
+        The file; its ending gives the format.
+    """
     module = _MODULES.get(Path(path).suffix.lower())
     if module is None:
-        raise InputError(f"Cannot write a network as '{Path(path).name}'. {_ADVICE}")
+        raise InputError("Cannot write a network as '{name}'. {advice}", name=Path(path).name, advice=_ADVICE)
     with replacing(path) as scratch:
         scratch.write_text(module.write(network), encoding="utf-8")
 

@@ -20,8 +20,8 @@ from algorithms.io.networks.declarations import (
     spelled,
     take_property,
 )
-from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import parse
+from algorithms.network.graph import Network
 
 # Labels in real files hold spaces, brackets and signs, so lists of them are single tokens that are split later.
 _GRAMMAR = r"""
@@ -58,10 +58,10 @@ def read(text: str) -> Network:
         names = [_bare(child)] if bar or _bare(child) in known else _words(child)
         names += [_bare(given)] if _bare(given) in known else _split(given)
         if not names or names[0] not in known:
-            raise InputError(f"line {family.line} gives probabilities for an undeclared node. Declare it.")
+            raise InputError("line {line} gives probabilities for an undeclared node. Declare it.", line=family.line)
         node = known[names[0]]
         if node.table:
-            raise InputError(f"'{node.identifier}' has two tables. Delete one.")
+            raise InputError("'{identifier}' has two tables. Delete one.", identifier=node.identifier)
         node.parents, node.table = names[1:], partial(_table, node.identifier, entries)
     return assemble(nodes)
 
@@ -97,7 +97,12 @@ def _variable(parts: list[Any], kinds: dict[str, str]) -> Declared:
         elif states:
             node.states = _split(states[1:-1], int(count))
             if len(node.states) != int(count):
-                raise InputError(f"'{node.identifier}' announces {count} states but lists {len(node.states)}.")
+                raise InputError(
+                    "'{identifier}' announces {count} states but lists {other_count}.",
+                    identifier=node.identifier,
+                    count=count,
+                    other_count=len(node.states),
+                )
     return node
 
 
@@ -111,21 +116,36 @@ def _table(name: str, entries: list[Any], family: States) -> Floats:
         values, line = numbers_in(entry.children[-1], name), entry.children[-1].line
         needed = table.size if entry.data == "table" else shape[-1]
         if values.size != needed:
-            raise InputError(f"line {line} needs {needed:,} probabilities of '{name}' but has {values.size:,}.")
+            raise InputError(
+                "line {line} needs {needed:,} probabilities of '{name}' but has {size:,}.",
+                line=line,
+                needed=needed,
+                name=name,
+                size=values.size,
+            )
         if entry.data == "row":
             key = _split(entry.children[0][1:-1], len(places))
             if len(key) != len(places) or any(state not in known for state, known in zip(key, places, strict=True)):
-                raise InputError(f"line {line} does not name one state for each parent of '{name}'. Correct it.")
+                raise InputError(
+                    "line {line} does not name one state for each parent of '{name}'. Correct it.", line=line, name=name
+                )
             at = tuple(known[state] for state, known in zip(key, places, strict=True))
             table[at], given[at] = values, True
         elif given.any():
-            raise InputError(f"line {line} gives the probabilities of '{name}' a second time. Delete it.")
+            raise InputError(
+                "line {line} gives the probabilities of '{name}' a second time. Delete it.", line=line, name=name
+            )
         else:
             # In a BIF `table`, the node's own state changes slowest.
             whole = entry.data == "table"
             table[...], given[...] = np.moveaxis(values.reshape(-1, *shape[:-1]), 0, -1) if whole else values, True
     if not given.all():
-        raise InputError(f"the table of '{name}' lacks {np.sum(~given):,} of its {given.size:,} rows. Add them.")
+        raise InputError(
+            "the table of '{name}' lacks {count:,} of its {size:,} rows. Add them.",
+            name=name,
+            count=np.sum(~given),
+            size=given.size,
+        )
     return table
 
 

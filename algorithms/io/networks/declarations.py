@@ -12,7 +12,8 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
-from algorithms.io.networks.network import Network, Point, check_size, refuse_cycles
+from algorithms.messages import tr
+from algorithms.network.graph import Network, Point, check_size, refuse_cycles
 from algorithms.phrases import commas, figure, listed, quoted
 
 ROUNDING = 0.02
@@ -21,10 +22,29 @@ FARTHEST = 1e6
 MARGIN = 100
 # Words that some program's grammar reserves.
 _RESERVED = (
-    "network", "variable", "probability", "property", "type", "discrete", "table", "default", "net", "node", "data",
-    "potential", "states", "label", "position", "experience", "continuous", "decision", "utility", "function",
-    "class", "instance",
-)  # fmt: skip
+    "network",
+    "variable",
+    "probability",
+    "property",
+    "type",
+    "discrete",
+    "table",
+    "default",
+    "net",
+    "node",
+    "data",
+    "potential",
+    "states",
+    "label",
+    "position",
+    "experience",
+    "continuous",
+    "decision",
+    "utility",
+    "function",
+    "class",
+    "instance",
+)
 
 States = Sequence[Sequence[str]]
 
@@ -60,11 +80,11 @@ def assemble(nodes: Sequence[Declared]) -> Network:
         if node.position and all(abs(value) < FARTHEST for value in node.position)
     }
     return Network(
-        names,
-        tuple(_shown(node.states, node.state_labels) for node in nodes),
-        parents,
-        tuple(tables),
-        positions if len(set(positions.values())) > 1 or len(nodes) == 1 else {},
+        names=names,
+        states=tuple(_shown(node.states, node.state_labels) for node in nodes),
+        parents=parents,
+        tables=tuple(tables),
+        positions=positions if len(set(positions.values())) > 1 or len(nodes) == 1 else {},
     )
 
 
@@ -88,8 +108,9 @@ def refuse_kinds(kinds: Mapping[str, str]) -> None:
     if kinds:
         named = listed((f"'{name}' ({kind})" for name, kind in kinds.items()), 12)
         raise InputError(
-            f"it holds nodes that a discrete Bayesian network cannot: {named}. "
-            "Remove them, or turn them into chance nodes, in the program that made the file."
+            "it holds nodes that a discrete Bayesian network cannot: {named}. Remove them, or turn them into chance "
+            "nodes, in the program that made the file.",
+            named=named,
         )
 
 
@@ -98,7 +119,9 @@ def numbers_in(text: str, owner: str) -> Floats:
         return np.array(text.replace(",", " ").split(), dtype=float)
     except ValueError as error:
         culprit = str(error).rpartition(": ")[2][:40]
-        raise InputError(f"the entry of '{owner}' holds {culprit}, which is not a number. Correct it.") from None
+        raise InputError(
+            "the entry of '{owner}' holds {culprit}, which is not a number. Correct it.", owner=owner, culprit=culprit
+        ) from None
 
 
 def listed_table(text: str, owner: str) -> Callable[[States], Floats]:
@@ -138,33 +161,48 @@ def take_property(node: Declared, text: str) -> None:
 def _check(nodes: Sequence[Declared]) -> None:
     if not nodes:
         raise InputError("it holds no nodes. Choose a Bayesian network file.")
-    _refuse_repeats((node.identifier for node in nodes), "the nodes")
+    _refuse_repeats((node.identifier for node in nodes), tr("the nodes"))
     known = {node.identifier for node in nodes}
     for node in nodes:
         if not node.states:
-            raise InputError(f"'{node.identifier}' has no states. Give it some.")
-        _refuse_repeats(node.states, f"the states of '{node.identifier}'")
-        _refuse_repeats(node.parents, f"the parents of '{node.identifier}'")
+            raise InputError("'{identifier}' has no states. Give it some.", identifier=node.identifier)
+        _refuse_repeats(node.states, tr("the states of '{identifier}'", identifier=node.identifier))
+        _refuse_repeats(node.parents, tr("the parents of '{identifier}'", identifier=node.identifier))
         if unknown := [parent for parent in node.parents if parent not in known]:
-            raise InputError(f"'{node.identifier}' depends on {quoted(unknown)}, which is not declared. Declare it.")
+            raise InputError(
+                "'{identifier}' depends on {unknown}, which is not declared. Declare it.",
+                identifier=node.identifier,
+                unknown=quoted(unknown),
+            )
 
 
 def _refuse_repeats(names: Iterable[str], among: str) -> None:
     counts = Counter(names)
     if "" in counts:
-        raise InputError(f"one of {among} has no name. Give it one.")
+        raise InputError("one of {among} has no name. Give it one.", among=among)
     if repeated := [name for name, count in counts.items() if count > 1]:
-        raise InputError(f"{quoted(repeated)} stands twice among {among}. Give each a name of its own.")
+        raise InputError(
+            "{repeated} stands twice among {among}. Give each a name of its own.",
+            repeated=quoted(repeated),
+            among=among,
+        )
 
 
 def _table(node: Declared, family: States, shape: tuple[int, ...]) -> Floats:
     if node.table is None:
-        raise InputError(f"'{node.identifier}' has no table of probabilities. Add one.")
+        raise InputError("'{identifier}' has no table of probabilities. Add one.", identifier=node.identifier)
     values, needed = node.table(family), int(np.prod(shape))
     if values.size != needed:
-        raise InputError(f"'{node.identifier}' needs {needed:,} probabilities but has {values.size:,}. Correct it.")
+        raise InputError(
+            "'{identifier}' needs {needed:,} probabilities but has {size:,}. Correct it.",
+            identifier=node.identifier,
+            needed=needed,
+            size=values.size,
+        )
     if not np.all((values >= 0) & (values < 1e300)):
-        raise InputError(f"the table of '{node.identifier}' holds a negative or undefined number. Correct it.")
+        raise InputError(
+            "the table of '{identifier}' holds a negative or undefined number. Correct it.", identifier=node.identifier
+        )
     return values.reshape(shape)
 
 

@@ -18,8 +18,8 @@ from algorithms.io.networks.declarations import (
     spelled,
     take_property,
 )
-from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import STRING, parse
+from algorithms.network.graph import Network
 
 _GRAMMAR = r"""
 start: _item* | "class" WORD "{" (_item | attribute)* "}"
@@ -55,9 +55,9 @@ def read(text: str) -> Network:
         if name in kinds:
             continue
         if name not in known:
-            raise InputError(f"line {family.line} gives probabilities for an undeclared node. Declare it.")
+            raise InputError("line {line} gives probabilities for an undeclared node. Declare it.", line=family.line)
         if known[name].table:
-            raise InputError(f"'{name}' has two tables. Delete one.")
+            raise InputError("'{name}' has two tables. Delete one.", name=name)
         known[name].parents = given.split()
         if "data" in attributes:
             known[name].table = listed_table(re.sub("[()]", " ", attributes["data"]), name)

@@ -25,7 +25,9 @@ def parse(grammar: str, text: str, comment: str) -> Any:
         if getattr(getattr(error, "token", None), "type", "") == "$END":
             raise InputError("it ends too soon. Export it again.") from None
         near = " ".join(text[error.pos_in_stream :][:30].split())
-        raise InputError(f"line {error.line} cannot be understood at '{near}'. Correct it.") from None
+        raise InputError(
+            "line {line} cannot be understood at '{near}'. Correct it.", line=error.line, near=near
+        ) from None
 
 
 @cache
@@ -44,7 +46,7 @@ def parse_xml(text: str) -> Element:
     except DefusedXmlException:
         raise InputError("it declares XML entities, which a network does not need. Export it again.") from None
     except (ElementTree.ParseError, ValueError) as error:
-        raise InputError(f"it is not well-formed XML ({error}). Export it again.") from None
+        raise InputError("it is not well-formed XML ({error}). Export it again.", error=error) from None
     return root
 
 

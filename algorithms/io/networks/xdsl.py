@@ -19,8 +19,9 @@ from algorithms.io.networks.declarations import (
     refuse_kinds,
     spelled,
 )
-from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import parse_xml, xml_text
+from algorithms.messages import tr
+from algorithms.network.graph import Network
 from algorithms.notices import note
 
 HALF_WIDTH, HALF_HEIGHT = 60, 20
@@ -30,7 +31,7 @@ def read(text: str) -> Network:
     root = parse_xml(text)
     elements = root.findall("nodes/*")
     kinds = {e.get("id", ""): e.tag for e in elements if e.tag not in ("cpt", "deterministic", "noisymax")}
-    kinds |= {e.get("id", ""): "changes over time" for e in elements if e.get("dynamic")}
+    kinds |= {e.get("id", ""): tr("changes over time") for e in elements if e.get("dynamic")}
     refuse_kinds(kinds)
     drawn = {element.get("id"): element for element in root.iterfind("extensions/genie//node")}
     network = assemble([_node(element, drawn.get(element.get("id"))) for element in elements])
@@ -92,7 +93,11 @@ def _deterministic(name: str, element: Element, family: States) -> Floats:
     places = {state: at for at, state in enumerate(family[-1])}
     results, needed = element.findtext("resultingstates", "").split(), np.prod(list(map(len, family[:-1])), dtype=int)
     if len(results) != needed or not places.keys() >= set(results):
-        raise InputError(f"'{name}' must name one of its states for each of {needed:,} rows. Correct it in GeNIe.")
+        raise InputError(
+            "'{name}' must name one of its states for each of {needed:,} rows. Correct it in GeNIe.",
+            name=name,
+            needed=needed,
+        )
     return np.eye(len(places))[[places[state] for state in results]]
 
 
@@ -103,7 +108,9 @@ def _noisy_max(name: str, element: Element, family: States) -> Floats:
     strengths = numbers_in(element.findtext("strengths", ""), name)
     if not strengths.size:
         strengths = np.array([state for size in sizes for state in range(size)])
-    damaged = InputError(f"the noisy-MAX parameters of '{name}' do not fit its parents. Correct them in GeNIe.")
+    damaged = InputError(
+        "the noisy-MAX parameters of '{name}' do not fit its parents. Correct them in GeNIe.", name=name
+    )
     if parameters.size != (sum(sizes) + 1) * own or strengths.size != sum(sizes):
         raise damaged
     if not np.all((parameters >= 0) & (parameters <= 1 + 1e-6)):

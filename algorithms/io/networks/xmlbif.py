@@ -13,8 +13,8 @@ from algorithms.io.networks.declarations import (
     spelled,
     take_property,
 )
-from algorithms.io.networks.network import Network
 from algorithms.io.networks.syntax import parse_xml, xml_text
+from algorithms.network.graph import Network
 
 
 def read(text: str) -> Network:
@@ -34,9 +34,9 @@ def read(text: str) -> Network:
     for definition in (*root.iterfind("NETWORK/DEFINITION"), *root.iterfind("NETWORK/PROBABILITY")):
         name = "".join(_texts(definition, "FOR"))
         if name not in known:
-            raise InputError(f"it gives probabilities for '{name}', which is not declared. Declare it.")
+            raise InputError("it gives probabilities for '{name}', which is not declared. Declare it.", name=name)
         if known[name].table:
-            raise InputError(f"'{name}' has two tables. Delete one.")
+            raise InputError("'{name}' has two tables. Delete one.", name=name)
         known[name].parents = _texts(definition, "GIVEN")
         known[name].table = listed_table(" ".join(_texts(definition, "TABLE")), name)
     return assemble(nodes)

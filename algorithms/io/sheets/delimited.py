@@ -15,6 +15,7 @@ from pyarrow import csv as arrow_csv
 from algorithms.errors import InputError
 from algorithms.io.limits import check_shape
 from algorithms.io.sheets.sheet import Cells, Sheet, text_cells
+from algorithms.messages import tr
 from algorithms.progress import Progress, part, silent
 from algorithms.threads import in_parallel
 
@@ -29,7 +30,7 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
     """Uses up the pieces of `text`. Lines may differ in length; the separator " " stands for any run of blanks."""
     if any("\0" in piece for piece in text):
         raise InputError(
-            f"'{name}' is not text, or is damaged: it holds NUL characters. Check its encoding (--encoding)."
+            "'{name}' is not text, or is damaged: it holds NUL characters. Check its encoding (--encoding).", name=name
         )
     quoted = any('"' in piece for piece in text)
     lines = sum(piece.count("\n") for piece in text) + 1 if quoted else 0
@@ -40,13 +41,15 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
         head = islice(csv.reader(io.StringIO(text[0][:SAMPLE_CHARACTERS], newline=""), delimiter=separator), 200)
         widths = Counter(len(cells) for cells in head if cells)
         if not widths:
-            raise InputError(f"'{name}' is empty.")
+            raise InputError("'{name}' is empty.", name=name)
         usual = max(widths, key=lambda width: (widths[width], width))
         check_shape(name, 1, max(widths))
         columns, uneven = _parse(name, text, separator, usual, progress)
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
-            f"Cannot split '{name}' into cells ({str(error)[:80]}). Look for a quotation mark that is never closed."
+            "Cannot split '{name}' into cells ({error}). Look for a quotation mark that is never closed.",
+            name=name,
+            error=str(error)[:80],
         ) from None
     lengths = np.full(len(columns[0]) + len(uneven), usual, dtype=np.intp)
     lengths[list(uneven)] = [len(cells) for cells in uneven.values()]
@@ -55,12 +58,15 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
         columns = _with_uneven_lines(columns, uneven, int(lengths.max()))
     if len(lengths) < lines:
         _refuse_open_quotes(name, columns, separator, usual)
-    for position, cells in enumerate(in_parallel(text_cells, columns, part(progress, 0.7, 1), f"Reading {name}")):
+    for position, cells in enumerate(
+        in_parallel(text_cells, columns, part(progress, 0.7, 1), tr("Reading {name}", name=name))
+    ):
         columns[position] = cells
     return Sheet(columns, lengths=lengths, found={"separator": separator})
 
 
 def _separator(text: str) -> str:
+    # CleverCSV decides between rivals. With one candidate it is spared, since importing it takes a quarter of a second.
     # Titles and headers are prose, so the lines further down tell the separator best.
     lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].splitlines()[:80] if line.strip()]
     lines = lines[-max(4, min(DIALECT_LINES, len(lines) * 2 // 3)) :]
@@ -71,7 +77,7 @@ def _separator(text: str) -> str:
         return " " if 2 * sum(bool(re.search(r"\d\S* +\S|\S +[-+.]?\d", line)) for line in lines) > len(lines) else "\t"
     if len(candidates) == 1:
         return candidates[0]
-    import clevercsv  # Takes a quarter of a second.
+    import clevercsv
 
     try:
         dialect = clevercsv.Detector().detect(sample, delimiters=candidates)
@@ -112,7 +118,7 @@ def _parse(
         batches.append(batch)
         rows += batch.num_rows
         check_shape(name, rows + len(others), width)
-        progress(0.7 * min(1, len(batches) * BLOCK_BYTES / content.size), f"Reading {name}")
+        progress(0.7 * min(1, len(batches) * BLOCK_BYTES / content.size), tr("Reading {name}", name=name))
     uneven = {
         at: next(csv.reader(io.StringIO(line, newline=""), delimiter=separator), []) for at, line in others.items()
     }
@@ -127,7 +133,11 @@ def _refuse_open_quotes(name: str, columns: list[Cells], separator: str, width: 
         for at in pc.indices_nonzero(swallowing).to_pylist()[:1000]:
             inner = cells[at].as_py().splitlines()[1:]
             if sum(line.count(separator) == width - 1 for line in inner) >= (2 if at < len(cells) - 1 else 1):
-                raise InputError(f"Line {at + 1} of '{name}' opens a quotation mark and does not close it. Remove it.")
+                raise InputError(
+                    "Line {at} of '{name}' opens a quotation mark and does not close it. Remove it.",
+                    at=at + 1,
+                    name=name,
+                )
 
 
 def _encoded(text: list[str]) -> Any:

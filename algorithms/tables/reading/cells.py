@@ -168,7 +168,7 @@ def _read_measurements(raw: RawColumn, numbers: Numbers, options: ReadOptions) -
     # Marked with a question mark if it would pass for a number when the column is read again.
     strays = pc.replace_substring_regex(raw.cells, r"^(.*[0-9].*)$", r"\1 ?") if numbers.own_units else raw.cells
     held = _categories(pc.if_else(unread, strays, text_cells(values)), merge=False)[0]
-    return ReadColumn(held, numbers.unit, limit, stray, +counts)
+    return ReadColumn(values=held, unit=numbers.unit, limit=limit, stray=stray, counts=+counts)
 
 
 def _convert(values: Floats, numbers: Numbers, other_units: Sequence[tuple[slice, str]]) -> int:

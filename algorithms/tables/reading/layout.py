@@ -26,13 +26,13 @@ _REMARKS = re.compile("remark|comment|note|descr|flag|备注|说明", re.IGNOREC
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class FoundTable:
     columns: list[RawColumn]
     header_row: int
     notices: tuple[Notice, ...] = ()
 
 
-def find_table(name: str, sheet: Sheet, options: ReadOptions) -> Layout:
+def find_table(name: str, sheet: Sheet, options: ReadOptions) -> FoundTable:
     if sheet.names is not None:
         columns = [
             RawColumn(
@@ -44,7 +44,7 @@ def find_table(name: str, sheet: Sheet, options: ReadOptions) -> Layout:
             )
             for final, given, cells in zip(_distinct(sheet.names), sheet.names, sheet.columns, strict=True)
         ]
-        return Layout(columns, header_row=0)
+        return FoundTable(columns, header_row=0)
     filled = np.zeros(len(sheet.columns[0]), dtype=np.intp)
     for cells in sheet.columns:
         filled += filled_cells(cells)
@@ -59,7 +59,7 @@ def find_table(name: str, sheet: Sheet, options: ReadOptions) -> Layout:
     header = _aligned(name, sheet, _with_footer_limits(sheet, header, asides), body)
     used = [at for at, cells in enumerate(sheet.columns) if header.names[at] or filled_cells(cells)[body].any()]
     final = dict(zip(used, _distinct([header.names[at] for at in used]), strict=True))
-    notices = list(_notices(name, sheet, header, asides, body, final))
+    notices = list(_notices(name, sheet=sheet, header=header, asides=asides, body=body, final=final))
     cells = {at: _taken(sheet.columns[at], body) for at in used}
 
     kept = np.ones(len(body), dtype=bool)
@@ -84,7 +84,7 @@ def find_table(name: str, sheet: Sheet, options: ReadOptions) -> Layout:
         )
         for at in used
     ]
-    return Layout(columns, header.line + 1, tuple(notices))
+    return FoundTable(columns, header.line + 1, tuple(notices))
 
 
 def _unit(name: str, stated: str) -> str:

@@ -173,7 +173,15 @@ def read_numbers(
     for own in {written.unit for written in kept if written} - {""}:
         own_units[own] = np.zeros(len(cells), dtype=bool)
         own_units[own][unusual] = spread([written is not None and written.unit == own for written in kept])
-    return Numbers(values, unread, below, above, int(np.sum(blank & ~undetected)), unit, own_units)
+    return Numbers(
+        values=values,
+        unread=unread,
+        below=below,
+        above=above,
+        blank_words=int(np.sum(blank & ~undetected)),
+        unit=unit,
+        own_units=own_units,
+    )
 
 
 def _column_unit(counts: Counter[str], stated: str) -> tuple[str, bool]:

@@ -12,6 +12,7 @@ import pandas as pd
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
+from algorithms.messages import tr
 from algorithms.names import folded
 from algorithms.phrases import suggestion
 from algorithms.tables.steps.formula_syntax import column_name, parse
@@ -19,13 +20,25 @@ from algorithms.tables.table import Table
 
 _ARITHMETIC = {"add": np.add, "subtract": np.subtract, "multiply": np.multiply, "power": np.power}
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
-    "<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge,
-    "=": operator.eq, "==": operator.eq, "!=": operator.ne, "<>": operator.ne,
-}  # fmt: skip
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "=": operator.eq,
+    "==": operator.eq,
+    "!=": operator.ne,
+    "<>": operator.ne,
+}
 _OF_NUMBER: dict[str, Callable[[Any], Any]] = {
-    "ln": np.log, "log": np.log10, "log10": np.log10, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs,
-    "floor": np.floor, "round": lambda x: np.copysign(np.floor(np.abs(x) + 0.5), x),
-}  # fmt: skip
+    "ln": np.log,
+    "log": np.log10,
+    "log10": np.log10,
+    "exp": np.exp,
+    "sqrt": np.sqrt,
+    "abs": np.abs,
+    "floor": np.floor,
+    "round": lambda x: np.copysign(np.floor(np.abs(x) + 0.5), x),
+}
 _OF_DATE = ("year", "month", "day", "weekday", "hour", "minute")
 FUNCTIONS = (*_OF_NUMBER, "min", "max", "if", "missing", *_OF_DATE)
 
@@ -90,13 +103,13 @@ class _Evaluation:
         return self._checked(_ARITHMETIC[node.data](left, right), left, right)
 
     def _refusal(self, reason: str) -> InputError:
-        return InputError(f"In the formula '{self.formula}', {reason}")
+        return InputError("In the formula '{formula}', {reason}", formula=self.formula, reason=reason)
 
     def _number(self, node: Any) -> Floats:
         value = self.of(node)
         if not isinstance(value, np.ndarray):
             name = value if isinstance(value, str) else value.name or "a value"
-            raise self._refusal(f"'{name}' is not a number. Compare it with =, or use another column.")
+            raise self._refusal(tr("'{name}' is not a number. Compare it with =, or use another column.", name=name))
         return value
 
     def _truth(self, node: Any) -> Floats:
@@ -120,7 +133,7 @@ class _Evaluation:
             left, right = map(self._dates, sides)
         elif not all(isinstance(side, np.ndarray) for side in sides):
             if _COMPARISONS[sign] not in (operator.eq, operator.ne):
-                raise self._refusal(f"text cannot be compared with {sign}. Use = or <>.")
+                raise self._refusal(tr("text cannot be compared with {sign}. Use = or <>.", sign=sign))
             left, right = (self._texts(side).map(folded, na_action="ignore").astype(object) for side in sides)
         unknown = np.asarray(pd.isna(left) | pd.isna(right))
         return np.where(unknown, np.nan, _COMPARISONS[sign](left, right))
@@ -139,16 +152,25 @@ class _Evaluation:
         elif isinstance(value, np.ndarray) and not np.any((value < 10_000) | (value > 80_000)):
             # A spreadsheet's serial numbers for the years 1927 to 2119.
             return pd.Series(pd.to_datetime(value, unit="D", origin="1899-12-30").round("s"), self.table.frame.index)
-        raise self._refusal('a date is needed: a column of dates, or one written like "2024-03-31".')
+        raise self._refusal(tr('a date is needed: a column of dates, or one written like "2024-03-31".'))
 
     def _call(self, name: str, arguments: list[Any]) -> Any:
         if name not in FUNCTIONS:
-            raise self._refusal(f"there is no function '{name}'. {suggestion(name, FUNCTIONS)}")
+            raise self._refusal(
+                tr("there is no function '{name}'. {remedy}", name=name, remedy=suggestion(name, FUNCTIONS))
+            )
         if name in ("min", "max"):
             return reduce(np.minimum if name == "min" else np.maximum, map(self._number, arguments))
         wanted = 3 if name == "if" else 1
         if len(arguments) != wanted:
-            raise self._refusal(f"{name}() takes {wanted} in its brackets, not {len(arguments)}.")
+            raise self._refusal(
+                tr(
+                    "{name}() takes {wanted} in its brackets, not {count}.",
+                    name=name,
+                    wanted=wanted,
+                    count=len(arguments),
+                )
+            )
         if name == "if":
             return self._choose(self._truth(arguments[0]), self.of(arguments[1]), self.of(arguments[2]))
         if name == "missing":
@@ -169,8 +191,11 @@ class _Evaluation:
             return self._part_of_time(name, self._texts(value))
         if isinstance(value, pd.Series) and value.dtype.kind != "M":
             raise self._refusal(
-                f"'{value.name}' was not read as dates. If its days and months could be swapped, "
-                "choose the date order in the import options (--date-order)."
+                tr(
+                    "'{name}' was not read as dates. If its days and months could be swapped, choose the date order "
+                    "in the import options (--date-order).",
+                    name=value.name,
+                )
             )
         part: Floats = getattr(self._dates(value).dt, name.replace("weekday", "day_of_week")).to_numpy(
             dtype=float, na_value=np.nan
@@ -187,7 +212,9 @@ class _Evaluation:
         wrong = texts.notna().to_numpy() & ~((hour <= 24) & (minute < 60))
         if wrong.any():
             row = texts.index[wrong][0]
-            raise self._refusal(f"'{texts[row]}' in row {row} is not a time such as 17:45 or 1745.")
+            raise self._refusal(
+                tr("'{text}' in row {row} is not a time such as 17:45 or 1745.", text=texts[row], row=row)
+            )
         return hour % 24 if name == "hour" else minute
 
 

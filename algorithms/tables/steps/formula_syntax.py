@@ -9,6 +9,7 @@ from lark import Lark, Token, Tree
 from lark.exceptions import UnexpectedInput
 
 from algorithms.errors import InputError, LimitError
+from algorithms.messages import tr
 from algorithms.tables.table import Table
 
 LONGEST_FORMULA = 2_000
@@ -55,22 +56,32 @@ def column_name(token: Any) -> str:
 def parse(formula: str, columns: Iterable[str] = ()) -> Tree[Token]:
     """The syntax tree. Names among `columns` that hold spaces or signs need no brackets."""
     if len(formula) > LONGEST_FORMULA:
-        raise LimitError(f"A formula may have {LONGEST_FORMULA:,} characters. Split it into several columns.")
+        raise LimitError(
+            "A formula may have {longest_formula:,} characters. Split it into several columns.",
+            longest_formula=LONGEST_FORMULA,
+        )
     text = _bracketed(formula.strip().removeprefix("="), columns)
     try:
         tree = _parser().parse(text)
     except UnexpectedInput as error:
         ended = getattr(getattr(error, "token", None), "type", "") == "$END"
-        place = "it ends too soon" if ended else f"it goes wrong at '{text[error.pos_in_stream :][:20]}'"
+        place = (
+            tr("it ends too soon") if ended else tr("it goes wrong at '{text}'", text=text[error.pos_in_stream :][:20])
+        )
         raise InputError(
-            f"Cannot read the formula '{formula}': {place}. Put unusual column names in [brackets] "
-            'and text in "quotes".'
+            "Cannot read the formula '{formula}': {place}. Put unusual column names in [brackets] and text in "
+            '"quotes".',
+            formula=formula,
+            place=place,
         ) from None
     level: list[Tree[Token]] = [tree]
     for _ in range(DEEPEST_FORMULA):
         level = [child for node in level for child in node.children if isinstance(child, Tree)]
     if level:
-        raise LimitError(f"A formula may nest {DEEPEST_FORMULA} operations. Split it into several columns.")
+        raise LimitError(
+            "A formula may nest {deepest_formula} operations. Split it into several columns.",
+            deepest_formula=DEEPEST_FORMULA,
+        )
     return tree
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from algorithms.causal import Node, Study
-from algorithms.causal.typed_nodes import Definition
-from algorithms.io.networks import Network
+from algorithms.causal.structure.typed_nodes import Definition
+from algorithms.network.graph import Network
 from algorithms.tables import TableSource
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from algorithms.causal import AFTER_EVENT, Case, Study, Variable, analyse
-from algorithms.causal.columns import columns_of
+from algorithms.causal.data.columns import columns_of
 from algorithms.errors import InputError
 from algorithms.io.networks import write_network
 from algorithms.sources import Source

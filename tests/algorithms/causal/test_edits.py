@@ -6,9 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.causal import AFTER_EVENT, EXAMPLES, Study, Variable, analyse, graph_edits, node_edits, variable_edits
-from algorithms.causal.layout import NODE_WIDTH, node_height
 from algorithms.errors import InputError
 from algorithms.io.networks import write_network
+from algorithms.network.gates import Gate
+from algorithms.network.layout import NODE_WIDTH, node_height
 from algorithms.sources import Source
 from tests.algorithms.causal.made_up import node, random_network, register, study_of, typed_study
 
@@ -104,7 +105,7 @@ def test_any_run_of_edits_leaves_a_study_that_saves_and_runs(with_table, moves):
             (node_edits.add_node, f"new{step}", ("p", "q")),
             (node_edits.remove_node, a),
             (node_edits.set_probability, a, 0, 0, other / 11),
-            (node_edits.make_gate, a, True),
+            (node_edits.make_gate, a, Gate(kind="and")),
             (
                 lambda study, result, a=a: variable_edits.set_evidence(
                     study, a, result.network.states[result.network.node(a)][0], False

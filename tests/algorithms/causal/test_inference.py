@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.causal import Study, analyse, beliefs, elimination, query
-from algorithms.causal.elimination import Questions, conditional
+from algorithms.causal import Study, analyse, query
 from algorithms.errors import InputError, LimitError
 from algorithms.io.networks import read_network
 from algorithms.io.networks.xdsl import first_parent_fastest
+from algorithms.network import beliefs, elimination
+from algorithms.network.elimination import Questions, conditional
 from tests.algorithms.causal.made_up import brute_force, node, random_network
 
 

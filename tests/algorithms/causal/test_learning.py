@@ -8,10 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from algorithms.causal import AFTER_EVENT, EXAMPLES, Learning, Study, Variable, analyse, order_search
-from algorithms.causal.additive import fit_additive
-from algorithms.causal.directions import equivalent_graphs, undecided_arcs
-from algorithms.causal.model import model_of
+from algorithms.causal import AFTER_EVENT, EXAMPLES, Learning, Study, Variable, analyse
+from algorithms.causal.structure import order_search
+from algorithms.causal.structure.additive import fit_additive
+from algorithms.causal.structure.directions import equivalent_graphs, undecided_arcs
+from algorithms.causal.structure.model import model_of
 from algorithms.errors import Cancelled, InputError
 from algorithms.io.networks import read_network
 from algorithms.tables import TableSource

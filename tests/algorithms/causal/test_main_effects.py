@@ -8,11 +8,11 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from algorithms.causal import EXAMPLES, Case, Learning, Study, Variable, analyse
-from algorithms.causal.explanation import explain_case
-from algorithms.causal.model import model_of
-from algorithms.causal.paths import count_paths, list_paths
-from algorithms.causal.ranking import Findings
+from algorithms.causal.effects.explanation import explain_case
+from algorithms.causal.effects.ranking import Findings
+from algorithms.causal.structure.model import model_of
 from algorithms.errors import InputError
+from algorithms.network.paths import count_paths, list_paths
 from algorithms.sources import Source
 from tests.algorithms.causal.made_up import brute_force, node, random_network, register, study_of, typed_study
 
@@ -131,9 +131,9 @@ OR, AND = [1] * 7 + [0], [1] + [0] * 7
 
 def test_causes_that_are_each_enough_are_named_together():
     result = gate(OR, a="yes", b="yes", c="no")
-    assert result.case.main_factors == result.case.together == ("a", "b")
+    assert result.case.main_factors == result.case.sufficient_causes == ("a", "b")
     assert "a and b were each enough" in result.answer
-    assert gate(OR, a="yes", b="yes").case.together_effect == pytest.approx(0.7)
+    assert gate(OR, a="yes", b="yes").case.sufficient_effect == pytest.approx(0.7)
     assert gate(OR, a="yes", b="yes", c="yes").case.main_factors == ("a", "b", "c")
     assert gate(OR, a="yes", b="no", c="no").case.main_factors == ("a",)
 
@@ -149,7 +149,7 @@ def test_an_impossible_case_is_named():
 
 def test_root_causes_of_an_or_gate():
     rate = 1 - 0.9 * 0.8 * 0.7
-    roots = gate(OR).levers.root_causes
+    roots = gate(OR).interventions.root_causes
     assert [root.name for root in roots] == ["c", "b", "a"]
     assert (roots[0].posterior, roots[0].fussell_vesely) == pytest.approx((0.3 / rate, 1 - (1 - 0.9 * 0.8) / rate))
 
@@ -158,7 +158,7 @@ def test_root_causes_of_the_blowout_preventer_match_pyagrum(reference):
     gum, path = pytest.importorskip("pyagrum"), reference / "causal/safety/BOPfailure1.bif"
     engine = gum.LazyPropagation(gum.loadBN(str(path)))
     engine.setEvidence({"BOP_System_Failure": "F"})
-    roots = analyse(Study(network=Source.of(path), outcome="BOP_System_Failure")).levers.root_causes
+    roots = analyse(Study(network=Source.of(path), outcome="BOP_System_Failure")).interventions.root_causes
     assert len(roots) == 20
     assert [root.posterior for root in roots] == pytest.approx(
         [engine.posterior(root.name)[0] for root in roots], abs=1e-6
@@ -168,9 +168,9 @@ def test_root_causes_of_the_blowout_preventer_match_pyagrum(reference):
 @given(seed=st.integers(0, 10**6))
 def test_every_upstream_cause_matches_brute_force(seed):
     network, order = random_network(seed)
-    levers = analyse(typed_study(network, outcome=network.names[order[-1]], event=("a",))).levers
-    assert {network.numbers[cause.name] for cause in levers.causes} == nx.ancestors(network.graph, order[-1])
-    for cause in levers.causes:
+    interventions = analyse(typed_study(network, outcome=network.names[order[-1]], event=("a",))).interventions
+    assert {network.numbers[cause.name] for cause in interventions.causes} == nx.ancestors(network.graph, order[-1])
+    for cause in interventions.causes:
         at = network.numbers[cause.name]
         rates = [brute_force(network, order[-1], {}, {at: state})[0] for state in range(network.sizes[at])]
         assert (cause.total_effect, cause.fall) == pytest.approx(

@@ -7,9 +7,9 @@ import pytest
 
 import resources
 from algorithms.discriminant import Selection, Study, Variables, analyse, compare_subsets
-from algorithms.discriminant.box_m import box_m
-from algorithms.discriminant.canonical import canonical_functions
-from algorithms.discriminant.equations import function_table
+from algorithms.discriminant.presentation.equations import function_table
+from algorithms.discriminant.rules.box_m import box_m
+from algorithms.discriminant.rules.canonical import canonical_functions
 from algorithms.errors import InputError
 from algorithms.tables import TableSource, load_table
 

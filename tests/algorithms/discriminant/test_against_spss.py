@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from algorithms.discriminant import Selection, Study, analyse
-from algorithms.discriminant.frames import canonical_tables
-from algorithms.discriminant.separation import class_pairs
-from algorithms.discriminant.trace import step_table, variables_at
+from algorithms.discriminant.presentation.frames import canonical_tables
+from algorithms.discriminant.presentation.trace import step_table, variables_at
+from algorithms.discriminant.selection.separation import class_pairs
 from algorithms.tables import TableSource
 
 

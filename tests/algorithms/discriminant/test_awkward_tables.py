@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from algorithms.discriminant import Study, analyse, compare_runs, write_results
-from algorithms.discriminant.candidates import candidates_of, likeliest_class
+from algorithms.discriminant.data.candidates import candidates_of, likeliest_class
 from algorithms.errors import InputError, LimitError
 from algorithms.tables import TableSource
 

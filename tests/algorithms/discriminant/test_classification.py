@@ -9,10 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from algorithms.discriminant import Cost, Prior, Stage, analyse, propose_tree, tree
-from algorithms.discriminant.box_m import box_m
-from algorithms.discriminant.costs import read_costs
-from algorithms.discriminant.equations import equations, spreadsheet
+from algorithms.discriminant import Cost, Prior, Stage, analyse, propose_tree
+from algorithms.discriminant.presentation.equations import equations, spreadsheet
+from algorithms.discriminant.rules import tree
+from algorithms.discriminant.rules.box_m import box_m
+from algorithms.discriminant.rules.costs import read_costs
 from algorithms.errors import InputError
 from algorithms.tables import TableSource, load_table
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from algorithms.discriminant import EXAMPLES, Derived, Selection, Study, Variables, analyse, compare_runs
-from algorithms.discriminant.outcome import Outcome
-from algorithms.discriminant.scatter import scatter_of
+from algorithms.discriminant.data.scatter import scatter_of
+from algorithms.discriminant.validation.outcome import Outcome
 from algorithms.errors import Cancelled, InputError
 from algorithms.tables import Derive, Keep, TableSource
 

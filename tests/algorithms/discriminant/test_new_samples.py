@@ -3,8 +3,8 @@ import pandas as pd
 import pytest
 
 from algorithms.discriminant import analyse, prediction_table
-from algorithms.discriminant.other_tables import prepared_like
-from algorithms.discriminant.well_log import well_log, wells_of
+from algorithms.discriminant.data.deriving import prepared_like
+from algorithms.discriminant.presentation.well_log import well_log, wells_of
 from algorithms.tables import DeclareMissing, Derive, Keep, TableSource, load_table
 
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from algorithms.discriminant import Selection, analyse, compare_subsets
-from algorithms.discriminant.best_subset import best_subsets
-from algorithms.discriminant.scatter import scatter_of
-from algorithms.discriminant.screening import passes_screen, screen
-from algorithms.discriminant.stepwise import select
+from algorithms.discriminant.data.scatter import scatter_of
+from algorithms.discriminant.data.screening import passes_screen, screen
+from algorithms.discriminant.selection.best_subset import best_subsets
+from algorithms.discriminant.selection.stepwise import select
 from algorithms.errors import InputError, LimitError
 
 

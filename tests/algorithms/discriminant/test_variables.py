@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from algorithms.discriminant import EXAMPLES, Derived, Variables, analyse, with_preset
-from algorithms.discriminant.deriving import derived_table
-from algorithms.discriminant.gas_ratios import gas_columns
+from algorithms.discriminant.data.deriving import derived_table
+from algorithms.discriminant.data.gas_ratios import gas_columns
 from algorithms.errors import InputError
 from algorithms.tables import TableSource, load_table
 

@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pyogrio
+import rasterio
 import shapely
 from scipy import ndimage
 
-from algorithms.io.gis.rasters import rasterio
 from algorithms.prospectivity import Study, Validation, features, layer
 
 CRS = "EPSG:32750"

@@ -15,13 +15,13 @@ from algorithms.prospectivity import (
     Validation,
     analyse,
     features,
-    fields,
     layer,
     maps_of,
-    tiles,
-)  # fmt: skip
-from algorithms.prospectivity.curves import SHARES, Capture
-from algorithms.prospectivity.validation import Trial, cross_validate
+)
+from algorithms.prospectivity.grid import fields
+from algorithms.prospectivity.grid import fields as tiles
+from algorithms.prospectivity.validation.curves import SHARES, SuccessRateCurve
+from algorithms.prospectivity.validation.held_out import Trial, cross_validate
 from algorithms.tables import Keep, TableSource
 from tests.algorithms.prospectivity.district import (
     NORTH,
@@ -31,7 +31,7 @@ from tests.algorithms.prospectivity.district import (
     smooth_noise,
     write_points,
     write_raster,
-)  # fmt: skip
+)
 
 
 def said(result):
@@ -39,7 +39,7 @@ def said(result):
 
 
 def validated(result, key="lssvm"):
-    return result.performance[key].validated.capture.auc
+    return result.performance[key].validated.success_rate.auc
 
 
 def test_the_map_comes_close_to_the_rule_that_made_the_deposits(district):
@@ -85,37 +85,43 @@ def test_no_fold_learns_from_the_blocks_that_it_is_tested_on(district):
     result, tested = analyse(district.study()), []
     blocks, centres = result.folds.repeats[0], result.grid.centres
 
-    def learner(lesson, pause):
+    def learner(training_set, pause):
         def score(places):
-            seen = np.r_[lesson.deposits.cells, lesson.ground.cells]
+            seen = np.r_[training_set.deposits.cells, training_set.ground.cells]
             assert not set(blocks.block_at(centres(seen))) & set(blocks.block_at(centres(places.cells)))
             tested.append(len(places))
             return places.values[:, 0]
 
         return score
 
-    cross_validate(Trial(result.stack, result.deposits, None, result.folds), learner, "", lambda *_: None)
+    spy = type("Spy", (), {"key": "spy", "title": "", "thread_safe": False, "fit": staticmethod(learner)})()
+    cross_validate(Trial(result.stack, result.deposits, None, result.folds), spy)
     assert sum(tested) == 8000 + 60 and len(tested) == 5
 
 
 @given(st.lists(st.integers(0, 6), min_size=1, max_size=20), st.lists(st.integers(0, 6), min_size=1, max_size=40))
 def test_the_auc_is_scikit_learns_and_the_area_under_the_curve(deposits, ground):
-    capture = Capture.among(np.array(deposits), np.array(ground))
-    assert capture.auc == pytest.approx(roc_auc_score([1] * len(deposits) + [0] * len(ground), deposits + ground))
-    assert np.trapezoid(capture.curve, SHARES) == pytest.approx(capture.auc, abs=0.005)
+    success_rate = SuccessRateCurve.among(np.array(deposits), np.array(ground))
+    assert success_rate.auc == pytest.approx(roc_auc_score([1] * len(deposits) + [0] * len(ground), deposits + ground))
+    assert np.trapezoid(success_rate.curve, SHARES) == pytest.approx(success_rate.auc, abs=0.005)
 
 
 @pytest.mark.parametrize(
     "model",
     [
-        Model(training="sites"), Model(training="sites", binary=True, hyperprior=False), Model(kernel="linear"),
-        Model(kernel="polynomial", degree=3), Model(kernel="rbf", c=2.5, width=3), Model(binary=True),
+        Model(training="sites"),
+        Model(training="sites", binary=True, hyperprior=False),
+        Model(kernel="linear"),
+        Model(kernel="polynomial", degree=3),
+        Model(kernel="rbf", c=2.5, width=3),
+        Model(binary=True),
     ],
-)  # fmt: skip
+)
 def test_every_way_of_training_finds_the_signal(district, model):
     result = analyse(district.study(model=model))
     assert validated(result) > 0.75
-    assert result.posterior.fitted.classifier.c == (model.c or result.summary()["c"])
+    if model.c:
+        assert result.summary()["c"] == model.c
     assert ("training_sites" in result.summary()["auc"]["lssvm"]) == (model.training == "sites")
 
 

@@ -5,10 +5,14 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import minimize_scalar
+from sklearn.gaussian_process import GaussianProcessRegressor
+from sklearn.gaussian_process.kernels import RBF, ConstantKernel
 
-from algorithms.prospectivity.kernels import Family, Kernel
-from algorithms.prospectivity.lssvm import Training, Tuning, fit
+from algorithms.lssvm.classifier import Training, Tuning, fit
+from algorithms.lssvm.kernels import Family, Kernel
 
+WIDE_BIAS = 1e5
 TABLES = ("carlin_binary", "carlin_classes", "ripley")
 
 
@@ -55,6 +59,22 @@ def test_the_joint_optimum_matches_the_gaussian_process(reference, name):
     training, _, expected = oracle(reference, name)
     model = fit(training, Tuning(hyperprior=False))
     assert (model.c, model.width) == pytest.approx((expected["optimum"]["gam"], expected["optimum"]["sig2"]), 1e-2)
+
+
+@pytest.mark.parametrize(("seed", "c", "width"), [(0, 0.5, 2.0), (1, 8.0, 0.7), (2, 40.0, 5.0)])
+def test_evidence_and_latent_values_on_synthetic_sites_are_those_of_scikit_learns_gaussian_process(seed, c, width):
+    (inputs, labels), query = sites(seed), sites(seed + 9)[0]
+    model = fit(training_of(inputs, labels), Tuning(c=c, width=width))
+
+    def process(mu):
+        # A very wide constant stands for the flat prior on the bias.
+        kernel = ConstantKernel(1 / mu) * RBF(np.sqrt(width)) + ConstantKernel(WIDE_BIAS)
+        return GaussianProcessRegressor(kernel, alpha=1 / (mu * c), optimizer=None).fit(inputs, labels)
+
+    best = minimize_scalar(lambda log_mu: -process(np.exp(log_mu)).log_marginal_likelihood_value_, bounds=(-8, 8))
+    assert model.mu == pytest.approx(np.exp(best.x), 2e-3)
+    assert model.log_evidence == pytest.approx(-best.fun + np.log(2 * np.pi * WIDE_BIAS) / 2, abs=1e-3)
+    np.testing.assert_allclose(model.score(query).latent, process(model.mu).predict(query), atol=1e-4)
 
 
 @given(st.integers(0, 999), st.sampled_from(["rbf", "linear", "polynomial"]), st.floats(0.1, 30), st.floats(0.5, 8))

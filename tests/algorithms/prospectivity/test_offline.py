@@ -36,11 +36,17 @@ def address():
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.vrt", RASTER), ("a.tif", RASTER), ("a.asc", SERVICE), ("a.shp", VECTOR), ("a.gpkg", VECTOR),
-        ("a.geojson", VECTOR), ("rock.tif.msk", RASTER), ("rock.tif.ovr", RASTER),
+        ("a.vrt", RASTER),
+        ("a.tif", RASTER),
+        ("a.asc", SERVICE),
+        ("a.shp", VECTOR),
+        ("a.gpkg", VECTOR),
+        ("a.geojson", VECTOR),
+        ("rock.tif.msk", RASTER),
+        ("rock.tif.ovr", RASTER),
     ],
     ids=lambda text: text[:12],
-)  # fmt: skip
+)
 def test_a_pointer_is_refused_whatever_its_name(district, address, name, content):
     (district.folder / "a.shx").touch()
     (district.folder / name).write_text(content.format(address))

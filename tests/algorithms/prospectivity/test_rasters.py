@@ -13,9 +13,9 @@ from algorithms.errors import InputError, LimitError
 from algorithms.io.gis.class_names import class_names
 from algorithms.io.gis.rasters import Band, raster_source
 from algorithms.prospectivity import Ground, analyse, features, layer, raster
-from algorithms.prospectivity.catalogue import origins_in
-from algorithms.prospectivity.layers import align
-from algorithms.prospectivity.layout import lay_out
+from algorithms.prospectivity.evidence.layers import align
+from algorithms.prospectivity.grid.layout import lay_out
+from algorithms.prospectivity.inputs.catalogue import origins_in
 from algorithms.sources import map_sources
 from tests.algorithms.prospectivity.district import CRS, NORTH, WEST, write_points, write_raster, write_vectors
 

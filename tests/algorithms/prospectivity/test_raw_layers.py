@@ -16,10 +16,10 @@ from algorithms.errors import InputError
 from algorithms.io.gis.class_names import class_names
 from algorithms.io.gis.crs import moved, placed, shifted
 from algorithms.prospectivity import Ground, features, layer, raster
-from algorithms.prospectivity.catalogue import origin, origins_in
-from algorithms.prospectivity.features import read_features
-from algorithms.prospectivity.layers import align
-from algorithms.prospectivity.layout import lay_out
+from algorithms.prospectivity.evidence.layers import align
+from algorithms.prospectivity.grid.features import read_features
+from algorithms.prospectivity.grid.layout import lay_out
+from algorithms.prospectivity.inputs.catalogue import origin, origins_in
 from algorithms.sources import map_sources
 from tests.algorithms.prospectivity.district import CRS, write_points, write_raster, write_vectors
 

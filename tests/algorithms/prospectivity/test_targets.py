@@ -6,17 +6,9 @@ import shapely
 from scipy import ndimage
 
 from algorithms.errors import InputError
-from algorithms.prospectivity import (
-    Targeting,
-    analyse,
-    features,
-    maps_of,
-    tiles,
-    write_map,
-    write_results,
-    write_targets,
-)
-from algorithms.prospectivity.fields import halved
+from algorithms.prospectivity import Targeting, analyse, features, maps_of, write_map, write_results, write_targets
+from algorithms.prospectivity.grid import fields as tiles
+from algorithms.prospectivity.grid.fields import halved
 from tests.algorithms.prospectivity.district import CRS, NORTH, WEST, write_vectors
 
 

@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import placed
 from algorithms.prospectivity import features, layer
-from algorithms.prospectivity.distance import distances
-from algorithms.prospectivity.grid import Grid
-from algorithms.prospectivity.layers import align
-from algorithms.prospectivity.shapes import Cover, segments_of
+from algorithms.prospectivity.evidence.distance import distances
+from algorithms.prospectivity.evidence.layers import align
+from algorithms.prospectivity.grid.cells import Grid
+from algorithms.prospectivity.grid.shapes import Cover, segments_of
 from tests.algorithms.prospectivity.district import CRS, NORTH, WEST, write_points, write_vectors
 
 GRID = Grid(placed(CRS), placed(CRS), WEST, NORTH, 100.0, 140, 150)

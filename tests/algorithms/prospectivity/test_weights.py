@@ -7,13 +7,20 @@ import pytest
 import rasterio
 
 from algorithms.prospectivity import Ground, Pattern, Study, Validation, Weighting, analyse, features, layer, write_map
-from algorithms.prospectivity.weights import contrasts, weigh_classes
+from algorithms.prospectivity.models.weights import contrasts, weigh_classes
 from tests.algorithms.prospectivity.district import CELL, NORTH, WEST, write_raster
 
 THEIR_COLUMNS = {
-    "Area (km²)": "AREA_SQ_KM", "Deposits": "NO_POINTS", "W+": "WPLUS", "s(W+)": "S_WPLUS", "W−": "WMINUS",
-    "s(W−)": "S_WMINUS", "C": "CONTRAST", "s(C)": "S_CONTRAST", "C/s(C)": "STUDC",
-}  # fmt: skip
+    "Area (km²)": "AREA_SQ_KM",
+    "Deposits": "NO_POINTS",
+    "W+": "WPLUS",
+    "s(W+)": "S_WPLUS",
+    "W−": "WMINUS",
+    "s(W−)": "S_WMINUS",
+    "C": "CONTRAST",
+    "s(C)": "S_CONTRAST",
+    "C/s(C)": "STUDC",
+}
 
 
 def cloncurry(folder, *layers):

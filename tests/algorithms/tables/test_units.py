@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from algorithms import discriminant
-from algorithms.discriminant.deriving import derived_table
+from algorithms.discriminant.data.deriving import derived_table
 from algorithms.errors import InputError
 from algorithms.tables import Derive, TableSource, load_table
 from algorithms.tables.units import split_unit

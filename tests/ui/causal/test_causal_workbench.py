@@ -6,15 +6,15 @@ from algorithms.causal import analyse
 from tests.algorithms.causal.made_up import register
 from tests.ui.causal import pointing
 from tests.ui.causal.pointing import LEFT, canvas_of, row_of, type_in_cell
-from ui.causal.network_scene import role_colours
-from ui.theme import colours
+from ui.causal.canvas.scene import role_colours
+from ui.widgets.theme import colours
 
 
 @pytest.fixture
 def road(user, tmp_path):
     register(2000).to_csv(tmp_path / "road.csv", index=False)
     bench = user.open_data("causal", tmp_path / "road.csv")
-    user.choose("Outcome", "skid")
+    user.choose("outcome", "skid")
     return bench
 
 
@@ -24,16 +24,16 @@ def test_theta_recolours_reranks_and_is_one_undo_step(user):
     assert len(canvas.picture.nodes) == 6
     assert (bars.bars[0].name, canvas.picture.nodes["worst radius"].look.fill) == (
         "worst area",
-        role_colours()["Interacts"],
+        role_colours().interacting,
     )
     for key in [Qt.Key.Key_PageUp] * 13:
         QTest.keyClick(bench.slider, key)
     assert not user.window.workspace.runner.jobs()
     assert (bench.study.theta, bars.bars[0].name) == (0.95, "worst radius")
-    assert all(node.look.fill != role_colours()["Interacts"] for node in canvas.picture.nodes.values())
+    assert all(node.look.fill != role_colours().interacting for node in canvas.picture.nodes.values())
     user.press("Ctrl+Z")
     assert bench.study.theta == 0.3
-    user.choose("Reading", "As published")
+    user.choose("reading", "As published")
     assert "0.9935" in bench.banner.answer.text() and bars.bars[0].caution
 
 
@@ -44,12 +44,12 @@ def test_a_chosen_path_is_highlighted_and_find_leaves_the_focus(user):
     user.click_cell(view.paths.table, 1, 0)
     path = view.paths.table.frame.Path[1].split(" → ")
     assert canvas_of(user).picture.arcs[path[0], path[1]].pen().color().name() == colours().highlight
-    user.type("Find a node", "MEAN TEXT", Qt.Key.Key_Return)
+    user.type("find a node", "MEAN TEXT", Qt.Key.Key_Return)
     assert (len(canvas_of(user).picture.nodes), canvas_of(user).marks.selected) == (31, "mean texture")
 
 
 def test_arcs_are_drawn_reversed_deleted_and_kept_by_relearning(user, road):
-    user.view("Network")
+    user.view("network")
     before = road.result.model.scores["bic"]
     pointing.draw_arc(user, "age", "skid")
     assert f"({road.result.model.scores['bic'] - before:+.1f}, worse)" in road.network_view.editor.score.text()
@@ -59,7 +59,7 @@ def test_arcs_are_drawn_reversed_deleted_and_kept_by_relearning(user, road):
     user.press("R", canvas_of(user))
     pointing.click_arc(user, ("rain", "skid"))
     user.press("Del", canvas_of(user))
-    user.click("Relearn")
+    user.click("relearn")
     assert set(road.result.network.arcs) == {("age", "skid"), open_arc[::-1], ("wet", "skid")}
     for _ in range(4):
         user.press("Ctrl+Z")
@@ -67,7 +67,7 @@ def test_arcs_are_drawn_reversed_deleted_and_kept_by_relearning(user, road):
 
 
 def test_a_cycle_is_refused_and_shown(user, road):
-    user.view("Network")
+    user.view("network")
     study = road.study
     pointing.draw_arc(user, "skid", "wet")
     assert "cycle" in user.refusal and road.study == study
@@ -75,18 +75,18 @@ def test_a_cycle_is_refused_and_shown(user, road):
 
 
 def test_a_click_observes_and_with_ctrl_intervenes(user, road):
-    user.view("Network")
+    user.view("network")
     rain, frame = canvas_of(user).picture.nodes["rain"], register(2000)
     pointing.click_state(user, "skid", "yes")
     assert rain.look.chances[1] == pytest.approx((frame.rain[frame.skid == "yes"] == "yes").mean(), abs=0.01)
     pointing.click_state(user, "skid", "yes", Qt.KeyboardModifier.ControlModifier)
     assert rain.look.chances[1] == pytest.approx((frame.rain == "yes").mean(), abs=0.001)
-    user.click("Clear evidence")
+    user.click("clear evidence")
     assert road.study.intervened == ()
 
 
 def test_a_dragged_node_stays_and_goes_back_on_undo(user, road):
-    user.view("Network")
+    user.view("network")
     canvas = canvas_of(user)
     start, before = pointing.title_of(canvas, "age"), canvas.picture.nodes["age"].pos()
     pointing.drag(user, canvas.viewport(), start, start + QPoint(44, 0))
@@ -98,7 +98,7 @@ def test_a_dragged_node_stays_and_goes_back_on_undo(user, road):
 def test_columns_are_placed_cut_merged_and_switched_off(user, road):
     view = road.variables_view
     user.click_cell(view.table, row_of(view.table, "Column", "wet"), 1)
-    user.click("Fixed trait")
+    user.click("tier 1")
     assert ("wet", "rain") in road.result.network.arcs
     user.click_cell(view.table, row_of(view.table, "Column", "age"), 1)
 
@@ -107,7 +107,7 @@ def test_columns_are_placed_cut_merged_and_switched_off(user, road):
 
     pointing.drag(user, view.histogram.viewport(), at(view.histogram.lines[0].value()), at(30))
     assert road.study.variable("age").cuts == pytest.approx((30,), abs=1)
-    user.type("Cuts", "25; 65")
+    user.type("cuts", "25; 65")
     type_in_cell(user, view.states, 0, 2, "risky")
     type_in_cell(user, view.states, 2, 2, "risky")
     assert road.result.network.states[3] == ("risky", "25 to < 65")
@@ -116,19 +116,19 @@ def test_columns_are_placed_cut_merged_and_switched_off(user, road):
 
 
 def test_a_case_is_picked_and_then_changed(user, road):
-    user.view("Case")
+    user.view("case")
     view = road.case_view
     user.click_cell(view.rows, 0, 0)
     assert f"row {register(2000).skid.tolist().index('yes') + 1}," in road.banner.answer.text()
     user.click_cell(view.states, row_of(view.states, "Node", "wet"), 1)
-    user.choose("State", "unknown")
+    user.choose("state", "unknown")
     assert road.study.case.row is None and "wet" not in dict(road.study.case.states)
     assert any("not scored: 'wet'" in notice.text for notice in road.result.notices)
 
 
 def test_support_is_measured_and_the_event_swapped(user, road):
-    user.view("Arcs")
-    user.click("Measure support")
+    user.view("arcs")
+    user.click("measure support")
     assert road.arcs_view.arcs.frame.set_index(["From", "To"]).Support["wet", "skid"] == 1
     user.click_cell(road.event_list, 0, 0)
     assert road.result.event_name == "skid = no"
@@ -136,27 +136,27 @@ def test_support_is_measured_and_the_event_swapped(user, road):
 
 def test_a_fault_tree_is_built_by_keyboard(user):
     user.switch_to("causal")
-    user.click("Build a network by hand")
+    user.click("start blank")
     bench, canvas = user.bench, canvas_of(user)
     for name in ("泵 <b>", "valve", "leak"):
         user.press("N", canvas)
-        user.type("Name", name, Qt.Key.Key_Return)
+        user.type("name", name, Qt.Key.Key_Return)
     for name in ("泵 <b>", "valve"):
         user.press("A", canvas)
-        user.choose("From", name)
-        user.choose("To", "leak")
-        user.click("OK")
-    user.view("Probabilities")
+        user.choose("from", name)
+        user.choose("to", "leak")
+        user.click("go ahead")
+    user.view("probabilities")
     for name, chance in (("泵 <b>", "10 %"), ("valve", "0,2")):
-        user.choose("Node", name)
+        user.choose("node", name)
         type_in_cell(user, bench.tables_view.table, 0, 0, chance)
     type_in_cell(user, bench.tables_view.table, 0, 0, "7")
     assert "between 0 and 1" in user.refusal
-    user.choose("Node", "leak")
-    user.click("OR gate")
-    user.choose("Outcome", "leak")
+    user.choose("node", "leak")
+    user.click("or gate")
+    user.choose("outcome", "leak")
     assert "28.0\u00a0%" in bench.banner.answer.text() and "valve = yes is the likeliest" in bench.banner.answer.text()
-    user.view("Network")
+    user.view("network")
     for keys in ("Right", "1"):
         user.press(keys, canvas)
     assert len(bench.result.observed) == 1
@@ -167,18 +167,18 @@ def test_every_view_shows_the_examples_result(user, key):
     bench = user.open_example("causal", key)
     user.window.show_theme(key == "crashes")
     for at in range(bench.tabs.count()):
-        user.view(bench.tabs.tabText(at))
+        user.view(bench.tabs.widget(at).objectName())
         user.window.grab()
     user.window.show_theme(False)
     expected = analyse(bench.study)
     assert bench.factors_view.table.frame.Joint.tolist() == [factor.joint for factor in expected.ranking.factors]
-    assert len(bench.levers_view.causes.frame) == len(expected.levers.causes)
+    assert len(bench.interventions_view.causes.frame) == len(expected.interventions.causes)
     assert bench.splitter.widget(0).horizontalScrollBar().maximum() == 0 and user.window.width() == 1366
 
 
 def test_a_file_that_cannot_be_opened_leaves_the_study_alone(user, road, tmp_path):
     (tmp_path / "choice.xdsl").write_text('<smile><nodes><decision id="drill"/></nodes></smile>')
     study = road.study
-    user.click("Open data")
+    user.press("Ctrl+D")
     user.give_files(tmp_path / "choice.xdsl")
     assert "'drill' (decision)" in user.refusal and road.study == study

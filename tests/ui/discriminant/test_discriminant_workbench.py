@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 from sklearn.datasets import load_iris
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-TABS = ("Trace", "Screen", "Accuracy", "Rule", "Stages", "Compare", "New samples", "Data")
+TABS = ("trace", "screen", "accuracy", "rule", "stages", "compare", "new samples", "data")
 
 
 @pytest.fixture
@@ -46,14 +46,14 @@ def test_scrubbing_playing_and_adopting_a_step(user, bench):
     assert trace.sentence.text().startswith("PL enters with an F of 1180")
     assert trace.closest.text().startswith("Closest pair: versicolor and virginica")
     assert trace.variables.frame.set_index("Variable")["F"]["SW"] == pytest.approx(43.04, abs=0.006)
-    user.click("Play the steps", wait=False)
+    user.click("play the steps", wait=False)
     user.wait_until(lambda: trace.slider.value() == 2, 5)
-    user.click("Play the steps", wait=False)
+    user.click("play the steps", wait=False)
     at_two = trace.curve.plotItem.vb.mapViewToScene(QPointF(2, 0.5)).toPoint()
     user.press("End", trace.slider)
     QTest.mouseClick(trace.curve.viewport(), LEFT, pos=at_two)
     promised = trace.confusion.counts
-    user.click("Use this step")
+    user.click("use this step")
     assert bench.result.selected == ["PL", "SW"] and (bench.result.validated.confusion == promised).all()
     user.press("Ctrl+Z")
     assert len(bench.result.selected) == 4
@@ -63,32 +63,32 @@ def test_switching_forcing_transforming_and_deriving(user, bench, iris):
     click_item(user, bench.candidates.list, "PL", tick=True)
     assert "PL" not in bench.result.sample.names
     click_item(user, bench.candidates.list, "SL")
-    user.click("Force in")
-    user.choose("Transform the selected variables", "Logarithm")
+    user.click("force in")
+    user.choose("transform the selected variables", "Logarithm")
     assert bench.result.selected[0] == "SL"
     assert bench.result.sample.values[:, 0] == pytest.approx(np.log10(iris["SL"]))
-    user.click("Formula")
-    user.type("Formula", "PL / PX")
-    assert not user.find("Apply").isEnabled()
-    user.type("Formula", "PL / PW")
-    user.type("Name", "形状")
-    user.click("Apply")
+    user.click("formula")
+    user.type("formula", "PL / PX")
+    assert not user.find("go ahead").isEnabled()
+    user.type("formula", "PL / PW")
+    user.type("name", "形状")
+    user.click("go ahead")
     assert bench.result.sample.values[:, -1] == pytest.approx(iris["PL"] / iris["PW"])
-    user.click("Remove derived variable")
-    user.click("None")
+    user.click("remove derived variable")
+    user.click("none")
     assert "No numeric variable is switched on" in bench.banner.problem.text()
-    user.click("All")
+    user.click("all")
     assert bench.result.sample.names == ("SL", "SW", "PL", "PW") and bench.is_current
 
 
 def test_a_confusion_cell_lists_and_marks_its_samples(user, bench):
-    user.view("Accuracy")
-    user.choose("Answers", "Training")
+    user.view("accuracy")
+    user.choose("answers", "Training")
     view = bench.accuracy
     user.click_cell(view.confusion, 1, 2)
     # Fisher's rule misplaces these two versicolor flowers.
     assert list(view.samples.frame.index) == [71, 84] and len(view.scatter.cloud.marks) == 2
-    user.choose("Show as", "Shares")
+    user.choose("show as", "Shares")
     assert list(view.confusion.frame.loc["versicolor"]) == pytest.approx([0, 0.96, 0.04, 0.96, 48 / 49])
     place = view.scatter.plotItem.vb.mapViewToScene(QPointF(*view.scatter.cloud.places[41])).toPoint()
     QTest.mouseClick(view.scatter.viewport(), LEFT, pos=place)
@@ -97,65 +97,65 @@ def test_a_confusion_cell_lists_and_marks_its_samples(user, bench):
 
 
 def test_priors_costs_and_copying_the_rule(user, bench):
-    user.choose("Priors", "Typed")
+    user.choose("priors", "Typed")
     type_in_cell(user, bench.priors_and_costs.priors, 0, 1, "0,5")
     assert list(bench.result.model.nodes[0].rule.priors) == [0.2, 0.4, 0.4]
-    user.drop_down("Costs", "Edit")
+    user.drop_down("costs", "edit")
     type_in_cell(user, user.dialog.grid, 2, 1, "50")
-    user.click("Apply")
+    user.click("go ahead")
     assert bench.result.model.costs[2, 1] == 50 and bench.result.training.confusion[2, 1] == 0
-    user.view("Rule")
+    user.view("rule")
     assert "Box's M = 146.663" in bench.rule.box.text()
-    user.click("Copy as equations")
+    user.click("copy as equations")
     assert "23.544166" in QGuiApplication.clipboard().text().splitlines()[0]
-    user.click("Copy as spreadsheet formulas")
+    user.click("copy as spreadsheet formulas")
     assert "=INDEX(E$1:G$1,MATCH(MAX(E2:G2),E2:G2,0))" in QGuiApplication.clipboard().text()
 
 
 def test_proposing_and_rearranging_stages(user, bench):
-    user.view("Stages")
-    user.click("Propose stages")
+    user.view("stages")
+    user.click("propose stages")
     assert bench.study.staging.tree.groups[0].members == ("versicolor", "virginica")
     click_item(user, bench.stages.tree, "Stage 2a")
-    user.choose("This stage's criterion", "Rao's V")
+    user.choose("this stages criterion", "Rao's V")
     user.click_cell(bench.stages.variables, 3, 0)
     second = bench.result.model.nodes[1]
     assert second.selection.criterion == "rao" and 3 not in second.rule.variables
     click_item(user, bench.stages.tree, "virginica")
-    user.choose("Move to", "Stage 1")
+    user.choose("move to", "Stage 1")
     assert bench.study.staging.tree is None
     click_item(user, bench.stages.tree, "setosa")
     click_item(user, bench.stages.tree, "virginica", keys=Qt.KeyboardModifier.ControlModifier)
-    user.click("Merge")
+    user.click("merge")
     assert "in 2 stages" in bench.banner.answer.text()
     click_item(user, bench.stages.tree, "Stage 2a")
-    user.click("Unmerge")
+    user.click("unmerge")
     assert len(bench.result.model.nodes) == 1
 
 
 def test_pinning_restoring_and_adopting_from_the_comparison(user, bench):
-    user.view("Compare")
-    user.click("Pin this run")
+    user.view("compare")
+    user.click("pin this run")
     user.click_cell(bench.compare.subsets, 1, 0)
-    user.click("Use this size")
+    user.click("use this size")
     assert set(bench.result.selected) == {"PL", "SW"}
     user.click_cell(bench.compare.criteria, 1, 1)
-    user.click("Use this criterion")
+    user.click("use this criterion")
     assert bench.study.selection.criterion == "mahalanobis"
     last = len(bench.compare.runs.frame) - 1
     type_in_cell(user, bench.compare.runs, last, 0, "First try")
     user.click_cell(bench.compare.runs, last, 1)
-    user.click("Restore")
+    user.click("restore")
     assert (bench.study.selection.criterion, bench.study.pins[0].name) == ("wilks", "First try")
 
 
 def test_pasted_samples_are_classified_and_exported(user, bench, tmp_path):
     QGuiApplication.clipboard().setText("Tag\tsl\tsw\tpl\tpw\n001\t5,1\t3,5\t1,4\t0,2\n002\t6,3\t3,3\t\t2,5\n")
-    user.click("Paste new samples")
+    user.click("paste new_table")
     user.accept_import()
     assert "1 of 2 samples could not be classified for lack of PL" in bench.samples.cautions.text()
-    user.click("Classify them with the variables they have")
-    user.click("Export with classes")
+    user.click("classify them with the variables they have")
+    user.click("export with classes")
     user.give_files(tmp_path / "out.csv")
     written = pd.read_csv(tmp_path / "out.csv", dtype=str)
     assert (list(written["Tag"]), list(written["Predicted"])) == (["001", "002"], ["setosa", "virginica"])

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 
 from tests.algorithms.prospectivity.district import NORTH, WEST, write_points, write_vectors
 from tests.ui.prospectivity.pointing import LEFT, click_at, drag, pixel
-from ui.prospectivity.painting import TARGET, ramp
+from ui.prospectivity.map.painting import TARGET, ramp
 
 
 def click_entry(user, entries, text):
@@ -29,7 +29,7 @@ def test_the_example_opens_in_one_click_and_every_view_draws_in_both_themes(user
     assert "of unseen deposits" in bench.banner.answer.text()
     for dark in (True, False):
         user.window.show_theme(dark)
-        for title in ("Test", "Targets", "Layers", "Weights of evidence", "Model", "Data", "Map"):
+        for title in ("test", "targets", "layers", "weights of evidence", "model", "data", "map"):
             user.view(title)
             user.window.grab()
     assert len(bench.test_view.table.frame) == 2 and len(bench.data_view.table.grid.frame) == 255
@@ -38,9 +38,9 @@ def test_the_example_opens_in_one_click_and_every_view_draws_in_both_themes(user
 
 def test_a_whole_number_raster_must_be_given_a_kind(user, district):
     user.open_data("prospectivity", district.deposits_file, district.gravity_file, district.rock_file)
-    assert not user.find("Add").isEnabled()
-    user.choose("Use rock.tif as", "Evidence: classes")
-    user.click("Add")
+    assert not user.find("go ahead").isEnabled()
+    user.choose("role of rock.tif", "Evidence: classes")
+    user.click("go ahead")
     assert [(layer.name, layer.categorical) for layer in user.bench.result.stack.layers] == [
         ("rock", True),
         ("gravity", False),
@@ -49,34 +49,34 @@ def test_a_whole_number_raster_must_be_given_a_kind(user, district):
 
 def test_a_study_is_built_up_and_mended_from_its_messages(user, district):
     user.open_data("prospectivity", district.gravity_file)
-    user.click("Add")
+    user.click("go ahead")
     assert "no known deposits" in user.bench.banner.answer.text()
-    user.click("Choose known deposits")
+    user.click("choose deposits")
     user.give_files(write_points(district.folder / "swapped.csv", district.points[:, ::-1]))
     user.accept_import()
     assert "look swapped" in user.bench.banner.problem.text()
-    user.click("Details of known deposits")
-    user.choose("X column", "y")
-    user.choose("Y column", "x")
-    user.click("OK")
+    user.click("details of deposits")
+    user.choose("x", "y")
+    user.choose("y", "x")
+    user.click("go ahead")
     assert len(user.bench.result.deposits.used) == 60
 
 
 def test_a_vector_layer_is_kept_by_a_rule_and_remade_as_a_density(user, bench, district):
     lines = [shapely.LineString([(WEST + x, NORTH), (WEST + x, NORTH - 50_000)]) for x in (250, 30_250)]
-    user.click("Add files")
+    user.click("add files")
     user.give_files(write_vectors(district.folder / "faults.gpkg", lines, Type=["thrust", "normal"]))
-    user.click("Add")
+    user.click("go ahead")
     assert bench.result.stack.layers[2].aligned.values[0, 60] == 0
     user.press("End", bench.evidence.entries)
-    user.click("Details of the layer")
-    user.type("Keep where", 'Type = "thrust"')
-    user.type("Name", "<b>逆冲断层</b>")
-    user.click("OK")
+    user.click("details of the layer")
+    user.type("keep", 'Type = "thrust"')
+    user.type("name", "<b>逆冲断层</b>")
+    user.click("go ahead")
     assert bench.result.stack.layers[2].aligned.values[0, 60] == 30_000
-    user.click("Details of the layer")
-    user.choose("Make", "Their density")
-    user.click("OK")
+    user.click("details of the layer")
+    user.choose("make", "Their density")
+    user.click("go ahead")
     assert bench.result.stack.layers[2].title == "<b>逆冲断层</b> (km/km²)"
 
 
@@ -103,7 +103,7 @@ def test_the_map_draws_each_cell_in_its_place_and_a_click_gives_its_evidence(use
 
 
 def test_the_second_map_follows_the_first(user, bench):
-    user.choose("Second map", "Weights of evidence")
+    user.choose("second map", "Weights of evidence")
     first, second = bench.map_view.canvases
     whole = first.box.viewRect()
     for key in ("+", "+", "Right"):
@@ -117,24 +117,24 @@ def test_the_second_map_follows_the_first(user, bench):
 
 def test_one_threshold_moves_the_curves_the_map_and_the_targets(user, bench):
     model, before = bench.result.posterior, outlined_pixels(bench.map_view.canvases[0])
-    user.view("Test")
+    user.view("test")
     view = bench.test_view
     drag(user, view.roc, (5, 30), (20, 30), release=False)
     assert view.success.line.value() == pytest.approx(20, abs=1) and bench.study.targets.top == 5
     assert view.bar.sentence.text().startswith(f"The top {view.success.line.value():.0f}")
     QTest.mouseRelease(view.roc.viewport(), LEFT, pos=pixel(view.roc, 20, 30))
-    user.view("Map")
+    user.view("map")
     assert (
         bench.result.targets.table["Area (km²)"].sum() == pytest.approx(400, abs=25) and bench.result.posterior is model
     )
     assert outlined_pixels(bench.map_view.canvases[0]) > 1.5 * before > 0
     top = bench.study.targets.top
-    user.press("Left", user.find("Threshold"))
+    user.press("Left", user.find("threshold"))
     assert bench.study.targets.top == top - 1
 
 
 def test_a_click_on_a_target_zooms_there(user, bench):
-    user.view("Targets")
+    user.view("targets")
     view = bench.targets_view
     whole = view.canvas.box.viewRect().width()
     user.click_cell(view.table, 2, 0)
@@ -143,33 +143,33 @@ def test_a_click_on_a_target_zooms_there(user, bench):
 
 
 def test_dragging_the_contrast_line_sets_the_layers_threshold(user, bench):
-    user.view("Weights of evidence")
-    plot = bench.weights_view.contrast
+    user.view("weights of evidence")
+    plot, line = bench.weights_view.contrast.curve, bench.weights_view.contrast.line
     height = plot.plotItem.vb.viewRect().center().y()
-    drag(user, plot, (plot.line.value(), height), (0.2, height))
+    drag(user, plot, (line.value(), height), (0.2, height))
     assert bench.study.layers[0].pattern.threshold == pytest.approx(0.2, abs=0.03)
     assert bench.result.favourable(0) == f"> {bench.study.layers[0].pattern.threshold:.7g}"
-    user.click("Automatic threshold")
+    user.click("automatic threshold")
     assert bench.study.layers[0].pattern.threshold is None
 
 
 def test_tenements_are_ranked(user, bench, district):
     boxes = [shapely.box(WEST + left, NORTH - 50_000, WEST + left + 10_000, NORTH) for left in (0, 10_000)]
-    user.click("Choose tenements")
+    user.click("choose tenements")
     user.give_files(write_vectors(district.folder / "held.shp", boxes, Name=["E1", "E2"]))
-    user.view("Targets")
-    user.choose("List", "Polygons")
+    user.view("targets")
+    user.choose("list", "Polygons")
     assert set(bench.targets_view.table.frame["Name"]) == {"E1", "E2"}
 
 
 def test_the_map_on_show_is_exported_and_printed(user, bench, district, tmp_path):
     click_entry(user, bench.map_view.layers, "Percentile")
     for entry, name in (
-        ("Map on show as GeoTIFF", "p.tif"),
-        ("Print-ready map", "m.pdf"),
-        ("Print-ready map", "m.png"),
+        ("map on show as geotiff", "p.tif"),
+        ("print ready map", "m.pdf"),
+        ("print ready map", "m.png"),
     ):
-        user.drop_down("Export", entry)
+        user.drop_down("export", entry)
         user.give_files(tmp_path / name)
     with rasterio.open(tmp_path / "p.tif") as written:
         assert written.read(1).max() == 100

@@ -1,0 +1,1 @@
+"""From the table to states: columns, records and cases."""

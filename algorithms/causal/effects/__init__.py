@@ -1,0 +1,1 @@
+"""What each factor does to the outcome, and how sure that is."""

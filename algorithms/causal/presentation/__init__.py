@@ -1,0 +1,1 @@
+"""A result as tables and files. Nothing computes from these."""

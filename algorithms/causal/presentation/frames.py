@@ -1,0 +1,191 @@
+"""A result as tables, for the window, the report and the result files alike."""
+
+import itertools
+import math
+
+import numpy as np
+import pandas as pd
+
+from algorithms.causal.effects.influence import ROUNDING
+from algorithms.causal.effects.interventions import Interventions
+from algorithms.causal.effects.ranking import Ranked, Ranking
+from algorithms.causal.result import Result
+from algorithms.causal.structure.model import FittedNetwork
+from algorithms.messages import heading, tr
+from algorithms.network.graph import Network
+from algorithms.network.paths import list_paths
+
+
+def factor_frame(ranking: Ranking) -> pd.DataFrame:
+    factors, findings = ranking.factors, ranking.findings
+    columns: dict[str, object] = {heading("Factor"): [factor.name for factor in factors]}
+    if findings.is_one_case:
+        codes = findings.explanation.subjects.codes[:, 0]
+        columns[heading("State")] = [
+            (*findings.network.states[it.node], tr("unknown"))[codes[it.node]] for it in factors
+        ]
+    else:
+        columns[heading("Main in")] = [factor.main_share for factor in factors]
+    columns[heading("Independent")] = [factor.independent for factor in factors]
+    columns[heading("Joint")] = [factor.joint for factor in factors]
+    if findings.intervals:
+        columns[heading("95 % from")], columns[heading("95 % to")] = _ends([factor.interval for factor in factors])
+    if any(factor.direction_range for factor in factors):
+        columns[heading("Lowest")], columns[heading("Highest")] = _ends([factor.direction_range for factor in factors])
+    columns[heading("Total")] = [factor.total for factor in factors]
+    columns[heading("Paths")] = [factor.paths if factor.paths < 2**53 else str(factor.paths) for factor in factors]
+    columns[heading("Acts through")] = [", ".join(factor.interacting) for factor in factors]
+    columns[heading("Caution")] = list(map(caution, factors))
+    return pd.DataFrame(columns)
+
+
+def caution(factor: Ranked) -> str:
+    marks = {
+        "undefined": math.isnan(factor.joint),
+        heading("impossible evidence"): factor.impossible,
+        heading("independent: impossible evidence"): factor.independent_impossible and not factor.impossible,
+        heading("few rows"): factor.few_rows,
+        heading("direction undecided"): factor.direction_range is not None,
+    }
+    return "; ".join(mark for mark, applies in marks.items() if applies)
+
+
+def mediator_frame(ranking: Ranking, name: str) -> pd.DataFrame:
+    factor, names = ranking.detail(name), ranking.findings.network.names
+    mediators = [names[mediator] for mediator in factor.influence.mediators]
+    frame = pd.DataFrame(
+        {
+            heading("Mediator"): mediators,
+            heading("Shift"): factor.shifts,
+            heading("Interacts"): factor.shifts >= ranking.theta - ROUNDING,
+        }
+    )
+    return frame.sort_values("Shift", ascending=False, kind="stable", ignore_index=True)
+
+
+def state_frame(ranking: Ranking, name: str) -> pd.DataFrame:
+    """Of one case: the influence against each state that the factor might have had."""
+    factor = ranking.detail(name)
+    influence = factor.influence
+    states = ranking.findings.network.states[influence.factor]
+    return pd.DataFrame(
+        {
+            heading("Had it been"): [states[state] for state in influence.others[0]],
+            heading("Weight"): influence.weights[0],
+            heading("Independent"): influence.effects[0, :, 0],
+            heading("Joint"): influence.by_state(ranking.theta)[0],
+            heading("Rows"): factor.rows[0],
+        }
+    )
+
+
+def path_frame(network: Network, factor: int, outcome: int, most: int) -> tuple[pd.DataFrame, list[tuple[int, ...]]]:
+    paths = list(itertools.islice(list_paths(network, factor, outcome), most))
+    return pd.DataFrame({heading("Path"): [" → ".join(network.names[node] for node in path) for path in paths]}), paths
+
+
+def cause_frame(interventions: Interventions) -> pd.DataFrame:
+    causes = interventions.causes
+    frame = pd.DataFrame(
+        {
+            heading("Cause"): [cause.name for cause in causes],
+            heading("Direct"): [cause.direct for cause in causes],
+            heading("Safest state"): [cause.safest for cause in causes],
+            heading("Rate if held there"): [interventions.event_rate - cause.fall for cause in causes],
+            heading("Fall"): [cause.fall for cause in causes],
+            heading("Share of risk"): [cause.fussell_vesely for cause in causes],
+        }
+    )
+    if any(cause.fall_range for cause in causes):
+        frame[heading("Lowest fall")], frame[heading("Highest fall")] = _ends([cause.fall_range for cause in causes])
+    if not all(math.isnan(cause.rows) for cause in causes):
+        frame[heading("Rows")] = [cause.rows for cause in causes]
+    frame[heading("Total effect")] = [cause.total_effect for cause in causes]
+    frame[heading("Riskiest state")] = [cause.riskiest for cause in causes]
+    return frame
+
+
+def root_frame(interventions: Interventions) -> pd.DataFrame:
+    rows = [
+        (it.name, it.riskiest, it.prior, it.posterior, it.fussell_vesely, it.total_effect)
+        for it in interventions.root_causes
+    ]
+    return pd.DataFrame(
+        rows,
+        columns=[
+            heading("Root cause"),
+            heading("State"),
+            heading("Prior"),
+            heading("Given the event"),
+            heading("Fussell-Vesely"),
+            heading("Total effect"),
+        ],
+    )
+
+
+def omitted_frame(result: Result) -> pd.DataFrame:
+    rows = [
+        (omitted.name, omitted.gain, *state)
+        for omitted in result.omitted
+        for state in zip(omitted.states, omitted.rows, omitted.plain_rates, omitted.adjusted_rates, strict=True)
+    ]
+    return pd.DataFrame(
+        rows,
+        columns=[
+            heading("Column"),
+            heading("BIC if added"),
+            heading("State"),
+            heading("Rows"),
+            heading("Plain rate"),
+            heading("Adjusted rate"),
+        ],
+    )
+
+
+def arc_frame(result: Result) -> pd.DataFrame:
+    network, locked = result.network, set(result.study.learning.required)
+    undecided = {(network.names[tail], network.names[head]) for tail, head in result.model.undecided}
+    frame = pd.DataFrame(list(network.arcs), columns=[heading("From"), heading("To")])
+    if (support := result.support) is not None:
+        either = np.array([support.get(arc, 0) + support.get(arc[::-1], 0) for arc in network.arcs])
+        frame[heading("Support")] = either
+        frame[heading("This way")] = np.array([support.get(arc, 0) for arc in network.arcs]) / np.where(
+            either > 0, either, np.nan
+        )
+    if result.model.records:
+        frame[heading("Direction")] = [
+            tr("locked") if arc in locked else tr("undecided") if arc in undecided else tr("fixed")
+            for arc in network.arcs
+        ]
+    return frame
+
+
+def belief_frame(result: Result) -> pd.DataFrame:
+    network = result.network
+    rows = [
+        (name, state, chance)
+        for name, states, chances in zip(network.names, network.states, result.beliefs or (), strict=False)
+        for state, chance in zip(states, chances.tolist(), strict=True)
+    ]
+    return pd.DataFrame(rows, columns=[heading("Node"), heading("State"), heading("Probability")])
+
+
+def table_frame(model: FittedNetwork, node: int) -> pd.DataFrame:
+    """A node's table, a row for each combination of parents: their states, then P(state), then the counts."""
+    network = model.network
+    table, states = network.tables[node], network.states[node]
+    places = np.indices(table.shape[:-1], dtype=np.int16).reshape(table.ndim - 1, table.size // len(states))
+    headings = [network.names[parent] for parent in network.parents[node]] + [f"P({state})" for state in states]
+    columns: list[object] = [
+        pd.Categorical.from_codes(place, pd.Index(network.states[parent]))
+        for parent, place in zip(network.parents[node], places, strict=True)
+    ]
+    columns += list(table.reshape(-1, len(states)).T)
+    if (counts := model.rows_behind(node)) is not None:
+        headings += [tr("Rows: {state}", state=state) for state in states]
+        columns += list(counts.reshape(-1, len(states)).T.astype(int))
+    return pd.DataFrame(dict(enumerate(columns))).set_axis(headings, axis=1)
+
+
+def _ends(ranges: list[tuple[float, float] | None]) -> tuple[list[float], list[float]]:
+    return [span[0] if span else np.nan for span in ranges], [span[1] if span else np.nan for span in ranges]

@@ -1,0 +1,1 @@
+"""From the table to the training sample: candidates, derived variables and transforms."""

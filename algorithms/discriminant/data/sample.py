@@ -1,0 +1,166 @@
+"""The training sample: the labelled, complete rows as one matrix."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Flags, Floats, Indices
+from algorithms.cache import stage
+from algorithms.discriminant.data.candidates import MOST_CLASSES, Candidate, candidates_of, class_column_of
+from algorithms.discriminant.data.deriving import derived_table
+from algorithms.discriminant.data.scatter import Scatter, scatter_of
+from algorithms.discriminant.data.screening import class_quantiles
+from algorithms.discriminant.data.transforms import Transforms, learn_transforms
+from algorithms.discriminant.study import Study, Variables
+from algorithms.errors import InputError, LimitError
+from algorithms.messages import message, plural, sentences, tr
+from algorithms.notices import Notice, note, warning
+from algorithms.phrases import listed, quoted
+from algorithms.progress import Progress, part, silent
+from algorithms.tables import Role, TableSource
+
+MOST_VARIABLES = 2_000
+MOST_SCATTER_CELLS = 50_000_000
+"""Classes times variables squared."""
+LARGEST_VALUE = 1e100
+HEAVY_LOSS = 0.2
+
+
+@dataclass(frozen=True, eq=False)
+class Sample:
+    class_column: str
+    classes: tuple[str, ...]
+    encoding: Transforms
+    rows: Indices
+    """Where each sample stands in the table, from 0."""
+    values: Floats
+    """(n, p), transformed."""
+    labels: Indices
+    scatter: Scatter
+    ranges: Floats
+    """(p, 2): the least and greatest value of each variable, as measured."""
+    quantiles: Floats
+    candidates: tuple[Candidate, ...]
+    group_column: str | None
+    depth_column: str | None
+    notices: tuple[Notice, ...]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.encoding.names
+
+
+def sample_of(study: Study, progress: Progress = silent) -> Sample:
+    candidates = candidates_of(study, part(progress, 0, 0.5))
+    return _sample(study.table, class_column_of(study), study.variables, candidates, part(progress, 0.5, 1))
+
+
+@stage
+def _sample(
+    source: TableSource, class_column: str, variables: Variables, candidates: tuple[Candidate, ...], progress: Progress
+) -> Sample:
+    table = derived_table(source, variables, progress)
+    codes, labels = table.labels(class_column)
+    used = {candidate.name: candidate.transform for candidate in candidates if candidate.used}
+    _check_size(class_column, labels, len(used))
+    columns = [table.numbers(name) for name in used]
+    complete, notices = _complete_rows(dict(zip(used, columns, strict=True)), codes, labels, progress)
+    rows, ranges = np.flatnonzero(complete), []
+    for name, column in zip(used, columns, strict=True):
+        progress(0, tr("Checking the variables"))
+        kept = column if len(rows) == len(column) else column[rows]
+        ranges.append((kept.min(), kept.max()))
+        if max(map(abs, ranges[-1])) > LARGEST_VALUE:
+            row = table.frame.index[rows[np.abs(kept).argmax()]]
+            raise InputError(
+                "'{name}' is too large to work with in row {row}. Correct it, or declare it missing.",
+                name=name,
+                row=row,
+            )
+    encoding, cautions = learn_transforms(used, variables.factor, columns, complete)
+    values = encoding.encode(columns, rows, progress)
+    present = np.bincount(codes[rows], minlength=len(labels)) > 0
+    classes, own = tuple(np.array(labels, dtype=object)[present]), (present.cumsum() - 1)[codes[rows]]
+    if len(rows) == len(classes):
+        raise InputError(
+            "Each class of '{class_column}' has only one sample. Add samples, or choose another column.",
+            class_column=class_column,
+        )
+    placing = [each.profile for each in candidates if each.profile.informative]
+    group = next((each.name for each in placing if each.role is Role.WELL and not each.names_each_row), None)
+    depth = next((each.name for each in placing if each.role is Role.DEPTH), None)
+    return Sample(
+        class_column=class_column,
+        classes=classes,
+        encoding=encoding,
+        rows=rows,
+        values=values,
+        labels=own,
+        scatter=scatter_of(values, own, len(classes), progress),
+        ranges=np.array(ranges),
+        quantiles=class_quantiles(values, own, len(classes)),
+        candidates=candidates,
+        group_column=group,
+        depth_column=depth,
+        notices=(*notices, *cautions),
+    )
+
+
+def _check_size(class_column: str, classes: tuple[str, ...], variables: int) -> None:
+    if len(classes) < 2:
+        fault = message("'{column}' holds no labels.", column=class_column)
+        if classes:
+            fault = message("'{column}' holds only one class, '{name}'.", column=class_column, name=classes[0])
+        raise InputError(sentences(fault, message("Add samples of another class, or choose another column.")))
+    if len(classes) > MOST_CLASSES:
+        raise LimitError(
+            "'{class_column}' has {count:,} different values, and there may be {most_classes} classes. Choose the "
+            "column that holds the class.",
+            class_column=class_column,
+            count=len(classes),
+            most_classes=MOST_CLASSES,
+        )
+    if not variables:
+        raise InputError("No numeric variable is switched on. Switch some on, or derive one by formula.")
+    most = min(MOST_VARIABLES, int((MOST_SCATTER_CELLS / len(classes)) ** 0.5))
+    if variables > most:
+        raise LimitError(
+            "With {count} classes there may be {most:,} candidates, and {variables:,} are switched on. Switch some "
+            "off.",
+            count=len(classes),
+            most=most,
+            variables=variables,
+        )
+
+
+def _complete_rows(
+    columns: dict[str, Floats], codes: Indices, classes: tuple[str, ...], progress: Progress
+) -> tuple[Flags, list[Notice]]:
+    labelled = codes >= 0
+    complete, gaps = labelled.copy(), {}
+    for name, column in columns.items():
+        progress(0, tr("Checking the variables"))
+        missing = labelled & ~np.isfinite(column)
+        if count := int(np.count_nonzero(missing)):
+            gaps[name] = count
+            complete &= ~missing
+    if not gaps:
+        return complete, []
+    worst = listed((f"{name} ({gaps[name]:,})" for name in sorted(gaps, key=lambda name: -gaps[name])), 4)
+    counts, lost = np.bincount(codes[complete], minlength=len(classes)), int(labelled.sum() - complete.sum())
+    if np.count_nonzero(counts) < 2:
+        raise InputError(
+            "Fewer than two classes have a row with every variable. Switch off those with most gaps: {worst}.",
+            worst=worst,
+        )
+    text = plural(
+        "{count} labelled row left out for a missing value in {worst}.",
+        "{count:,} labelled rows left out for a missing value in {worst}.",
+        lost,
+        worst=worst,
+    )
+    if gone := [name for name, count in zip(classes, counts, strict=True) if not count]:
+        text = sentences(text, message("That leaves no sample of {classes}.", classes=quoted(gone)))
+    if gone or lost > HEAVY_LOSS * labelled.sum():
+        return complete, [warning(sentences(text, message("Switch such variables off to keep the rows.")))]
+    return complete, [note(text)]

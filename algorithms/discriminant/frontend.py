@@ -1,0 +1,110 @@
+"""What the window may use besides the package's own exports. Unlike those, it can change between releases."""
+
+from algorithms.discriminant.analysis import classify_training_table
+from algorithms.discriminant.data.candidates import likeliest_class
+from algorithms.discriminant.data.deriving import derive, prepared_like
+from algorithms.discriminant.data.gas_ratios import PRESETS, Preset, match_preset
+from algorithms.discriminant.data.overview import TABLES, Overview, overview_of
+from algorithms.discriminant.data.rows import thinned
+from algorithms.discriminant.data.screening import HIGH_CORRELATION, correlated_pairs
+from algorithms.discriminant.presentation import frames
+from algorithms.discriminant.presentation.equations import equations, function_table, spreadsheet
+from algorithms.discriminant.presentation.frames import (
+    box_sentence,
+    canonical_tables,
+    choice_table,
+    confusion_table,
+    correlation_table,
+    distance_table,
+    outcome_rows,
+    outcomes_of,
+    screening_table,
+    stage_table,
+)
+from algorithms.discriminant.presentation.projection import Plane, Projection
+from algorithms.discriminant.presentation.trace import closest_sentence, step_sentence, step_table, variables_at
+from algorithms.discriminant.presentation.well_log import WellLog, well_log, wells_of
+from algorithms.discriminant.rules.costs import cost_matrix, read_costs
+from algorithms.discriminant.rules.model import FittedStage
+from algorithms.discriminant.rules.tree import (
+    Path,
+    dissolved,
+    edited,
+    fitted_to,
+    merged,
+    moved,
+    restaged,
+    stage_code,
+    stage_name,
+    stages_of,
+    stopped_at,
+)
+from algorithms.discriminant.selection.best_subset import MOST_CANDIDATES
+from algorithms.discriminant.study import CRITERIA, TRANSFORMS, Pin
+from algorithms.discriminant.validation.cautions import prediction_cautions
+from algorithms.discriminant.validation.held_out import StageRecord
+from algorithms.discriminant.validation.outcome import Outcome
+from algorithms.discriminant.validation.prediction import BATCH_TITLES, Batch, Prediction
+
+__all__ = [
+    "BATCH_TITLES",
+    "CRITERIA",
+    "HIGH_CORRELATION",
+    "MOST_CANDIDATES",
+    "PRESETS",
+    "TABLES",
+    "TRANSFORMS",
+    "Batch",
+    "FittedStage",
+    "Outcome",
+    "Overview",
+    "Path",
+    "Pin",
+    "Plane",
+    "Prediction",
+    "Preset",
+    "Projection",
+    "StageRecord",
+    "WellLog",
+    "box_sentence",
+    "canonical_tables",
+    "choice_table",
+    "classify_training_table",
+    "closest_sentence",
+    "confusion_table",
+    "correlated_pairs",
+    "correlation_table",
+    "cost_matrix",
+    "derive",
+    "dissolved",
+    "distance_table",
+    "edited",
+    "equations",
+    "fitted_to",
+    "frames",
+    "function_table",
+    "likeliest_class",
+    "match_preset",
+    "merged",
+    "moved",
+    "outcome_rows",
+    "outcomes_of",
+    "overview_of",
+    "prediction_cautions",
+    "prepared_like",
+    "read_costs",
+    "restaged",
+    "screening_table",
+    "spreadsheet",
+    "stage_code",
+    "stage_name",
+    "stage_table",
+    "stages_of",
+    "step_sentence",
+    "step_table",
+    "stopped_at",
+    "thinned",
+    "variables_at",
+    "well_log",
+    "wells_of",
+]

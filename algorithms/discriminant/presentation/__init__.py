@@ -1,0 +1,1 @@
+"""A result as tables, equations and files. Nothing computes from these."""

@@ -1,0 +1,1 @@
+"""Bayes' rules on the chosen variables, in one stage or several."""

@@ -1,0 +1,1 @@
+"""Choosing the variables, stepwise or by exact best subset."""

@@ -1,0 +1,144 @@
+"""Cutting the rows into folds that keep related samples together and every class in every training set."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Floats, Indices
+from algorithms.discriminant.data.rows import rows_by_code
+from algorithms.discriminant.data.sample import Sample
+from algorithms.discriminant.study import Validation
+from algorithms.errors import InputError
+from algorithms.messages import Message, message
+from algorithms.names import folded
+from algorithms.notices import Notice, warning
+from algorithms.phrases import quoted
+from algorithms.tables import Role, Table
+
+MOST_SINGLE_GROUP_FOLDS = 30
+USUAL_FOLDS = 10
+DEPTH_BLOCKS = 5
+
+_PLACES = {"well": message("wells"), "hole": message("holes"), "site": message("sites"), "station": message("stations")}
+
+
+@dataclass(frozen=True, eq=False)
+class Folds:
+    of_row: Indices
+    count: int
+    clusters: Indices | None
+    """The well, site or block of each row; None when rows are independent."""
+    by: str
+    column: str | None
+    samples: Message
+    """What the accuracy is of, as in 'samples from sites the model has not seen'."""
+    notices: tuple[Notice, ...] = ()
+
+
+def cut_folds(table: Table, sample: Sample, validation: Validation) -> Folds:
+    by, column = validation.by, validation.column and table.column(validation.column)
+    if by == "auto" and column:
+        by = "depth" if table.role(column) is Role.DEPTH and table.is_numeric(column) else "group"
+    group = column if by == "group" and column else sample.group_column
+    depth = column if by == "depth" and column else sample.depth_column
+    depths = table.numbers(depth)[sample.rows] if depth else None
+    # Rows without a well count as one more well.
+    groups = np.unique(table.labels(group)[0][sample.rows], return_inverse=True)[1] if group else None
+    if by == "auto":
+        by = "group" if groups is not None and groups.any() else "random"
+        if by == "random" and depths is not None and _runs_down_a_hole(depths, sample.labels):
+            by = "depth"
+    if by == "random":
+        return _at_random(sample, validation)
+    if by == "depth":
+        if depths is None:
+            raise InputError("No depth column was found. Name one under Validation, or hold out random rows.")
+        count = min(validation.folds or DEPTH_BLOCKS, int(np.bincount(sample.labels).max()))
+        blocks = _blocks(np.lexsort((depths,) if groups is None else (depths, groups)), sample.labels, count)
+        clusters = sample.labels * count + blocks
+        return Folds(
+            of_row=blocks,
+            count=count,
+            clusters=clusters,
+            by=by,
+            column=depth,
+            samples=message("samples in depth blocks the model has not seen"),
+        )
+    if group is None or groups is None:
+        raise InputError("No well, hole or site column was found. Name one under Validation, or hold out random rows.")
+    if not groups.any():
+        raise InputError(
+            "The folds cannot follow '{name}', which has a single value. Choose another column under Validation.",
+            name=group,
+        )
+    if group == sample.class_column:
+        raise InputError(
+            "The folds cannot follow '{name}', which is the class. Choose another column under Validation.", name=group
+        )
+    return _by_group(sample, group, groups, depths, validation.folds)
+
+
+def _at_random(sample: Sample, validation: Validation) -> Folds:
+    count = min(validation.folds or USUAL_FOLDS, len(sample.labels))
+    shuffled = np.random.default_rng(validation.seed).permutation(len(sample.labels))
+    dealt = shuffled[np.concatenate(rows_by_code(sample.labels[shuffled], len(sample.classes)))]
+    of_row = np.empty_like(dealt)
+    of_row[dealt] = np.arange(len(dealt)) % count
+    return Folds(
+        of_row=of_row,
+        count=count,
+        clusters=None,
+        by="random",
+        column=None,
+        samples=message("samples held out at random in {count} folds", count=count),
+    )
+
+
+def _runs_down_a_hole(depths: Floats, labels: Indices) -> bool:
+    """The rows are in depth order, or, once put in it, neighbours mostly share a class."""
+    steps = np.diff(depths[~np.isnan(depths)])
+    if max(np.mean(steps > 0), np.mean(steps < 0)) > 0.9 if len(steps) else False:
+        return True
+    ordered = labels[np.argsort(depths, kind="stable")]
+    by_chance = np.sum((np.bincount(labels) / len(labels)) ** 2)
+    return bool(np.mean(ordered[1:] == ordered[:-1]) > (1 + by_chance) / 2)
+
+
+def _blocks(order: Indices, labels: Indices, count: int) -> Indices:
+    """Each class's rows, in the given order, cut into `count` runs of equal length."""
+    blocks = np.empty_like(order)
+    for positions in rows_by_code(labels[order], int(labels.max()) + 1):
+        blocks[order[positions]] = np.arange(len(positions)) * count // max(1, len(positions))
+    return blocks
+
+
+def _by_group(sample: Sample, column: str, groups: Indices, depths: Floats | None, wanted: int | None) -> Folds:
+    labels, classes, total = sample.labels, len(sample.classes), int(groups.max()) + 1
+    count = min(wanted or (total if total <= MOST_SINGLE_GROUP_FOLDS else USUAL_FOLDS), total)
+    holdings = np.bincount(groups * classes + labels, minlength=total * classes).reshape(total, classes)
+    # Dealing the groups out by their rarest class spreads each class over the folds.
+    rarest = np.where(holdings > 0, (holdings > 0).sum(axis=0) * classes + np.arange(classes), np.inf).min(axis=1)
+    fold_of_group = np.empty(total, dtype=np.intp)
+    fold_of_group[np.lexsort((-holdings.sum(axis=1), rarest))] = np.arange(total) % count
+    of_row, notices = fold_of_group[groups], []
+    other = message("values of '{column}'", column=column)
+    places = next((words for word, words in _PLACES.items() if word in folded(column)), other)
+    samples = message("samples from {places} the model has not seen", places=places)
+    spread = np.bincount(of_row * classes + labels, minlength=count * classes).reshape(count, classes)
+    confined = np.flatnonzero(((spread > 0).sum(axis=0) == 1) & (spread.sum(axis=0) > 1))
+    if len(confined):
+        order = np.lexsort((groups,) if depths is None else (depths, groups))
+        of_row = np.where(np.isin(labels, confined), _blocks(order, labels, count), of_row)
+        if len(confined) == classes:
+            samples = message("samples in held-out blocks of the same {places}", places=places)
+        notices.append(
+            warning(
+                "Holding out {places} would take every sample of {names} out of training, so those samples were held "
+                "out in blocks. Expect less on them somewhere new.",
+                places=places,
+                names=quoted(sample.classes[k] for k in confined),
+            )
+        )
+    return Folds(
+        of_row=of_row, count=count, clusters=groups, by="group", column=column, samples=samples, notices=tuple(notices)
+    )

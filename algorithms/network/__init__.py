@@ -1,0 +1,1 @@
+"""A discrete Bayesian network by itself: its nodes, gates, inference and layout."""

@@ -1,0 +1,1 @@
+"""Evidence layers and deposits on the grid."""

@@ -1,0 +1,192 @@
+"""Making an evidence layer's cells from its recipe."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import shapely
+
+from algorithms.arrays import Array, Floats
+from algorithms.cache import stage
+from algorithms.errors import InputError
+from algorithms.io.gis.class_names import class_names
+from algorithms.messages import plural, tr
+from algorithms.notices import Notice, note
+from algorithms.phrases import listed
+from algorithms.progress import Progress, silent
+from algorithms.prospectivity.evidence import distance, surfaces
+from algorithms.prospectivity.evidence.resampling import resampled
+from algorithms.prospectivity.grid.cells import Grid, distance_text, round_length
+from algorithms.prospectivity.grid.features import points_of, polygons_on, read_features, shapes_on
+from algorithms.prospectivity.grid.fields import Field, filled
+from algorithms.prospectivity.grid.shapes import Cover, segments_of
+from algorithms.prospectivity.study import Features, Raster, Recipe
+from algorithms.tables import Table
+from algorithms.tables.reading.detection import least_measured
+
+
+@dataclass(frozen=True, eq=False)
+class Aligned:
+    values: Field
+    """NaN where the layer has none."""
+    categorical: bool = False
+    unit: str = ""
+    names: Mapping[float, str] = field(default_factory=dict)
+    notices: tuple[Notice, ...] = ()
+
+
+@stage
+def align(recipe: Recipe, grid: Grid, progress: Progress = silent) -> Aligned:
+    origin = recipe.origin
+    if isinstance(origin, Raster):
+        return _from_raster(origin, recipe.kind == "categorical", grid, progress)
+    makers = {"distance": _distance, "density": _density, "polygons": _polygons, "surface": _surface}
+    return makers[str(recipe.make)](recipe, origin, grid, progress)
+
+
+def elsewhere(name: str) -> InputError:
+    return InputError(
+        "'{name}' does not overlap the study area. Check its coordinate system, and that X and Y are not swapped, or "
+        "leave it out.",
+        name=name,
+    )
+
+
+def _from_raster(raster: Raster, categorical: bool, grid: Grid, progress: Progress) -> Aligned:
+    cells, codes = resampled(raster, grid, categorical, progress)
+    taken = note(
+        "Took {codes} in '{name}' for NoData.", codes=listed(f"{code:.10g}" for code in codes), name=raster.name
+    )
+    names = class_names(raster.grid) if categorical else {}
+    return Aligned(cells, categorical=categorical, names=names, notices=(taken,) if codes else ())
+
+
+def _nearby_shapes(features: Features, grid: Grid) -> Array:
+    shapes, reach = shapes_on(grid, features), max(grid.shape)
+    west, north, east, south = shapely.bounds(shapes).T
+    if not np.any((east > -reach) & (west < grid.width + reach) & (south > -reach) & (north < grid.height + reach)):
+        raise elsewhere(features.name)
+    return shapes
+
+
+def _distance(recipe: Recipe, features: Features, grid: Grid, progress: Progress) -> Aligned:
+    shapes = _nearby_shapes(features, grid)
+    segments, cover, cell = segments_of(shapes), Cover(shapes), grid.cell
+
+    def rows_of(rows: slice) -> Array:
+        metres = distance.distances(segments, rows, grid.width) * cell
+        return np.where(cover.owners(rows, slice(0, grid.width)) >= 0, 0, metres)
+
+    phrase = tr("Measuring distances to {name}", name=features.name)
+    return Aligned(
+        filled(grid.shape, dtype=np.float32, rows_of=rows_of, progress=progress, phrase=phrase, rows=distance.TILE),
+        unit="m",
+    )
+
+
+def _density(recipe: Recipe, features: Features, grid: Grid, progress: Progress) -> Aligned:
+    shapes, dimension = _nearby_shapes(features, grid), read_features(features).dimension
+    radius = max(recipe.radius or round_length(math.sqrt(grid.size) * grid.cell / 30), grid.cell)
+    rows_of = surfaces.density(shapes, radius / grid.cell, grid.width)
+    scale = (1000 / grid.cell) ** (2 - dimension)
+    values = filled(
+        grid.shape, np.float32, lambda rows: scale * rows_of(rows), progress, tr("Counting {name}", name=features.name)
+    )
+    said = note(
+        "The density of '{name}' is taken within {radius} of each cell.",
+        name=features.name,
+        radius=distance_text(radius),
+    )
+    unit = (tr("per km²"), "km/km²", tr("share of the ground"))[dimension]
+    return Aligned(values, unit=unit, notices=() if radius == recipe.radius else (said,))
+
+
+def _attribute(recipe: Recipe, table: Table) -> tuple[Floats, dict[float, str]]:
+    """A value for each feature and, if they are classes, their names. Text is always classes."""
+    if recipe.kind == "continuous" and table.is_numeric(recipe.attribute):
+        return table.numbers(recipe.attribute), {}
+    codes, names = table.labels(recipe.attribute)
+    return np.where(codes < 0, np.nan, codes), {float(code): name for code, name in enumerate(names)}
+
+
+def _polygons(recipe: Recipe, features: Features, grid: Grid, progress: Progress) -> Aligned:
+    shapes = polygons_on(grid, features, tr("mapped by attribute"))
+    if recipe.attribute:
+        values, names = _attribute(recipe, read_features(features).table)
+    else:
+        values, names = np.ones(len(shapes)), {0.0: "outside", 1.0: "inside"}
+    # Where polygons overlap, the small one is the detail drawn on top.
+    order = np.argsort(-shapely.area(shapes), kind="stable")
+    cover, by_owner = Cover(shapes[order]), np.append(values[order], np.nan if recipe.attribute else 0)
+    columns, phrase = slice(0, grid.width), tr("Filling {name}", name=features.name)
+    cells = filled(grid.shape, np.float32, lambda rows: by_owner[cover.owners(rows, columns)], progress, phrase)
+    return Aligned(cells, bool(names), "", names)
+
+
+def _surface(recipe: Recipe, features: Features, grid: Grid, progress: Progress) -> Aligned:
+    if not recipe.attribute:
+        raise InputError(
+            "A surface from '{name}' needs an attribute. Choose the column with the values.", name=features.name
+        )
+    table = read_features(features).table
+    (points, owners), (values, names) = points_of(_nearby_shapes(features, grid)), _attribute(recipe, table)
+    values, logarithm = values[owners], recipe.logarithm and not names
+    notices = []
+    if logarithm and (zeros := int(np.sum(values == 0))) and (limit := least_measured(values)):
+        # A zero has no logarithm, and leaving it out would map only the anomalies.
+        values = np.where(values == 0, limit / 2, values)
+        notices.append(
+            note(
+                plural(
+                    "{count} zero of '{name}' counts as half the least value measured.",
+                    "{count:,} zeros of '{name}' count as half the least value measured.",
+                    zeros,
+                    name=recipe.attribute,
+                )
+            )
+        )
+    if logarithm and np.any(values < 0):
+        raise InputError(
+            "'{name}' has negative values, which have no logarithm. Average the values themselves.",
+            name=recipe.attribute,
+        )
+    usable = np.isfinite(points).all(axis=1) & (values > 0 if logarithm else np.isfinite(values))
+    if not usable.any():
+        raise InputError(
+            "'{attribute}' of '{name}' has no usable values. Choose another column.",
+            attribute=recipe.attribute,
+            name=features.name,
+        )
+    if lacking := int(np.sum(~usable)):
+        notices.append(
+            note(
+                plural(
+                    "Left out {count} sample with no value of '{name}'.",
+                    "Left out {count:,} samples with no value of '{name}'.",
+                    lacking,
+                    name=recipe.attribute,
+                )
+            )
+        )
+    points, values = points[usable], np.log(values[usable]) if logarithm else values[usable]
+    radius = recipe.radius or round_length(max(3 * surfaces.sample_spacing(points), 1) * grid.cell)
+    if not recipe.radius:
+        notices.append(
+            note(
+                "The surface of '{attribute}' reaches {radius} from a sample.",
+                attribute=recipe.attribute,
+                radius=distance_text(radius),
+            )
+        )
+    between = surfaces.surface(points, values, radius / grid.cell, grid.width, nearest=bool(names))
+    rows_of = (lambda rows: np.exp(between(rows))) if logarithm else between
+    phrase, rows = tr("Interpolating {attribute}", attribute=recipe.attribute), max(1, 40_000 // grid.width)
+    unit = table.units.get(table.column(recipe.attribute), "")
+    return Aligned(
+        values=filled(grid.shape, dtype=np.float32, rows_of=rows_of, progress=progress, phrase=phrase, rows=rows),
+        categorical=bool(names),
+        unit=unit,
+        names=names,
+        notices=tuple(notices),
+    )

@@ -1,0 +1,147 @@
+"""Known deposits, and known barren sites, placed on the grid."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import numpy as np
+import pandas as pd
+
+from algorithms.cache import stage
+from algorithms.errors import InputError, LimitError
+from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved
+from algorithms.messages import heading, message, plural
+from algorithms.notices import Notice, note, warning
+from algorithms.phrases import listed
+from algorithms.prospectivity.evidence.stack import Places, Stack
+from algorithms.prospectivity.grid.cells import Grid
+from algorithms.prospectivity.grid.features import points_of, read_features
+from algorithms.prospectivity.study import Features
+
+FEWEST_SITES = 3
+MOST_SITES = 100_000
+
+
+class Status(StrEnum):
+    """What became of a site. The values are those of deposit_status.csv."""
+
+    USED = "used"
+    SHARING = "shares a cell"
+    INCOMPLETE = "lacks some evidence"
+    THINNED = "left out: shares a cell"
+    NO_EVIDENCE = "left out: no evidence"
+    OUTSIDE = "left out: outside"
+
+
+STATUS_NAMES = {
+    Status.USED: message("used"),
+    Status.SHARING: message("shares a cell"),
+    Status.INCOMPLETE: message("lacks some evidence"),
+    Status.THINNED: message("left out: shares a cell"),
+    Status.NO_EVIDENCE: message("left out: no evidence"),
+    Status.OUTSIDE: message("left out: outside"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Sites:
+    table: pd.DataFrame
+    """Every site: Row, X and Y on the map, and Status."""
+    used: Places
+    points: Points
+    """Of the used sites, as columns and rows."""
+    notices: tuple[Notice, ...]
+
+
+def place(features: Features, grid: Grid) -> Points:
+    """Map coordinates. If hardly any fall on the grid, the error says what would put them there."""
+    vectors = read_features(features)
+    given, crs = points_of(vectors.shapes)[0], grid.crs_of(vectors.crs, features.name)
+    if len(given) > MOST_SITES:
+        raise LimitError(
+            "'{name}' has {count:,} sites; the limit is {most:,}. Keep fewer by a rule.",
+            name=features.name,
+            count=len(given),
+            most=MOST_SITES,
+        )
+
+    def on_grid(points: Points) -> int:
+        return int((grid.cells_at(grid.to_cells(moved(points, crs, grid.crs))) >= 0).sum())
+
+    found, swapped = on_grid(given), on_grid(given[:, ::-1])
+    if found < len(given) / 2 and swapped > 2 * found:
+        raise InputError(
+            "The coordinates of '{name}' look swapped: {found} of its {count:,} sites fall in the study area, "
+            "and {swapped} would with X and Y exchanged. Swap the X and Y columns.",
+            name=features.name,
+            found=found,
+            count=len(given),
+            swapped=swapped,
+        )
+    if not found and could_be_degrees(bounds_of(given)) and not is_degrees(crs):
+        raise InputError(
+            "None of the sites of '{name}' falls in the study area. They look like degrees: give EPSG:4326 as their "
+            "coordinate system.",
+            name=features.name,
+        )
+    if not found:
+        raise InputError(
+            "None of the sites of '{name}' falls in the study area. Check the X and Y columns and their coordinate "
+            "system.",
+            name=features.name,
+        )
+    return moved(given, crs, grid.crs)
+
+
+@stage
+def locate(features: Features, stack: Stack, one_per_cell: bool, barren: bool = False) -> Sites:
+    grid, vectors = stack.grid, read_features(features)
+    points = place(features, grid)
+    rows = vectors.table.frame.index.to_numpy()[points_of(vectors.shapes)[1]]
+    cells = grid.cells_at(grid.to_cells(points))
+    places = stack.places(np.maximum(cells, 0))
+    within, scored = ((cells >= 0) & field.at(places.cells) for field in (stack.area, stack.inside))
+    repeated, sharing = (scored & pd.Series(cells).duplicated(keep=keep).to_numpy() for keep in ("first", False))
+    states = {
+        Status.OUTSIDE: ~within,
+        Status.NO_EVIDENCE: within & ~scored,
+        Status.THINNED: repeated & one_per_cell,
+        Status.INCOMPLETE: scored & np.isnan(places.values).any(axis=1),
+        Status.SHARING: sharing & (not one_per_cell),
+    }
+    used = scored & ~states[Status.THINNED]
+    if used.sum() < FEWEST_SITES:
+        raise InputError(
+            plural(
+                "'{name}' has {count} site in the study area, and a model needs at least {fewest}. Add more, or widen "
+                "the study area.",
+                "'{name}' has {count} sites in the study area, and a model needs at least {fewest}. Add more, or "
+                "widen the study area.",
+                used.sum(),
+                name=features.name,
+                fewest=FEWEST_SITES,
+            )
+        )
+    notices = [
+        *vectors.table.notices,
+        *(_notice(state, rows[marked].tolist(), barren) for state, marked in states.items() if marked.any()),
+    ]
+    status = np.select(list(states.values()), list(states), Status.USED)
+    table = pd.DataFrame({heading("Row"): rows, "X": points[:, 0], "Y": points[:, 1], heading("Status"): status})
+    return Sites(table, places[used], grid.to_cells(points[used]), tuple(notices))
+
+
+def _notice(status: Status, rows: list[int], barren: bool) -> Notice:
+    sites = plural("{count} deposit", "{count:,} deposits", len(rows))
+    if barren:
+        sites = plural("{count} non-deposit site", "{count:,} non-deposit sites", len(rows))
+    values = {"sites": sites, "rows": plural("row {rows}", "rows {rows}", len(rows), rows=listed(rows))}
+    match status:
+        case Status.OUTSIDE:
+            return warning("{sites} outside the study area, left out ({rows}).", **values)
+        case Status.NO_EVIDENCE:
+            return warning("{sites} with no evidence at all, left out ({rows}).", **values)
+        case Status.THINNED:
+            return note("{sites} in a cell that has one already, left out ({rows}).", **values)
+        case Status.INCOMPLETE:
+            return note("{sites} in a gap of some layer, kept ({rows}).", **values)
+    return note("{sites} sharing a cell with another, each counted ({rows}).", **values)

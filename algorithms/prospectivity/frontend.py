@@ -1,0 +1,44 @@
+"""What the window may use besides the package's own exports. Unlike those, it can change between releases."""
+
+from algorithms.prospectivity.evidence.sites import STATUS_NAMES, Status
+from algorithms.prospectivity.grid.cells import Grid, distance_text
+from algorithms.prospectivity.inputs.attributes import Inputs, origins_of, read_inputs
+from algorithms.prospectivity.inputs.catalogue import Origin, is_table, origins_in
+from algorithms.prospectivity.inputs.uses import PLACES, ROLES, Offer, Use, offers_of, put_to_use
+from algorithms.prospectivity.presentation.maps import Map, Reader, peaks
+from algorithms.prospectivity.result import share_text
+from algorithms.prospectivity.study import MAKES, Features, Layer, Raster, Recipe
+from algorithms.prospectivity.targets.finding import Targets
+from algorithms.prospectivity.targets.parcels import Parcels
+from algorithms.prospectivity.validation.curves import SHARES
+
+__all__ = [
+    "MAKES",
+    "PLACES",
+    "ROLES",
+    "SHARES",
+    "STATUS_NAMES",
+    "Features",
+    "Grid",
+    "Inputs",
+    "Layer",
+    "Map",
+    "Offer",
+    "Origin",
+    "Parcels",
+    "Raster",
+    "Reader",
+    "Recipe",
+    "Status",
+    "Targets",
+    "Use",
+    "distance_text",
+    "is_table",
+    "offers_of",
+    "origins_in",
+    "origins_of",
+    "peaks",
+    "put_to_use",
+    "read_inputs",
+    "share_text",
+]

@@ -1,0 +1,203 @@
+"""What a file can be used as, and putting it to that use."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from algorithms.errors import InputError
+from algorithms.io.gis.class_names import class_names
+from algorithms.io.gis.crs import crs_name, moved
+from algorithms.io.gis.rasters import raster_info
+from algorithms.messages import message, plural, tr
+from algorithms.progress import Progress, silent
+from algorithms.prospectivity.grid.features import points_of, read_features
+from algorithms.prospectivity.inputs.catalogue import Origin, layer, origins_in
+from algorithms.prospectivity.study import Features, Layer, Raster, Study
+from algorithms.tables import Role, load_table
+from algorithms.tables.analytes import holds_contents, names_an_analyte
+from algorithms.tables.profiles import profile_column
+
+ROLES = {
+    "deposits": message("Known deposits"),
+    "continuous": message("Evidence: ordered values"),
+    "categorical": message("Evidence: classes"),
+    "distance": message("Evidence: distance to them"),
+    "density": message("Evidence: their density"),
+    "polygons": message("Evidence: polygons by attribute"),
+    "surface": message("Evidence: surface from samples"),
+    "area": message("Study area"),
+    "non_deposits": message("Non-deposit sites"),
+    "tenements": message("Tenements"),
+    "parcels": message("Polygons to rank"),
+}
+PLACES = {
+    "deposits": "deposits",
+    "area": "ground.area",
+    "non_deposits": "model.non_deposits",
+    "tenements": "targets.tenements",
+    "parcels": "targets.parcels",
+}
+"""Where a study holds the inputs of which it has one each."""
+MOST_BANDS = 24
+FEWEST_SAMPLES = 100
+"""Fewer points with grades are more likely deposits than a survey."""
+SAME_PLACE = 0.002
+"""Points this close, as a share of the span of them all, are the same."""
+_ROCK = re.compile("rock|lith|geol|岩|地层", re.IGNORECASE)
+_BY_DIMENSION = (
+    ("deposits", "distance", "density", "surface", "non_deposits"),
+    ("distance", "density"),
+    ("polygons", "distance", "density", "area", "tenements", "parcels", "deposits"),
+)
+
+
+@dataclass(frozen=True)
+class Offer:
+    origin: Origin
+    description: str
+    roles: tuple[str, ...]
+    suggested: str | None
+    """None where only the user can tell, as with whole numbers that may be rock codes or ranked classes."""
+    classes: tuple[str, ...] = ()
+    """Attributes that look like classes, likeliest first."""
+    measurements: tuple[str, ...] = ()
+    others: tuple[str, ...] = ()
+    assays: tuple[str, ...] = ()
+    """The measurements that are grades."""
+
+    @property
+    def name(self) -> str:
+        origin = self.origin
+        if isinstance(origin, Raster):
+            band = tr("band {band}", band=origin.band) if origin.band > 1 else ""
+            return ", ".join(filter(None, (origin.name, origin.variable, band)))
+        return origin.name + (f", {origin.layer}" if origin.layer else "")
+
+
+@dataclass(frozen=True)
+class Use:
+    origin: Origin
+    role: str
+    attribute: str = ""
+    categorical: bool = False
+
+
+def offers_of(origin: Origin, progress: Progress = silent) -> list[Offer]:
+    """One offer, or one for each band of a raster."""
+    if isinstance(origin, Features):
+        return [_features_offer(origin, progress)]
+    return [_raster_offer(origin.edit(band=band)) for band in raster_info(origin.grid).bands[:MOST_BANDS]]
+
+
+def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
+    """Layers with class names go first among the new ones: a geology map usually spans the whole study area."""
+    for use in sorted(uses, key=lambda use: (use.role != "categorical", isinstance(use.origin, Features))):
+        if use.role in PLACES:
+            study = study.edit_at(PLACES[use.role], use.origin)
+            if use.role == "non_deposits":
+                study = study.edit_at("model.training", "sites")
+        elif isinstance(use.origin, Raster):
+            study = study.with_layers(layer(use.origin, kind=use.role))
+        else:
+            kind = "categorical" if use.categorical else "continuous"
+            study = study.with_layers(layer(use.origin, make=use.role, attribute=use.attribute, kind=kind))
+    return study
+
+
+def _raster_offer(raster: Raster) -> Offer:
+    info = raster_info(raster.grid)
+    named = len(class_names(raster.grid)) if info.whole else 0
+    holding = (
+        plural("{count} named class", "{count:,} named classes", named)
+        if named
+        else tr("whole numbers")
+        if info.whole
+        else "measurements"
+    )
+    description = tr(
+        "{shape:,} × {other_shape:,} cells of {holding}; {crs_name}",
+        shape=info.shape[1],
+        other_shape=info.shape[0],
+        holding=holding,
+        crs_name=crs_name(info.crs),
+    )
+    return Offer(raster, description, ("continuous", "categorical", "area"), None if info.whole else "continuous")
+
+
+def _features_offer(features: Features, progress: Progress) -> Offer:
+    table, dimension, crs = load_table(features.attributes, progress), 0, ""
+    try:
+        vectors = read_features(features, progress)
+        dimension, crs = vectors.dimension, vectors.crs
+    except InputError:
+        # A table's coordinate columns can be named once it is in the study.
+        if features.file:
+            raise
+    profiles = [profile_column(table, name) for name in table.columns if table.role(name) is not Role.COORDINATE]
+    classes = [each.name for each in profiles if each.informative and each.role is Role.CATEGORY]
+    classes.sort(key=lambda name: not _ROCK.search(name))
+    measured = [each.name for each in profiles if each.informative and each.role is Role.MEASUREMENT]
+    among_analytes = sum(map(names_an_analyte, measured)) > 1
+    assays = [name for name in measured if holds_contents(name, table.units.get(name, ""), among_analytes)]
+    shapes = (
+        plural("{count} point", "{count:,} points", len(table)),
+        plural("{count} line", "{count:,} lines", len(table)),
+        plural("{count} polygon", "{count:,} polygons", len(table)),
+    )
+    suggested = _BY_DIMENSION[dimension][0] if dimension < 2 or classes else "distance"
+    if dimension == 0 and len(assays) > 1 and len(table) >= FEWEST_SAMPLES:
+        suggested = "surface"
+    if dimension == 2 and any(word in features.title.lower() for word in ("area", "boundary", "aoi")):
+        suggested = "area"
+    return Offer(
+        features,
+        description=f"{shapes[dimension]}; {crs_name(crs)}",
+        roles=_BY_DIMENSION[dimension],
+        suggested=suggested,
+        classes=tuple(classes),
+        measurements=tuple(dict.fromkeys(assays + measured)),
+        others=tuple(each.name for each in profiles if each.name not in classes + measured),
+        assays=tuple(assays),
+    )
+
+
+def with_folder(study: Study, folder: Path, kind: str) -> Study:
+    """Each layer of a folder in its likeliest use. `kind` is for rasters of whole numbers that name no classes."""
+    layers: list[Layer] = []
+    offers = (offer for origin in origins_in(folder) for offer in offers_of(origin))
+    for offer in sorted(offers, key=lambda offer: isinstance(offer.origin, Features)):
+        origin = offer.origin
+        if any(
+            used and used.file == origin.file and used.name == offer.name
+            for used in (study.deposits, study.ground.area)
+        ):
+            continue
+        if isinstance(origin, Raster):
+            named = not offer.suggested and class_names(origin.grid)
+            layers.append(layer(origin, kind="categorical" if named else offer.suggested or kind))
+        elif offer.suggested == "area":
+            study = study.edit_at("ground.area", study.ground.area or origin)
+        elif offer.suggested == "surface":
+            table = read_features(origin).table
+            usable = (name for name in offer.assays if name not in table.stray_text)
+            layers += (layer(origin, attribute=name, logarithm=not np.any(table.numbers(name) < 0)) for name in usable)
+        elif offer.suggested == "polygons":
+            layers.append(layer(origin, attribute=offer.classes[0], kind="categorical"))
+        else:
+            layers.append(layer(origin).edit(use=not (study.deposits and _holds_the_deposits(origin, study.deposits))))
+    return study.with_layers(*layers)
+
+
+def _holds_the_deposits(features: Features, deposits: Features) -> bool:
+    """The distance to such points would give the answer away."""
+    ours, theirs = read_features(features), read_features(deposits)
+    if ours.dimension:
+        return False
+    points = shapely.points(points_of(ours.shapes)[0])
+    sites = moved(points_of(theirs.shapes)[0], theirs.crs, ours.crs)
+    reach = SAME_PLACE * np.ptp(sites, axis=0).max()
+    near = shapely.STRtree(points).query(shapely.points(sites), "dwithin", reach)[0]
+    return 2 * len(np.unique(near)) >= len(sites)

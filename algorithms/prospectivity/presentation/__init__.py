@@ -1,0 +1,1 @@
+"""A result as maps and files. Nothing computes from these."""

@@ -1,0 +1,1 @@
+"""The best ground, as ranked targets and ranked polygons."""

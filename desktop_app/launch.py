@@ -1,0 +1,27 @@
+"""Opening the window."""
+
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from algorithms.errors import FootwallError
+
+
+def run_window(paths: Sequence[Path]) -> int:
+    if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise FootwallError(
+            "there is no display to open the window on. Reports need none: try `footwall demo --out reports`, "
+            "or `python run.py demo --out reports` in a checkout."
+        )
+    # This comes first, since it says plainly when Qt cannot load.
+    from desktop_app.application import application
+    from desktop_app.shell.last_resort import install_last_resort
+    from desktop_app.window import MainWindow
+
+    app = application()
+    window = MainWindow()
+    install_last_resort(window)
+    window.show()
+    window.begin_soon(paths)
+    return app.exec()

@@ -1,0 +1,159 @@
+"""The network's nodes and arcs, and the colours that say what each one is."""
+
+import itertools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QObject, QPointF
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QGraphicsScene
+
+from algorithms.arrays import Floats
+from algorithms.causal import Result
+from algorithms.messages import tr
+from algorithms.network.graph import Arc, Point
+from ui.causal.canvas.arc_item import ArcItem
+from ui.causal.canvas.node_item import Look, NodeItem
+from ui.causal.figures.effect_bars import interacting_colour
+from ui.plots.legend import Entry
+from ui.widgets.theme import class_colour, colours, tint
+
+MOST_ARCS_BENT = 130
+
+
+@dataclass(frozen=True)
+class Marks:
+    """What the user has picked out."""
+
+    factor: str = ""
+    path: Sequence[str] = ()
+    cycle: Sequence[str] = ()
+    selected: str | Arc | None = None
+    hovered: str = ""
+
+
+class RoleColours(NamedTuple):
+    outcome: str
+    factor: str
+    interacting: str
+
+
+def role_colours() -> RoleColours:
+    return RoleColours(outcome=colours().accent, factor=class_colour(0).name(), interacting=interacting_colour().name())
+
+
+def legend_entries(result: Result) -> list[Entry]:
+    roles, entries = role_colours(), []
+    if result.outcome is not None:
+        entries += [Entry(tr("Outcome"), QColor(roles.outcome)), Entry(tr("Direct factor"), tint(roles.factor, 120))]
+    if result.ranking:
+        entries.append(Entry(tr("Interacts"), tint(roles.interacting, 120)))
+    if result.model.undecided:
+        entries.append(Entry(tr("Direction undecided"), QColor(colours().muted), "dashed"))
+    if result.study.learning.required:
+        entries.append(Entry(tr("Locked"), QColor(colours().text), "line"))
+    return entries
+
+
+class NetworkScene(QGraphicsScene):
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.nodes: dict[str, NodeItem] = {}
+        self.arcs: dict[Arc, ArcItem] = {}
+        self._positions: Mapping[str, Point] = {}
+
+    def show_graph(self, result: Result, positions: Mapping[str, Point]) -> None:
+        """Only what has changed is made again."""
+        network = result.network
+        states = {name: own for name, own in zip(network.names, network.states, strict=True) if name in positions}
+        arcs = [arc for arc in network.arcs if arc[0] in states and arc[1] in states]
+        for name in [name for name, item in self.nodes.items() if states.get(name) != item.states]:
+            self.removeItem(self.nodes.pop(name))
+        for arc in self.arcs.keys() - set(arcs):
+            self.removeItem(self.arcs.pop(arc))
+        moved = {name for name in states if name not in self.nodes or positions[name] != self._positions.get(name)}
+        self._positions = dict(positions)
+        for name in (name for name in states if name in moved):
+            if name not in self.nodes:
+                self.nodes[name] = NodeItem(name, states[name])
+                self.addItem(self.nodes[name])
+            self.nodes[name].setPos(*positions[name])
+        added = [arc for arc in arcs if arc not in self.arcs]
+        for arc in added:
+            self.arcs[arc] = ArcItem(arc)
+            self.addItem(self.arcs[arc])
+        everything = bool(moved) and len(arcs) <= MOST_ARCS_BENT
+        self._route([arc for arc in arcs if everything or arc in added or moved & set(arc)])
+
+    def move_node(self, name: str, point: QPointF) -> None:
+        self._positions = {**self._positions, name: (point.x(), point.y())}
+        self.nodes[name].setPos(point)
+        self._route([arc for arc in self.arcs if name in arc])
+
+    def node_at(self, point: QPointF) -> NodeItem | None:
+        return next((item for item in self.items(point) if isinstance(item, NodeItem)), None)
+
+    def arc_at(self, point: QPointF, reach: float) -> Arc | None:
+        nearest = min(self.arcs.values(), key=lambda item: item.distance_to(point), default=None)
+        return nearest.arc if nearest and nearest.distance_to(point) <= reach else None
+
+    def colour(self, result: Result, marks: Marks) -> None:
+        network, shades, roles = result.network, colours(), role_colours()
+        outcome = "" if result.outcome is None else network.names[result.outcome]
+        fills = {tail: roles.factor for tail, head in network.arcs if head == outcome}
+        acting = set()
+        if result.ranking and marks.factor:
+            interacting = result.ranking.factor(marks.factor).interacting
+            fills |= dict.fromkeys(interacting, roles.interacting)
+            acting = {marks.factor, outcome, *interacting}
+        fills[outcome] = roles.outcome
+        outlines = dict.fromkeys(marks.path, shades.highlight) | dict.fromkeys(marks.cycle, shades.error)
+        for name, item in self.nodes.items():
+            node = network.numbers[name]
+            item.show_look(
+                Look(
+                    chances=tuple(result.beliefs[node].tolist()) if result.beliefs else None,
+                    evidence=result.intervened.get(node, result.observed.get(node)),
+                    forced=node in result.intervened,
+                    fill=fills.get(name, ""),
+                    solid=name == outcome,
+                    outline=shades.text
+                    if name == marks.selected
+                    else outlines.get(name, roles.factor if name == marks.factor else ""),
+                    handle=name in (marks.hovered, marks.selected),
+                )
+            )
+        self._colour_arcs(result, marks, acting)
+
+    def _colour_arcs(self, result: Result, marks: Marks, acting: set[str]) -> None:
+        shades, names = colours(), result.network.names
+        undecided = {(names[tail], names[head]) for tail, head in result.model.undecided}
+        marked = dict.fromkeys(itertools.pairwise(marks.path), shades.highlight)
+        marked |= dict.fromkeys(itertools.pairwise((*marks.cycle, *marks.cycle[:1])), shades.error)
+        locked, crowded = set(result.study.learning.required), len(self.arcs) > MOST_ARCS_BENT
+        for arc, item in self.arcs.items():
+            colour, width = tint(shades.muted, 150), 1.0 if crowded else 1.3
+            if result.support is not None:
+                colour.setAlpha(40 + round(190 * min(1, result.support.get(arc, 0) + result.support.get(arc[::-1], 0))))
+            if arc in locked:
+                colour, width = QColor(shades.text), 2.0
+            if acting >= set(arc):
+                colour, width = interacting_colour(), 2.0 if arc not in locked else 3.0
+            if arc in marked or arc == marks.selected:
+                colour, width = QColor(shades.accent if arc == marks.selected else marked[arc]), 3.2
+            item.show_style(colour, width, arc in undecided, width > 1.5)
+
+    def _route(self, arcs: Sequence[Arc]) -> None:
+        if not arcs:
+            return
+        places = {name: at for at, name in enumerate(self.nodes)}
+        boxes: Floats = np.array(
+            [(*self._positions[name], item.box.width() / 2, item.box.height() / 2) for name, item in self.nodes.items()]
+        )
+        for arc in arcs:
+            ends = [places[arc[0]], places[arc[1]]]
+            obstacles = np.delete(boxes, ends, axis=0) if len(self.arcs) <= MOST_ARCS_BENT else boxes[:0]
+            self.arcs[arc].route(boxes[ends[0]], boxes[ends[1]], obstacles)

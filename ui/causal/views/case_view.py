@@ -1,0 +1,123 @@
+"""Choosing the case to explain: a row, or states that are typed."""
+
+import numpy as np
+import pandas as pd
+from PySide6.QtCore import QAbstractItemModel
+from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from algorithms.causal import Case, Result
+from algorithms.causal.frontend import FittedNetwork, case_name
+from algorithms.causal.variable_edits import type_case
+from algorithms.messages import heading, message, tr
+from ui.causal.canvas.editing_view import EditingView
+from ui.tables.frame_model import ColumnStyle, Index
+from ui.tables.frame_table import FrameTable
+from ui.widgets.controls import Choice, button, column
+from ui.widgets.panels import Panel, beside
+
+UNKNOWN = message("unknown")
+MOST_COLUMNS = 30
+
+
+class CaseView(EditingView):
+    def build(self) -> None:
+        self.rows, self.states = FrameTable(tr("Rows"), row_names=True), FrameTable(tr("States of the case"))
+        self._events_only = QCheckBox(tr("Events only"))
+        self._events_only.setChecked(True)
+        self._events_only.clicked.connect(self.refresh)
+        self._rows = Panel(tr("Pick a row"), self.rows, self._events_only)
+        self._back = button(
+            tr("No case"),
+            lambda: self.request(tr("Clear the case"), lambda study, _: study.edit(case=Case())),
+            role="link",
+        )
+        self._states = Panel(tr("Type a case"), self.states, self._back, tip=tr("Click a state to change it."))
+        column(beside((self._rows, 3), (self._states, 2)), into=self)
+        self.states.setItemDelegateForColumn(1, _StateChooser(self))
+        self.states.setEditTriggers(
+            QAbstractItemView.EditTrigger.EditKeyPressed | QAbstractItemView.EditTrigger.AnyKeyPressed
+        )
+        self.states.clicked.connect(lambda at: self.states.edit(at.siblingAtColumn(1)))
+        self.states.edited.connect(self._type)
+        self.rows.rows_selected.connect(self._pick)
+        self._listed: tuple[FittedNetwork, int | None, tuple[int, ...], bool] | None = None
+        self._case: dict[str, str | None] = {}
+
+    def draw(self, subject: Result) -> None:
+        network, cases, case = subject.network, subject.model.cases, subject.study.case
+        self._rows.setVisible(bool(len(cases.rows)))
+        if (wanted := (subject.model, subject.outcome, subject.event, self._events_only.isChecked())) != self._listed:
+            self._listed = wanted
+            self._list_rows(subject)
+        self.rows.select_rows(np.flatnonzero(self.rows.frame.index == case.row))
+        codes = cases.chosen(network, case)
+        self._case = {
+            name: None if codes is None or codes[node] < 0 else network.states[node][codes[node]]
+            for node, name in enumerate(network.names)
+        }
+        names = [network.names[node] for node in _by_relevance(subject)]
+        frame = pd.DataFrame(
+            {heading("Node"): names, heading("State"): [self._case[name] or str(UNKNOWN) for name in names]}
+        )
+        self.states.show_frame(frame, {"State": ColumnStyle(editable=True, tip=tr("Click a state to change it."))})
+        self._states.title.setText(
+            tr("Type a case: click a state")
+            if codes is None
+            else tr("States in {case_name}", case_name=case_name(subject))
+        )
+        self._back.setVisible(codes is not None)
+
+    def _list_rows(self, result: Result) -> None:
+        network, cases = result.network, result.model.cases
+        rows = np.arange(len(cases.rows))
+        if result.outcome is not None and result.event and self._events_only.isChecked():
+            rows = np.flatnonzero(np.isin(cases.codes[result.outcome], result.event))
+        columns = {
+            network.names[node]: pd.Categorical.from_codes(cases.codes[node, rows], pd.Index(network.states[node]))
+            for node in _by_relevance(result)[:MOST_COLUMNS]
+        }
+        self.rows.show_frame(pd.DataFrame(columns, index=cases.rows[rows]))
+
+    def _pick(self, positions: list[int]) -> None:
+        if len(positions):
+            case = Case(row=int(self.rows.frame.index[positions[0]]))
+            self.request(tr("Explain row {row}", row=case.row), lambda study, _: study.edit(case=case))
+
+    def _type(self, position: int, _: str, chosen: tuple[str | None]) -> None:
+        name = str(self.states.frame.iat[position, 0])
+        if self._case.get(name) != chosen[0]:
+            states = self._case = {**self._case, name: chosen[0]}
+            self.request(tr("Change {name} in the case", name=name), lambda study, _: type_case(study, states))
+
+
+def _by_relevance(result: Result) -> list[int]:
+    """The outcome, its direct factors, and then the rest."""
+    first = [] if result.outcome is None else [result.outcome, *result.network.parents[result.outcome]]
+    return list(dict.fromkeys([*first, *range(len(result.network.names))]))
+
+
+class _StateChooser(QStyledItemDelegate):
+    def __init__(self, view: CaseView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        result = self._view.subject
+        assert result is not None
+        states = result.network.states[result.network.numbers[index.sibling(index.row(), 0).data()]]
+        choice = Choice(tr("State"), {state: state or UNKNOWN for state in (None, *states)}, key="state")
+        choice.setParent(parent)
+        choice.show_value(index.data() if index.data() in states else None)
+        choice.chosen.connect(lambda: self._finish(choice))
+        return choice
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """It was set when it was made."""
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        assert isinstance(editor, Choice)
+        model.setData(index, (editor.value(),))
+
+    def _finish(self, editor: QWidget) -> None:
+        self.commitData.emit(editor)
+        self.closeEditor.emit(editor)

@@ -1,1 +1,0 @@
-"""Importing, viewing and preparing tables."""

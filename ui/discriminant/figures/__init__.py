@@ -1,0 +1,1 @@
+"""The plots and tables that the views and the report share."""

@@ -1,0 +1,1 @@
+"""The lists and dialogs that edit the study."""

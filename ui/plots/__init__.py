@@ -1,0 +1,1 @@
+"""One of each kind of plot, for any workbench."""

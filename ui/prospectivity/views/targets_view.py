@@ -1,0 +1,74 @@
+"""The ranked targets, or the user's ranked polygons, beside a map that zooms to the chosen one."""
+
+from typing import Any
+
+from algorithms.messages import message, plural, tr
+from algorithms.prospectivity import Result, maps_of
+from algorithms.prospectivity.frontend import Parcels, Targets
+from ui.prospectivity.map.canvas import DEPOSITS, RANKS, TARGETS, MapCanvas
+from ui.prospectivity.map.threshold import ThresholdBar, ThresholdView
+from ui.tables.frame_model import ColumnStyle
+from ui.tables.frame_table import FrameTable
+from ui.widgets.controls import Choice, column
+from ui.widgets.panels import Panel, beside
+
+TARGET_STYLES = {
+    "Best score": ColumnStyle(".4f", message("The relative score of the best cell.")),
+    "Mean score": ColumnStyle(".3f", message("The mean relative score of the cells.")),
+    "Deposits": ColumnStyle(tip=message("Known deposits within the target.")),
+    "Nearest (km)": ColumnStyle(".2f", message("From the target's nearest cell to a known deposit.")),
+    "Uncertainty": ColumnStyle(".2f", message("The mean standard deviation of the model's output.")),
+    "Above threshold": ColumnStyle(".0%", message("The share of the polygon's cells above the threshold.")),
+    "X": ColumnStyle(".0f", message("Of the best cell.")),
+    "Y": ColumnStyle(".0f", message("Of the best cell.")),
+}
+
+
+class TargetsView(ThresholdView):
+    def build(self) -> None:
+        self.table, self.canvas, self.bar = (
+            FrameTable(tr("Targets")),
+            MapCanvas(tr("Target map")),
+            ThresholdBar(self.threshold),
+        )
+        self.listing = Choice(tr("List"), {"targets": tr("Targets"), "polygons": tr("Polygons")}, key="list")
+        self.listing.chosen.connect(self.refresh)
+        self.table.rows_selected.connect(self._zoom)
+        self.canvas.picked.connect(self._select)
+        self.threshold.moved.connect(self.canvas.show_threshold)
+        self._panel = Panel(tr("Targets"), self.table, self.listing)
+        column(
+            (beside((self._panel, 6), (Panel(tr("Click a row to zoom"), self.canvas), 5)), 1),
+            self.bar,
+            spacing=3,
+            into=self,
+        )
+
+    def draw(self, result: Result) -> None:
+        ranked, limits = self._ranked(result), result.study.targets
+        self.listing.setVisible(result.parcels is not None)
+        if ranked is result.targets:
+            self._panel.title.setText(plural("{count} target", "{count:,} targets", len(ranked.table)))
+        else:
+            self._panel.title.setText(plural("{count} polygon", "{count:,} polygons", len(ranked.table)))
+        self.table.show_frame(ranked.table, TARGET_STYLES)
+        polygons = [features.title for features in (limits.tenements, limits.parcels) if features]
+        self.canvas.show_map(result, maps_of(result)["posterior"], (DEPOSITS, TARGETS, RANKS, *polygons))
+        self.canvas.mark(None)
+        self.bar.show_result(result)
+
+    def _ranked(self, result: Result) -> Targets | Parcels:
+        return result.parcels if result.parcels and self.listing.value() == "polygons" else result.targets
+
+    def _zoom(self, rows: Any) -> None:
+        if self.subject and len(rows):
+            box = self._ranked(self.subject).boxes[rows[0]]
+            self.canvas.mark(box)
+            self.canvas.zoom_to(box)
+
+    def _select(self, x: float, y: float) -> None:
+        result = self.subject
+        if result and self._ranked(result) is result.targets and (cell := result.cell_at(x, y)) is not None:
+            rank = int(result.targets.pyramid[0][divmod(cell, result.grid.width)])
+            self.table.select_rows([rank - 1] if rank else [])
+            self.canvas.mark(result.targets.boxes[rank - 1] if rank else None)

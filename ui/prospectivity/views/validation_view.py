@@ -1,0 +1,100 @@
+"""The test: curves on unseen deposits, every model's figures, and the folds."""
+
+from algorithms.messages import message, plural, tr
+from algorithms.prospectivity import Result, maps_of
+from algorithms.prospectivity.frontend import distance_text
+from ui.prospectivity.map.canvas import DEPOSITS, MapCanvas
+from ui.prospectivity.map.threshold import ThresholdBar, ThresholdView
+from ui.prospectivity.views.curve_plots import PredictionAreaPlot, RocPlot, SuccessPlot
+from ui.tables.frame_model import ColumnStyle
+from ui.tables.frame_table import FrameTable
+from ui.widgets.controls import Choice, column, row
+from ui.widgets.panels import Panel, above
+from ui.widgets.text import Line
+
+TEST_STYLES = {
+    "Validated AUC": ColumnStyle(
+        ".3f", message("The chance that an unseen deposit outscores a cell held out with it; 0.5 is luck.")
+    ),
+    **dict.fromkeys(
+        ("95 % low", "95 % high"), ColumnStyle(".3f", message("The validated AUC's interval, allowing for clusters."))
+    ),
+    "Training AUC": ColumnStyle(".3f", message("The same for the deposits that the model was fitted to. It flatters.")),
+    "AUC on the sites": ColumnStyle(
+        ".3f", message("Training deposits against the training non-deposit sites, as the paper has it.")
+    ),
+    "Unseen deposits in the top": ColumnStyle(".0%", message("The share of unseen deposits above the threshold.")),
+    "Crossing": ColumnStyle(
+        ".0%", message("Where the prediction-area curves cross: this share of deposits, in the rest of the area.")
+    ),
+}
+
+
+def design_text(result: Result) -> str:
+    folds = plural("{count} fold", "{count:,} folds", int(result.folds.repeats[0].fold.max()) + 1)
+    laid = (
+        plural("{count} time", "{count:,} times", len(result.folds.repeats))
+        if len(result.folds.repeats) > 1
+        else "once"
+    )
+    return tr(
+        "Blocks of {block} in {folds}, laid {laid}; everything is refitted in each fold.",
+        block=distance_text(result.folds.block),
+        folds=folds,
+        laid=laid,
+    )
+
+
+class ValidationView(ThresholdView):
+    def build(self) -> None:
+        self.roc, self.success, self.crossing = (
+            RocPlot(self.threshold),
+            SuccessPlot(self.threshold),
+            PredictionAreaPlot(self.threshold),
+        )
+        self.folds, self.table, self.bar = MapCanvas(tr("Folds")), FrameTable(tr("Test")), ThresholdBar(self.threshold)
+        self.design, self.showing = (
+            Line(role="muted"),
+            Choice(tr("Test shows"), {"curves": tr("Curves"), "folds": tr("Folds on the map")}, width=14),
+        )
+        self.showing.chosen.connect(self.refresh)
+        self.threshold.settled.connect(self._tabulate)
+        self._curves = row(
+            (Panel("ROC", self.roc, tip=tr("Unseen deposits against the ground that was held out with them.")), 1),
+            (
+                Panel(
+                    tr("Success rate"),
+                    self.success,
+                    tip=tr("The gap between the dashed and the solid line is overfitting."),
+                ),
+                1,
+            ),
+            (
+                Panel(tr("Prediction-area"), self.crossing, tip=tr("The higher the curves cross, the better the map.")),
+                1,
+            ),
+        )
+        self._folds = Panel(tr("Folds"), self.folds)
+        self._folds.hide()
+        table = Panel(tr("Models"), self.table)
+        split = above((column((self._curves, 1), (self._folds, 1)), 14), (table, 10))
+        heading = row((self.design, 1), self.showing)
+        heading.setContentsMargins(8, 0, 0, 0)
+        column(heading, (split, 1), self.bar, spacing=4, into=self)
+
+    def draw(self, result: Result) -> None:
+        curves = self.showing.value() == "curves"
+        self._curves.setVisible(curves)
+        self._folds.setVisible(not curves)
+        if curves:
+            for plot in (self.roc, self.success, self.crossing):
+                plot.show_result(result)
+        else:
+            self.folds.show_map(result, maps_of(result)["folds"], (DEPOSITS,))
+        self.design.setText(design_text(result))
+        self.bar.show_result(result)
+        self._tabulate(result.study.targets.top)
+
+    def _tabulate(self, top: float) -> None:
+        if self.subject and self.isVisible():
+            self.table.show_frame(self.subject.test_table(top), TEST_STYLES)

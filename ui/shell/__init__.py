@@ -1,0 +1,1 @@
+"""The frame that the three workbenches share."""

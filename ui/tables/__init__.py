@@ -1,0 +1,1 @@
+"""Showing, importing and preparing tables."""

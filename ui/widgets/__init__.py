@@ -1,0 +1,1 @@
+"""Controls, text and the theme, which know nothing of studies."""

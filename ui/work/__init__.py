@@ -1,0 +1,1 @@
+"""The open studies, their undo stack, background jobs and files."""

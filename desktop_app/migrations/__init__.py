@@ -4,15 +4,15 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from desktop_app.migrations.gates import restore_gates
+from desktop_app.migrations import causal, discriminant, prospectivity
 
 Json = dict[str, Any]
 
 _STEPS: dict[int, dict[str, list[Callable[[Json], None]]]] = {
     1: {
-        "discriminant": [],
-        "prospectivity": [],
-        "causal": [restore_gates],
+        "discriminant": discriminant.FROM_FORMAT_1,
+        "prospectivity": prospectivity.FROM_FORMAT_1,
+        "causal": causal.FROM_FORMAT_1,
     },
 }
 """By the format that they start from, and by method. Each step changes a study's JSON in place."""

@@ -1,0 +1,6 @@
+"""What changes in a discriminant study of an older format."""
+
+from collections.abc import Callable
+from typing import Any
+
+FROM_FORMAT_1: list[Callable[[dict[str, Any]], None]] = []

@@ -39,6 +39,15 @@ def percent(fraction: float, decimals: int = 0) -> str:
     return f"{100 * fraction:.{decimals}f}\u00a0%"
 
 
+def chance(probability: float) -> str:
+    """A probability, with the digits that its size calls for."""
+    if 0 < abs(probability) < 1e-5:
+        return f"{probability:.1e}"
+    if 0 < abs(probability) < 0.001:
+        return f"{figure(100 * probability, 2)}\u00a0%"
+    return percent(probability, 2 if 0 < abs(probability) < 0.01 else 1)
+
+
 def figure(value: float, digits: int = 4) -> str:
     """A number to `digits` significant digits, with every digit before the point kept; blank when missing."""
     if math.isnan(value):

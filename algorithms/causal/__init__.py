@@ -2,9 +2,10 @@
 
 from algorithms.causal.analysis import analyse
 from algorithms.causal.examples import EXAMPLES
+from algorithms.causal.expert import Node, Risk
 from algorithms.causal.presentation.export import export_network, write_results
 from algorithms.causal.result import Result
-from algorithms.causal.study import AFTER_EVENT, Case, Learning, Node, Study, Variable
+from algorithms.causal.study import AFTER_EVENT, Case, Learning, Study, Variable
 from algorithms.network.beliefs import query
 
 __all__ = [
@@ -14,6 +15,7 @@ __all__ = [
     "Learning",
     "Node",
     "Result",
+    "Risk",
     "Study",
     "Variable",
     "analyse",

@@ -11,8 +11,10 @@ from algorithms.causal.effects.omitted import omitted_factors
 from algorithms.causal.effects.ranking import Findings, Ranking
 from algorithms.causal.effects.uncertainty import MOST_GRAPHS, bootstrap_bounds, direction_bounds, other_networks
 from algorithms.causal.result import Result
+from algorithms.causal.risk.assessment import assess
+from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.learning import arc_support
-from algorithms.causal.structure.model import FittedNetwork, model_of
+from algorithms.causal.structure.model import model_of
 from algorithms.causal.study import AFTER_EVENT, Assignments, Study
 from algorithms.errors import InputError, LimitError, UnfinishedError
 from algorithms.messages import message, tr
@@ -56,11 +58,12 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         unlocked = study.learning.edit(required=(), forbidden=())
         support = arc_support(model.records, unlocked, study.arc_resamples, study.seed, part(progress, 0.52, 0.7))
         result = replace(result, support=support)
-    if study.outcome is None:
+    asked = study.outcome or model.network.top_event
+    if asked is None:
         if study.case.row or study.case.states:
             result = _cautioned(result, warning("A case is explained only once an outcome is chosen."))
         return result
-    outcome, case = model.network.node(study.outcome), model.cases.chosen(model.network, study.case)
+    outcome, case = model.network.node(asked), model.cases.chosen(model.network, study.case)
     try:
         result = replace(result, outcome=outcome, event=_event(study, model, outcome, case))
         return _with_causes(result, outcome, case, part(progress, 0.7, 1))
@@ -117,9 +120,20 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
     result = replace(
         result,
         events=_ranking(study, model, events, part(progress, 0.3, 0.6)) if events else None,
-        interventions=interventions_of(model, outcome, event, part(progress, 0.6, 0.7)),
+        interventions=interventions_of(model, outcome, event, part(progress, 0.6, 0.7)) if model.records else None,
         omitted=omitted_factors(model, outcome, event, part(progress, 0.7, 0.8)),
     )
+    if model.records is None:
+        risk = assess(
+            study,
+            model.network,
+            outcome=outcome,
+            event=event,
+            observed=result.observed,
+            intervened=result.intervened,
+            progress=part(progress, 0.6, 0.8),
+        )
+        result = replace(result, risk=risk)
     if not other_networks(model, outcome)[1]:
         text = tr(
             "Ranges cover {most_graphs} of the equally good graphs, and there are more. Place the columns in time.",

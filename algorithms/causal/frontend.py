@@ -14,14 +14,13 @@ from algorithms.causal.presentation.frames import (
     mediator_frame,
     omitted_frame,
     path_frame,
-    root_frame,
     state_frame,
-    table_frame,
 )
+from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.learning import prepare_search
-from algorithms.causal.structure.model import FittedNetwork
 from algorithms.causal.study import TIERS, tier_name
-from algorithms.causal.wording import case_name, chance, what_happened
+from algorithms.causal.wording import case_name, what_happened
+from algorithms.phrases import chance
 
 __all__ = [
     "FEW_ROWS",
@@ -46,9 +45,7 @@ __all__ = [
     "path_frame",
     "prepare_search",
     "presentation_of",
-    "root_frame",
     "state_frame",
-    "table_frame",
     "tier_name",
     "what_happened",
 ]

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from algorithms.causal.expert import Node
 from algorithms.causal.graph_edits import held
 from algorithms.causal.result import Result
 from algorithms.causal.structure.typed_nodes import Definition
-from algorithms.causal.study import Node, Study
+from algorithms.causal.study import Study
 from algorithms.causal.variable_edits import forget_states, rename_states, set_variables
 from algorithms.errors import InputError
 from algorithms.network.gates import Gate

@@ -9,9 +9,10 @@ import networkx as nx
 from algorithms.causal import wording
 from algorithms.causal.effects.analysed import Analysed
 from algorithms.causal.effects.ranking import Ranked
+from algorithms.causal.risk.frames import risk_summary
 from algorithms.causal.study import Study
 from algorithms.network.graph import Point
-from algorithms.network.layout import place_nodes
+from algorithms.network.layout import place_nodes, unfolded_nodes
 from algorithms.notices import Notice
 
 PRESENTATION = ("theta", "positions", "focus_positions")
@@ -44,11 +45,22 @@ class Result(Analysed):
 
     @cached_property
     def notices(self) -> tuple[Notice, ...]:
-        return (*wording.ranking_notices(self), *self.cautions, *self.model.notices)
+        return (
+            *wording.ranking_notices(self),
+            *(self.risk.notices if self.risk else ()),
+            *self.cautions,
+            *self.model.notices,
+        )
 
     @cached_property
     def positions(self) -> dict[str, Point]:
         return place_nodes(self.network, range(len(self.network.names)), self.study.positions, whole=True)
+
+    @cached_property
+    def shown_positions(self) -> dict[str, Point]:
+        """Without the nodes that are folded away."""
+        shown = unfolded_nodes(self.network, self.study.risk.folded)
+        return place_nodes(self.network, shown, self.study.positions, whole=True)
 
     @cached_property
     def focus_positions(self) -> dict[str, Point]:
@@ -76,7 +88,7 @@ class Result(Analysed):
             "arcs": list(map(list, network.arcs)),
             "undecided_arcs": [[network.names[end] for end in arc] for arc in sorted(self.model.undecided)],
             "factors": list(map(_factor_summary, ranking.factors)) if ranking else [],
-            "main_factors": list(ranking.main_factors if ranking else wording.leading_roots(self)),
+            "main_factors": list(ranking.main_factors if ranking else self.risk.leading if self.risk else ()),
         }
         if self.support is not None:
             summary["arc_support"] = [[*arc, share] for arc, share in sorted(self.support.items())]
@@ -98,13 +110,11 @@ class Result(Analysed):
             summary["all_events"] = list(map(_factor_summary, self.events.factors))
         if interventions:
             causes = ("name", "direct", "safest", "riskiest", "total_effect", "fall", "fall_range")
-            roots = ("name", "riskiest", "prior", "posterior", "fussell_vesely")
             summary |= {
                 "event_rate": interventions.event_rate,
                 "causes": [{key: getattr(cause, key) for key in causes} for cause in interventions.causes],
-                "root_causes": [{key: getattr(cause, key) for key in roots} for cause in interventions.root_causes],
             }
-        return summary
+        return summary | (risk_summary(self.risk) if self.risk else {})
 
 
 def _factor_summary(factor: Ranked) -> dict[str, Any]:

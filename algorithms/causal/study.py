@@ -1,12 +1,10 @@
 """Everything that the user decides about a causal study."""
 
-import math
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import Field, model_validator
-
+from algorithms.causal.expert import Node, Risk
+from algorithms.io.networks import is_network_file
 from algorithms.messages import Message, message, tr
-from algorithms.network.gates import Gate
 from algorithms.network.graph import MOST_PARENTS, Arc, Positions
 from algorithms.settings import Settings, setting
 from algorithms.sources import Source
@@ -100,50 +98,6 @@ class Learning(Settings):
     forbidden: tuple[Arc, ...] = setting((), "Forbidden arcs", "Arcs that no learned graph holds.")
 
 
-class Node(Settings):
-    """A node whose probabilities were typed, not counted.
-
-    Parameters
-    ----------
-    name, states, parents
-        Its place in the network.
-    probabilities : tuple[float, ...]
-        Its table.
-    gate : Gate | None
-        The rule that gives the table, kept when the parents change.
-    """
-
-    name: str = Field(min_length=1)
-    states: tuple[str, ...] = Field(min_length=1)
-    parents: tuple[tuple[str, tuple[str, ...]], ...] = ()
-    """Each parent's name and states, as they were when the table was typed."""
-    probabilities: tuple[float, ...] = ()
-    """The node's own state changes fastest, then the last parent's. A gate has none."""
-    gate: Gate | None = None
-
-    @property
-    def shape(self) -> tuple[int, ...]:
-        return (*(len(states) for _, states in self.parents), len(self.states))
-
-    @model_validator(mode="after")
-    def _fits(self) -> Self:
-        if len(set(self.states)) < len(self.states) or len(dict(self.parents)) < len(self.parents):
-            raise ValueError(
-                message("The states and the parents of '{name}' each need a name of their own", name=self.name)
-            )
-        if self.gate:
-            return self
-        if not self.probabilities or len(self.probabilities) != math.prod(self.shape) or min(self.probabilities) < 0:
-            raise ValueError(
-                message(
-                    "'{name}' needs {prod:,} probabilities, none of them negative",
-                    name=self.name,
-                    prod=math.prod(self.shape),
-                )
-            )
-        return self
-
-
 class Case(Settings):
     """The case to explain: a row of the table, or typed states."""
 
@@ -204,6 +158,13 @@ class Study(Settings):
     intervened: Assignments = setting((), "Intervened", "States that are forced, for the probability bars.")
     positions: Positions = setting((), "Positions", "Where nodes were put in the whole network.")
     focus_positions: Positions = setting((), "Focus positions", "The same among the outcome's causes.")
+    risk: Risk = Risk()
+
+    @property
+    def is_experts(self) -> bool:
+        """Whether the probabilities were typed or read, not counted."""
+        from_file = self.network is not None and is_network_file(self.network.path)
+        return self.table is None or from_file or self.risk.by_hand
 
     def variable(self, name: str) -> Variable:
         return next((variable for variable in self.variables if variable.name == name), Variable(name=name))

@@ -8,24 +8,16 @@ import numpy as np
 from algorithms.causal.data.states import BLANK
 from algorithms.causal.effects.analysed import Analysed
 from algorithms.causal.effects.ranking import EQUAL, FEW_ROWS, Ranked, Ranking
+from algorithms.causal.risk.wording import risk_answer
 from algorithms.messages import message, plural, sentences, tr
 from algorithms.network.graph import Network
 from algorithms.notices import Notice, note, warning
-from algorithms.phrases import alternatives, figure, listed, percent, quoted
+from algorithms.phrases import alternatives, listed, percent, quoted
 
 
 def states_named(network: Network, node: int, states: Sequence[int]) -> str:
     names = str(alternatives(network.states[node][state] for state in states))
     return f"{network.names[node]} {'' if names.startswith(('<', '≥', '>', '≤')) else '= '}{names}"
-
-
-def chance(probability: float) -> str:
-    """A probability, with the digits that its size calls for."""
-    if 0 < abs(probability) < 1e-5:
-        return f"{probability:.1e}"
-    if 0 < abs(probability) < 0.001:
-        return f"{figure(100 * probability, 2)}\u00a0%"
-    return percent(probability, 2 if 0 < abs(probability) < 0.01 else 1)
 
 
 def points(difference: float) -> str:
@@ -49,11 +41,6 @@ def what_happened(ranking: Ranking) -> str:
     return states_named(ranking.findings.network, subjects.outcome, np.flatnonzero(subjects.happened[:, 0]).tolist())
 
 
-def leading_roots(result: Analysed) -> list[str]:
-    roots = [root for root in result.interventions.root_causes if root.total_effect > 0] if result.interventions else []
-    return [root.name for root in roots if root.posterior >= roots[0].posterior - EQUAL]
-
-
 def answer(result: Analysed) -> str:
     network = result.network
     if not network.names:
@@ -71,7 +58,11 @@ def answer(result: Analysed) -> str:
         return _no_factors(result, network.names[result.outcome])
     if result.case:
         return _of_case(result, result.case)
-    return _of_events(result, result.events) if result.events else _of_roots(result)
+    if result.events:
+        return _of_events(result, result.events)
+    if result.risk:
+        return risk_answer(result.risk, event_name(result))
+    return tr("No row has {event}, so there is nothing to explain.", event=event_name(result))
 
 
 def _no_factors(result: Analysed, outcome: str) -> str:
@@ -182,36 +173,6 @@ def _of_events(result: Analysed, ranking: Ranking) -> str:
         name=first.name,
         main_share=percent(first.main_share),
         effect=_with_doubt(tr("{points} on average", points=points(first.joint)), first),
-    )
-
-
-def _of_roots(result: Analysed) -> str:
-    interventions, leading = result.interventions, leading_roots(result)
-    if interventions is None or not interventions.event_rate:
-        return tr("{event_name} cannot happen in this network.", event_name=event_name(result))
-    start = tr(
-        "{event_name} has a probability of {event_rate}.",
-        event_name=event_name(result),
-        event_rate=chance(interventions.event_rate),
-    )
-    if not leading:
-        return tr("{start} No root cause changes that yet: edit the tables of probabilities.", start=start)
-    first = next(root for root in interventions.root_causes if root.name == leading[0])
-    best = max(interventions.root_causes, key=lambda root: round(root.fussell_vesely, 9))
-    likeliest = (
-        tr("{leading} are the likeliest root causes", leading=listed(leading))
-        if leading[1:]
-        else tr("{name} = {riskiest} is the likeliest root cause", name=first.name, riskiest=first.riskiest)
-    )
-    return tr(
-        "{start} Given that it happened, {likeliest} ({posterior}); holding {name} at {safest} would remove "
-        "{fussell_vesely} of the risk.",
-        start=start,
-        likeliest=likeliest,
-        posterior=chance(first.posterior),
-        name=best.name,
-        safest=best.safest,
-        fussell_vesely=chance(best.fussell_vesely),
     )
 
 

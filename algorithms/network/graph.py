@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import networkx as nx
@@ -45,6 +45,8 @@ class Network:
     positions: Mapping[str, Point] = field(default_factory=dict)
     """The centres of the nodes that have a place, in pixels, with y downwards."""
     notices: tuple[Notice, ...] = ()
+    top_event: str | None = None
+    """The node that a fault tree leads up to."""
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -69,6 +71,14 @@ class Network:
     @property
     def nbytes(self) -> int:
         return sum(table.nbytes for table in self.tables)
+
+    def with_table(self, node: int, table: Floats, parents: tuple[int, ...] | None = None) -> "Network":
+        given = self.parents[node] if parents is None else parents
+        return replace(
+            self,
+            parents=(*self.parents[:node], given, *self.parents[node + 1 :]),
+            tables=(*self.tables[:node], table, *self.tables[node + 1 :]),
+        )
 
     def node(self, name: str) -> int:
         """The number of the node that the user means."""

@@ -24,6 +24,16 @@ def node_height(states: int) -> int:
     return TITLE_HEIGHT + STATE_HEIGHT * min(states, MOST_STATES_DRAWN) + 5
 
 
+def unfolded_nodes(network: Network, folded: Sequence[str]) -> list[int]:
+    """A node is folded away when all of its arcs lead into folded nodes, or into nodes that are folded away."""
+    closed, hidden = {network.numbers[name] for name in folded if name in network.numbers}, set[int]()
+    for node in reversed(list(nx.topological_sort(network.graph))) if closed else ():
+        children = network.graph[node]
+        if children and all(child in closed or child in hidden for child in children):
+            hidden.add(node)
+    return [node for node in range(len(network.names)) if node not in hidden]
+
+
 def place_nodes(network: Network, shown: Sequence[int], chosen: Positions, whole: bool) -> dict[str, Point]:
     """The centres of the nodes shown. Those with no place of their own stand in layers beside the others."""
     names = {network.names[node] for node in shown}

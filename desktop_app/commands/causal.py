@@ -14,6 +14,7 @@ from algorithms.messages import tr
 from algorithms.sources import Source
 from algorithms.tables import Table, load_table
 from desktop_app.commands.analysis import analysis_command, assignment, flag
+from desktop_app.commands.risk_flags import with_risk_flags
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 
 
@@ -22,6 +23,7 @@ def _repeated(name: str, metavar: str, explanation: str) -> Any:
 
 
 @analysis_command
+@with_risk_flags
 @with_table_flags
 def causal(
     read_table: TableReader,

@@ -79,9 +79,9 @@ def test_serious_casualties_in_cars(user, reference, tmp_path):
 def test_root_causes_of_a_blowout_preventer(user, reference, tmp_path):
     bench = user.open_data("causal", reference / "causal/safety/BOPfailure1.bif")
     user.choose("outcome", "BOP_System_Failure")
-    user.view("what to change")
-    roots = bench.interventions_view.roots.frame.set_index("Root cause")
-    assert len(roots) == 20 and roots["Given the event"].round(9).is_monotonic_decreasing
+    user.view("importance")
+    roots = bench.risk.importance.roots.frame.set_index("Root cause")
+    assert len(roots) == 20 and roots["Fussell-Vesely"].round(9).is_monotonic_decreasing
     # Every route to the failure needs X8, so by the tree's gates it is certain and removes all the risk.
     assert roots.loc["X8", ["Given the event", "Fussell-Vesely"]].tolist() == pytest.approx([1, 1])
     assert user.save_and_reopen(tmp_path / "preventer.footwall") == user.findings()

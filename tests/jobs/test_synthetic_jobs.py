@@ -107,7 +107,7 @@ def test_root_causes_of_a_fire(user, tmp_path):
     pyagrum.saveBN(tree, str(tmp_path / "fire.bif"))
     bench = user.open_data("causal", tmp_path / "fire.bif")
     user.choose("outcome", "fire")
-    user.view("what to change")
-    roots = bench.interventions_view.roots.frame.set_index("Root cause")["Given the event"]
+    user.view("importance")
+    roots = bench.risk.importance.roots.frame.set_index("Root cause")["Given the event"]
     expected = {name: pyagrum.getPosterior(tree, target=name, evs={"fire": "yes"})[0] for name in roots.index}
     assert len(roots) == 3 and roots.to_dict() == pytest.approx(expected)

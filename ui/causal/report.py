@@ -14,6 +14,7 @@ from ui.causal.canvas.scene import legend_entries
 from ui.causal.figures.effect_bars import FactorBars, InterventionBars, chosen_factor
 from ui.causal.figures.styles import INFLUENCE_TIP, STYLES
 from ui.causal.figures.theta_plot import ThetaPlot
+from ui.causal.risk.report import risk_sections
 from ui.plots.legend import LegendBar
 from ui.shell.report_content import Figure, Section, Tabular
 from ui.widgets.controls import column
@@ -53,7 +54,8 @@ def sections(result: Result) -> list[Section]:
         tr("What this rests on"): _grounds(result),
     }
     found[tr("Method")] = iter((*_METHOD, _LEARNING) if result.model.records else _METHOD)
-    return [Section(title, blocks) for title, content in found.items() if (blocks := tuple(content))]
+    own = [Section(title, blocks) for title, content in found.items() if (blocks := tuple(content))]
+    return [*risk_sections(result), *own]
 
 
 def _factors(result: Result, ranking: Ranking) -> Iterator[Block]:
@@ -90,15 +92,6 @@ def _levers(result: Result) -> Iterator[Block]:
             event_name=result.event_name,
             event_rate=chance(interventions.event_rate),
         )
-        if result.model.records is None:
-            roots = InterventionBars()
-            roots.show_roots(interventions)
-            yield Figure(
-                tr("Root causes, likeliest given the event first."),
-                roots,
-                height=_height(len(interventions.root_causes)),
-            )
-            yield Tabular(tr("Root causes"), frames.root_frame(interventions), STYLES)
         bars = InterventionBars()
         bars.show_causes(interventions)
         yield Figure(

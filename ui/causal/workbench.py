@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from algorithms.causal import Case, Learning, Result, Study, export_network, graph_edits, variable_edits
+from algorithms.causal import Case, Learning, Result, Risk, Study, export_network, graph_edits, variable_edits
 from algorithms.causal.frontend import Inputs, drafts_of, inputs_of, prepare_search, presentation_of
 from algorithms.io.networks import NETWORK_FORMATS, is_network_file, read_network
 from algorithms.messages import Text, tr
@@ -13,6 +13,7 @@ from algorithms.sources import Source
 from algorithms.tables import TableSource
 from ui.causal import NETWORK_FILES
 from ui.causal.canvas.editing_view import Change
+from ui.causal.risk.parts import RiskParts
 from ui.causal.sidebar import STEPS, EventList, ScoreTrail, ThetaSlider
 from ui.causal.views.arcs_view import ArcsView
 from ui.causal.views.case_view import CaseView
@@ -42,6 +43,7 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self._add_views()
         self._add_data_section()
         self._add_question_sections()
+        self.risk.add_sections()
         self._add_learning_sections()
 
     def open_files(self, paths: Sequence[Path]) -> None:
@@ -74,7 +76,11 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
 
     def holds_handwork(self, study: Study) -> bool:
         return bool(
-            study.nodes or study.learning.required or study.learning.forbidden or (study.arcs and study.network)
+            study.nodes
+            or study.risk != Risk()
+            or study.learning.required
+            or study.learning.forbidden
+            or (study.arcs and study.network)
         )
 
     def edit(self, text: Text, change: Callable[[Study], Study], gesture: str = "") -> bool:
@@ -85,12 +91,14 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         if study.table:
             self.table_panel.show_source(study.table)
         self._network_name.say(study.network.name if study.network else "" if study.table else tr("Built by hand"))
-        self._add_table.setVisible(study.table is None and study.network is not None)
+        self._add_table.setVisible(study.table is None and bool(study.network or study.nodes))
         self._use_network.setVisible(study.table is not None)
         for view in (self.variables_view, self.table_view):
             self.tabs.setTabVisible(self.tabs.indexOf(view.parentWidget() or view), study.table is not None)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.interventions_view.parentWidget() or self), not study.is_experts)
+        self.risk.show_study(study)
         for section in self._learning_sections:
-            section.setVisible(study.table is not None)
+            section.setVisible(not study.is_experts)
         self._outcome.show_settings(study)
         self._row.show_settings(study.case)
         self._row.setVisible(study.table is not None)
@@ -122,12 +130,14 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self.factors_view = self.add_view("factors", tr("Factors"), FactorsView())
         self.case_view = self.add_view("case", tr("Case"), CaseView())
         self.interventions_view = self.add_view("what to change", tr("What to change"), InterventionsView())
+        self.risk = RiskParts(self)
         self.tables_view = self.add_view("probabilities", tr("Probabilities"), TablesView())
         self.arcs_view = self.add_view("arcs", tr("Arcs"), ArcsView())
         self.variables_view = self.add_view("variables", tr("Variables"), VariablesView(), of_inputs=True)
         self.table_view = TableView()
         page = column(self.table_view)
         page.setContentsMargins(0, 6, 0, 0)
+        page.setObjectName("data")
         self.tabs.addTab(page, tr("Data"))
         for view in (self.network_view, self.case_view, self.tables_view, self.arcs_view):
             view.edited.connect(self._apply)
@@ -234,7 +244,7 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             self,
             tr("Add cases"),
             TABLE_FILES,
-            lambda paths: import_table(self, paths, lambda source: self._set_table(tr("Add cases"), source)),
+            lambda paths: import_table(self, paths, self.risk.add_cases),
         )
 
     def _ask_for_network(self) -> None:

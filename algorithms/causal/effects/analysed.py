@@ -7,7 +7,8 @@ from algorithms.arrays import Floats
 from algorithms.causal.effects.interventions import Interventions
 from algorithms.causal.effects.omitted import Omitted
 from algorithms.causal.effects.ranking import Ranking
-from algorithms.causal.structure.model import FittedNetwork
+from algorithms.causal.risk.assessment import Assessment
+from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.study import Study
 from algorithms.messages import Message
 from algorithms.network.graph import Arc, Network
@@ -29,6 +30,8 @@ class Analysed:
     events: Ranking | None = None
     """The factors over all rows in which the event occurred."""
     interventions: Interventions | None = None
+    risk: Assessment | None = None
+    """For an expert's network, in place of `interventions`."""
     omitted: tuple[Omitted, ...] = ()
     obstacle: Message | None = None
     """Why the outcome could not be analysed, though the network stands."""

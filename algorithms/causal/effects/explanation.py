@@ -10,7 +10,7 @@ from algorithms.cache import stage
 from algorithms.causal.data.counting import distinct_rows
 from algorithms.causal.effects.influence import Influence, Subjects, influence_of, weighted_mean
 from algorithms.causal.effects.sufficient_causes import SufficientCauses, find_sufficient_causes
-from algorithms.causal.structure.model import FittedNetwork
+from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.study import Reading
 from algorithms.messages import tr
 from algorithms.network.beliefs import posteriors

@@ -10,7 +10,7 @@ from algorithms.cache import stage
 from algorithms.causal.effects.explanation import marginal
 from algorithms.causal.effects.ranking import EQUAL, SLIGHT
 from algorithms.causal.effects.uncertainty import other_networks
-from algorithms.causal.structure.model import FittedNetwork
+from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.messages import tr
 from algorithms.network.elimination import Questions, conditional
 from algorithms.network.graph import Network
@@ -24,7 +24,6 @@ ENOUGH_ROWS = 30
 class Intervention:
     name: str
     direct: bool
-    root: bool
     rates: Floats
     """P(event | do(state)) for each state."""
     safest: str
@@ -35,9 +34,6 @@ class Intervention:
     """The present rate less that at the safest state."""
     fussell_vesely: float
     """`fall` as a share of the present rate."""
-    prior: float
-    posterior: float
-    """Of the riskiest state, before and given the event. The second is for root causes only."""
     rows: float
     """Those with the safest state; NaN without records."""
     fall_range: tuple[float, float] | None = None
@@ -49,13 +45,6 @@ class Interventions:
     event_rate: float
     causes: tuple[Intervention, ...]
     """Largest fall first."""
-
-    @property
-    def root_causes(self) -> tuple[Intervention, ...]:
-        """Most probable given the event first."""
-        return tuple(
-            sorted((cause for cause in self.causes if cause.root), key=lambda cause: -round(cause.posterior, 12))
-        )
 
 
 @stage
@@ -71,20 +60,16 @@ def interventions_of(
         trusted = np.flatnonzero(~(rows < ENOUGH_ROWS))
         trusted = trusted if len(trusted) > 1 else np.arange(len(rates))
         safest, riskiest = trusted[rates[trusted].argmin()], trusted[rates[trusted].argmax()]
-        root, fall = not network.parents[node], rate - rates[safest]
-        prior = float(network.tables[node][riskiest]) if root else np.nan
+        fall = rate - rates[safest]
         intervention = Intervention(
             name=network.names[node],
             direct=node in network.parents[outcome],
-            root=root,
             rates=rates,
             safest=network.states[node][safest],
             riskiest=network.states[node][riskiest],
             total_effect=float(rates[riskiest] - rates[safest]),
             fall=float(fall),
             fussell_vesely=float(fall / rate) if rate else np.nan,
-            prior=prior,
-            posterior=float(prior * rates[riskiest] / rate) if rate else np.nan,
             rows=float(rows[safest]),
         )
         # In equivalent graphs, an intervention's effect depends only on the node's own parents.

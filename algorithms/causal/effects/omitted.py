@@ -11,7 +11,7 @@ from algorithms.cache import stage
 from algorithms.causal.data.counting import distinct_rows
 from algorithms.causal.data.scores import penalty
 from algorithms.causal.structure.additive import MOST_COEFFICIENTS, fit_rows
-from algorithms.causal.structure.model import FittedNetwork
+from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.study import AFTER_EVENT
 from algorithms.messages import tr
 from algorithms.progress import Progress, silent

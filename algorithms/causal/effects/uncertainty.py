@@ -18,8 +18,8 @@ from algorithms.causal.data.counting import cell_numbers, distinct_rows
 from algorithms.causal.effects.explanation import Explanation, Factor
 from algorithms.causal.effects.influence import THETAS, Subjects, influence_of, weighted_mean
 from algorithms.causal.structure.directions import Parents, equivalent_graphs
+from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.fitting import Fit
-from algorithms.causal.structure.model import FittedNetwork
 from algorithms.messages import tr
 from algorithms.network.graph import Network
 from algorithms.network.paths import mediators_of

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from algorithms.causal.presentation import frames
 from algorithms.causal.result import Result
+from algorithms.causal.risk.frames import risk_tables
 from algorithms.io.networks import write_network
 from algorithms.io.table_writing import write_table
 from algorithms.messages import tr
@@ -44,11 +45,9 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
         "factors": frames.factor_frame(result.ranking) if result.ranking else None,
         "factors_all_events": frames.factor_frame(result.events) if result.case and result.events else None,
         "causes": frames.cause_frame(result.interventions) if result.interventions else None,
-        "root_causes": frames.root_frame(result.interventions)
-        if result.interventions and not result.model.records
-        else None,
         "left_out": frames.omitted_frame(result) if result.omitted else None,
     }
+    tables |= risk_tables(result.risk) if result.risk else {}
     for name, frame in tables.items():
         if frame is not None:
             write_table(frame, folder / f"{name}.csv", progress)

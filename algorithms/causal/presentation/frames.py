@@ -10,7 +10,6 @@ from algorithms.causal.effects.influence import ROUNDING
 from algorithms.causal.effects.interventions import Interventions
 from algorithms.causal.effects.ranking import Ranked, Ranking
 from algorithms.causal.result import Result
-from algorithms.causal.structure.model import FittedNetwork
 from algorithms.messages import heading, tr
 from algorithms.network.graph import Network
 from algorithms.network.paths import list_paths
@@ -105,24 +104,6 @@ def cause_frame(interventions: Interventions) -> pd.DataFrame:
     return frame
 
 
-def root_frame(interventions: Interventions) -> pd.DataFrame:
-    rows = [
-        (it.name, it.riskiest, it.prior, it.posterior, it.fussell_vesely, it.total_effect)
-        for it in interventions.root_causes
-    ]
-    return pd.DataFrame(
-        rows,
-        columns=[
-            heading("Root cause"),
-            heading("State"),
-            heading("Prior"),
-            heading("Given the event"),
-            heading("Fussell-Vesely"),
-            heading("Total effect"),
-        ],
-    )
-
-
 def omitted_frame(result: Result) -> pd.DataFrame:
     rows = [
         (omitted.name, omitted.gain, *state)
@@ -168,23 +149,6 @@ def belief_frame(result: Result) -> pd.DataFrame:
         for state, chance in zip(states, chances.tolist(), strict=True)
     ]
     return pd.DataFrame(rows, columns=[heading("Node"), heading("State"), heading("Probability")])
-
-
-def table_frame(model: FittedNetwork, node: int) -> pd.DataFrame:
-    """A node's table, a row for each combination of parents: their states, then P(state), then the counts."""
-    network = model.network
-    table, states = network.tables[node], network.states[node]
-    places = np.indices(table.shape[:-1], dtype=np.int16).reshape(table.ndim - 1, table.size // len(states))
-    headings = [network.names[parent] for parent in network.parents[node]] + [f"P({state})" for state in states]
-    columns: list[object] = [
-        pd.Categorical.from_codes(place, pd.Index(network.states[parent]))
-        for parent, place in zip(network.parents[node], places, strict=True)
-    ]
-    columns += list(table.reshape(-1, len(states)).T)
-    if (counts := model.rows_behind(node)) is not None:
-        headings += [tr("Rows: {state}", state=state) for state in states]
-        columns += list(counts.reshape(-1, len(states)).T.astype(int))
-    return pd.DataFrame(dict(enumerate(columns))).set_axis(headings, axis=1)
 
 
 def _ends(ranges: list[tuple[float, float] | None]) -> tuple[list[float], list[float]]:

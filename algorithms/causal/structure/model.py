@@ -1,72 +1,37 @@
-"""From a study to its network: learned from records, read from a file, typed, or a mixture."""
+"""From a study to its network, and the network that is counted from records."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from algorithms.arrays import Floats
 from algorithms.cache import stage
-from algorithms.causal.data.cases import Cases, cases_by_name, cases_of_records, no_cases
-from algorithms.causal.data.columns import CodedColumn, columns_of
+from algorithms.causal.data.cases import cases_of_records
 from algorithms.causal.data.counting import tally
-from algorithms.causal.data.given import given_arcs, given_network
+from algorithms.causal.data.given import given_arcs
 from algorithms.causal.data.records import Records, records_of
+from algorithms.causal.expert import Node
+from algorithms.causal.structure.assembly import network_of, parents_of
 from algorithms.causal.structure.constraints import constraints_of
-from algorithms.causal.structure.directions import Link, Parents, undecided_arcs
-from algorithms.causal.structure.fitting import Fit, fit_family
+from algorithms.causal.structure.directions import Link, undecided_arcs
+from algorithms.causal.structure.expert_model import expert_model
+from algorithms.causal.structure.fitted import FittedNetwork
+from algorithms.causal.structure.fitting import fit_family
 from algorithms.causal.structure.learning import form_score, learn_arcs
 from algorithms.causal.structure.typed_nodes import Definition
-from algorithms.causal.study import Learning, Node, Reading, Study
+from algorithms.causal.study import Learning, Reading, Study
 from algorithms.messages import tr
-from algorithms.network.graph import Arc, Network, check_size, refuse_cycles
-from algorithms.notices import Notice, warning
-from algorithms.phrases import listed, quoted
+from algorithms.network.graph import Arc
+from algorithms.notices import warning
+from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.tables import Table, load_table
 
 
-@dataclass(frozen=True, eq=False)
-class FittedNetwork:
-    network: Network
-    cases: Cases
-    records: Records | None = None
-    """Set when the tables are counted. Its variables are the network's first nodes."""
-    fits: Mapping[int, Fit] = field(default_factory=dict)
-    typed: frozenset[int] = frozenset()
-    """Nodes whose tables stand in place of counted ones."""
-    undecided: frozenset[Link] = frozenset()
-    scores: Mapping[str, float] = field(default_factory=dict)
-    """BIC and the chosen score, over the arcs between columns."""
-    notices: tuple[Notice, ...] = ()
-
-    def is_counted(self, node: int) -> bool:
-        return (
-            node in self.fits and node not in self.typed and self.fits[node].members[:-1] == self.network.parents[node]
-        )
-
-    def rows_behind(self, node: int) -> Floats | None:
-        """The family's counts in the rows that have all its cells."""
-        if self.records is None or not self.is_counted(node):
-            return None
-        return tally(self.records.codes, self.fits[node].members, self.records.sizes)
-
-    def redirected(self, parents: Parents) -> Network:
-        """The network with some undecided arcs turned round."""
-        assert self.records is not None
-        tables = list(self.network.tables)
-        for node, given in enumerate(parents):
-            if given != self.network.parents[node]:
-                counts = tally(self.records.training, (*given, node), self.records.sizes)
-                tables[node] = Fit((*given, node), counts, self.fits[node].prior_rows).table()
-        return replace(self.network, parents=parents, tables=tuple(tables))
-
-
 def model_of(study: Study, progress: Progress = silent) -> FittedNetwork:
-    given, listed_arcs = given_network(study), given_arcs(study)
-    if given or study.table is None:
-        table, columns = load_table(study.table, progress) if study.table else None, columns_of(study, progress)
-        return _expert_model(given, study.nodes, study.arcs, table, tuple(columns.values()))
+    if study.is_experts or study.table is None:
+        return expert_model(study, progress)
+    listed_arcs = given_arcs(study)
     records = records_of(study, frozenset(name for arc in listed_arcs or () for name in arc), part(progress, 0, 0.2))
     learning, arcs = _spelled_as_in(study.learning, load_table(study.table), study.nodes), study.arcs
     if arcs is None and (arcs := listed_arcs) is None:
@@ -101,26 +66,6 @@ def _typed_arcs(study: Study, records: Records, learned: tuple[Arc, ...]) -> tup
 
 
 @stage
-def _expert_model(
-    given: Network | None,
-    nodes: tuple[Node, ...],
-    arcs: tuple[Arc, ...] | None,
-    table: Table | None,
-    columns: tuple[CodedColumn, ...],
-) -> FittedNetwork:
-    definitions = {name: Definition.in_network(given, at) for at, name in enumerate(given.names)} if given else {}
-    definitions |= {node.name: Definition.of_node(node) for node in nodes}
-    if arcs is None:
-        arcs = tuple((parent, name) for name, known in definitions.items() for parent, _ in known.family[:-1])
-    states = {name: known.family[-1][1] for name, known in definitions.items()}
-    parents, notices = _parents(states, arcs)
-    network = _network(states, parents, definitions, given)
-    cases = cases_by_name(network, table, {column.name: column for column in columns}) if table else no_cases(network)
-    read = (*(given.notices if given else ()), *(table.notices if table else ()))
-    return FittedNetwork(network, cases, notices=(*read, *notices, *cases.notices))
-
-
-@stage
 def _counted_model(
     records: Records,
     arcs: tuple[Arc, ...],
@@ -138,7 +83,7 @@ def _counted_model(
     }
     outdated = [node.name for node in nodes if node.name not in typed]
     states |= {name: known.family[-1][1] for name, known in typed.items() if name not in states}
-    parents, notices = _parents(states, arcs)
+    parents, notices = parents_of(states, arcs)
     names, fits, definitions, columns = list(states), {}, {}, len(records.names)
     for node, name in enumerate(records.names):
         progress(node / columns, tr("Counting"))
@@ -148,7 +93,7 @@ def _counted_model(
             members, tally(records.training, members, records.sizes), reading, form, form_score(learning)
         )
         definitions[name] = Definition([(names[at], states[names[at]]) for at in members], fits[node].table())
-    network = _network(states, parents, definitions | typed, None)
+    network = network_of(states, parents, definitions | typed, None)
     if outdated:
         notices.append(
             warning(
@@ -184,42 +129,3 @@ def _undecided(model: FittedNetwork, records: Records, learning: Learning) -> fr
     settled = [node for node in range(count) if not model.is_counted(node) or model.fits[node].additive]
     reversible[settled] = reversible[:, settled] = False
     return undecided_arcs(model.network.parents, reversible)
-
-
-def _parents(states: Mapping[str, tuple[str, ...]], arcs: Sequence[Arc]) -> tuple[Parents, list[Notice]]:
-    number = {name: node for node, name in enumerate(states)}
-    parents: dict[str, list[str]] = {name: [] for name in states}
-    loose = []
-    for tail, head in dict.fromkeys(arcs):
-        if tail in number and head in number:
-            parents[head].append(tail)
-        else:
-            loose.append(f"{tail} → {head}")
-    refuse_cycles((tail, head) for head, given in parents.items() for tail in given)
-    check_size({name: [len(states[member]) for member in (*given, name)] for name, given in parents.items()})
-    notices = (
-        [warning("Arcs left out, because one of their nodes is not in use: {loose}.", loose=listed(loose))]
-        if loose
-        else []
-    )
-    return tuple(tuple(number[parent] for parent in given) for given in parents.values()), notices
-
-
-def _network(
-    states: Mapping[str, tuple[str, ...]],
-    parents: Parents,
-    definitions: Mapping[str, Definition],
-    given: Network | None,
-) -> Network:
-    items = list(states.items())
-    tables = (
-        definitions[name].conformed([items[at] for at in (*parents[node], node)]).table
-        for node, name in enumerate(states)
-    )
-    return Network(
-        names=tuple(states),
-        states=tuple(states.values()),
-        parents=parents,
-        tables=tuple(tables),
-        positions=given.positions if given else {},
-    )

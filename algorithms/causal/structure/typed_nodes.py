@@ -7,7 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.causal.data.scores import probabilities
-from algorithms.causal.study import Node
+from algorithms.causal.expert import Node
 from algorithms.network.gates import Gate
 from algorithms.network.graph import Network, table_size
 

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 
 from algorithms.causal import EXAMPLES, Case, Learning, Study, Variable, analyse
 from algorithms.causal.effects.explanation import explain_case
+from algorithms.causal.effects.interventions import interventions_of
 from algorithms.causal.effects.ranking import Findings
 from algorithms.causal.structure.model import model_of
 from algorithms.errors import InputError
 from algorithms.network.paths import count_paths, list_paths
-from algorithms.sources import Source
 from tests.algorithms.causal.made_up import brute_force, node, random_network, register, study_of, typed_study
 
 WA, WR, PE = "worst area", "worst radius", "perimeter error"
@@ -147,28 +147,10 @@ def test_an_impossible_case_is_named():
     assert "top = yes cannot hold together" in gate(AND, a="no", top="yes").answer
 
 
-def test_root_causes_of_an_or_gate():
-    rate = 1 - 0.9 * 0.8 * 0.7
-    roots = gate(OR).interventions.root_causes
-    assert [root.name for root in roots] == ["c", "b", "a"]
-    assert (roots[0].posterior, roots[0].fussell_vesely) == pytest.approx((0.3 / rate, 1 - (1 - 0.9 * 0.8) / rate))
-
-
-def test_root_causes_of_the_blowout_preventer_match_pyagrum(reference):
-    gum, path = pytest.importorskip("pyagrum"), reference / "causal/safety/BOPfailure1.bif"
-    engine = gum.LazyPropagation(gum.loadBN(str(path)))
-    engine.setEvidence({"BOP_System_Failure": "F"})
-    roots = analyse(Study(network=Source.of(path), outcome="BOP_System_Failure")).interventions.root_causes
-    assert len(roots) == 20
-    assert [root.posterior for root in roots] == pytest.approx(
-        [engine.posterior(root.name)[0] for root in roots], abs=1e-6
-    )
-
-
 @given(seed=st.integers(0, 10**6))
 def test_every_upstream_cause_matches_brute_force(seed):
     network, order = random_network(seed)
-    interventions = analyse(typed_study(network, outcome=network.names[order[-1]], event=("a",))).interventions
+    interventions = interventions_of(analyse(typed_study(network)).model, order[-1], (0,))
     assert {network.numbers[cause.name] for cause in interventions.causes} == nx.ancestors(network.graph, order[-1])
     for cause in interventions.causes:
         at = network.numbers[cause.name]

@@ -90,15 +90,3 @@ class InterventionBars(Bars):
             for cause in interventions.causes
         ]
         self.show_bars(bars, empty=NO_CAUSES)
-
-    def show_roots(self, interventions: Interventions) -> None:
-        self.axis, pale, solid = tr("Share"), tint(colours().accent, 95), QColor(colours().accent)
-        bars = [
-            Bar(
-                f"{root.name} = {root.riskiest}",
-                chance(root.posterior),
-                ((root.posterior, solid), (root.fussell_vesely, pale)),
-            )
-            for root in interventions.root_causes
-        ]
-        self.show_bars(bars, (Entry(tr("Given the event"), solid), Entry(tr("Risk it removes"), pale)), empty=NO_CAUSES)

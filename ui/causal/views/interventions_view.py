@@ -3,7 +3,7 @@
 import pandas as pd
 
 from algorithms.causal import Result
-from algorithms.causal.frontend import cause_frame, chance, factor_frame, omitted_frame, root_frame
+from algorithms.causal.frontend import cause_frame, chance, factor_frame, omitted_frame
 from algorithms.messages import tr
 from ui.causal.figures.effect_bars import InterventionBars
 from ui.causal.figures.styles import INFLUENCE_TIP, STYLES
@@ -20,24 +20,21 @@ class InterventionsView(View[Result]):
             FrameTable(tr("Upstream causes")),
             FrameTable(tr("All events")),
         )
-        self.roots, self.omitted = FrameTable(tr("Root causes")), FrameTable(tr("Left out"))
+        self.omitted = FrameTable(tr("Left out"))
         self._bars = Panel("", self.bars, tip=tr("Each cause held at its safest state, one at a time."))
         self._events = Panel(tr("Main factors over all events"), self.events, tip=INFLUENCE_TIP)
-        self._roots = Panel(
-            tr("Root causes"), self.roots, tip=tr("Nodes with no parents, likeliest given the event first.")
-        )
+
         self._omitted = Panel(
             tr("Not direct factors"), self.omitted, tip=tr("Columns that did not earn an arc into the outcome.")
         )
         causes = Panel(tr("Every upstream cause"), self.causes)
-        lower = beside((self._events, 5), (self._roots, 5), (self._omitted, 4))
+        lower = beside((self._events, 5), (self._omitted, 4))
         column(above((beside((self._bars, 2), (causes, 5)), 6), (lower, 5)), into=self)
         self._drawn_for: object = None
 
     def draw(self, subject: Result) -> None:
         interventions, events = subject.interventions, subject.events
         self._events.setVisible(events is not None)
-        self._roots.setVisible(interventions is not None and subject.model.records is None)
         self._omitted.setVisible(bool(subject.omitted))
         self.events.show_frame(factor_frame(events) if events else pd.DataFrame(), STYLES)
         if interventions is None:
@@ -51,5 +48,4 @@ class InterventionsView(View[Result]):
         if interventions is not self._drawn_for:
             self._drawn_for = interventions
             self.causes.show_frame(cause_frame(interventions) if interventions else pd.DataFrame(), STYLES)
-            self.roots.show_frame(root_frame(interventions) if interventions else pd.DataFrame(), STYLES)
             self.omitted.show_frame(omitted_frame(subject), STYLES)

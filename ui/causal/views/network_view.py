@@ -7,8 +7,9 @@ from algorithms.causal.frontend import case_name
 from algorithms.messages import tr
 from ui.causal.canvas.editing_view import EditingView
 from ui.causal.canvas.editor import Editor
-from ui.causal.figures.effect_bars import FactorBars, InterventionBars, chosen_factor, why_no_factors
+from ui.causal.figures.effect_bars import FactorBars, chosen_factor, why_no_factors
 from ui.causal.figures.styles import INFLUENCE_TIP
+from ui.causal.risk.bars import RootBars
 from ui.causal.views.paths_panel import PathsPanel
 from ui.widgets.controls import column
 from ui.widgets.panels import Panel, above, beside
@@ -20,10 +21,12 @@ class NetworkView(EditingView):
     def __init__(self) -> None:
         super().__init__()
         self.factor = ""
-        self.editor, self.bars, self.roots, self.paths = Editor(), FactorBars(), InterventionBars(), PathsPanel()
+        self.editor, self.bars, self.roots, self.paths = Editor(), FactorBars(), RootBars(), PathsPanel()
         self._factors = Panel(tr("Factors"), self.bars, tip=INFLUENCE_TIP)
         self._roots = Panel(
-            tr("Root causes"), self.roots, tip=tr("Nodes with no parents, likeliest given the event first.")
+            tr("Root causes"),
+            self.roots,
+            tip=tr("Nodes with no parents, by the share of the risk that goes without each (Fussell-Vesely)."),
         )
         self._side = above((self._factors, 2), (self._roots, 2), (self.paths, 1))
         column(beside((self.editor, 19), (self._side, 7)), into=self)
@@ -34,13 +37,13 @@ class NetworkView(EditingView):
 
     def draw(self, subject: Result) -> None:
         factor = self.editor.factor = chosen_factor(subject.ranking, self.factor)
-        of_roots = subject.interventions is not None and subject.ranking is None
+        of_roots = subject.risk is not None and subject.ranking is None
         self._side.setVisible(subject.outcome is not None)
         self._factors.setHidden(of_roots)
         self._roots.setVisible(of_roots)
         self.editor.present(subject)
-        if subject.interventions and of_roots:
-            self.roots.show_roots(subject.interventions)
+        if subject.risk and of_roots:
+            self.roots.show_risk(subject.risk)
         self._factors.title.setText(
             tr("Factors in {case_name}", case_name=case_name(subject)) if subject.case else tr("Factors, all events")
         )

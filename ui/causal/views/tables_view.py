@@ -6,7 +6,8 @@ import pandas as pd
 from PySide6.QtGui import QColor
 
 from algorithms.causal import Result, Study, node_edits
-from algorithms.causal.frontend import FEW_ROWS, FittedNetwork, table_frame
+from algorithms.causal.frontend import FEW_ROWS, FittedNetwork
+from algorithms.causal.risk.frontend import table_frame
 from algorithms.errors import InputError
 from algorithms.messages import tr
 from algorithms.network.gates import Gate

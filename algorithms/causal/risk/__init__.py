@@ -1,0 +1,1 @@
+"""An expert's risk model: importance, sensitivity, cut sets, scenarios, barriers and doubt."""

@@ -1,0 +1,1 @@
+"""The views and the report of an expert's risk model."""

@@ -12,7 +12,7 @@ from algorithms.causal.result import Result
 from algorithms.causal.study import AFTER_EVENT, Study
 from algorithms.errors import InputError
 from algorithms.network.graph import Arc, CycleError, Point, Positions, table_size
-from algorithms.network.layout import place_nodes
+from algorithms.network.layout import folded_nodes, place_nodes
 
 
 def arcs_of(study: Study, result: Result) -> tuple[Arc, ...]:
@@ -108,7 +108,8 @@ def held(study: Study, result: Result) -> Study:
     """The study with the graph and the layout on show written into it."""
     return study.edit(
         arcs=arcs_of(study, result),
-        positions=_merged(result.positions, study.positions),
+        risk=study.risk.edit(folded=folded_nodes(result.network, study.risk.folded)),
+        positions=_merged(result.shown_positions, study.positions),
         focus_positions=_merged(result.focus_positions, study.focus_positions) if study.outcome else (),
     )
 
@@ -135,7 +136,13 @@ def move_node(study: Study, result: Result, name: str, point: Point, focused: bo
         The edited copy.
     """
     field = "focus_positions" if focused else "positions"
-    return study.edit(**{field: _merged(getattr(result, field), (*getattr(study, field), (name, *point)))})
+    return study.edit(
+        **{
+            field: _merged(
+                result.focus_positions if focused else result.shown_positions, (*getattr(study, field), (name, *point))
+            )
+        }
+    )
 
 
 def tidy(study: Study, result: Result) -> Study:
@@ -157,6 +164,21 @@ def tidy(study: Study, result: Result) -> Study:
     return study.edit(positions=_merged(layered, ()) if result.network.positions else (), focus_positions=())
 
 
+def fold(study: Study, result: Result, name: str) -> Study:
+    """Hide the causes that lead only to this node, or show them again."""
+    return _with_folded(study, result, set(folded_nodes(result.network, study.risk.folded)) ^ {name})
+
+
+def unfold_all(study: Study, result: Result) -> Study:
+    return _with_folded(study, result, set())
+
+
+def _with_folded(study: Study, result: Result, folded: set[str]) -> Study:
+    """A layout that leaves some nodes out is made anew."""
+    placed = {*result.network.positions, *(name for name, _, _ in study.positions)} >= set(result.network.names)
+    return study.edit(positions=study.positions if placed else ()).edit_at("risk.folded", sorted(folded))
+
+
 def relearn(study: Study) -> Study:
     """Search again, keeping the locked arcs.
 
@@ -174,7 +196,7 @@ def relearn(study: Study) -> Study:
 
 
 def needs_search(study: Study) -> bool:
-    return study.table is not None and study.network is None and study.arcs is None
+    return study.table is not None and study.network is None and study.arcs is None and not study.risk.by_hand
 
 
 def search_inputs(study: Study) -> tuple[object, ...]:
@@ -185,7 +207,7 @@ def search_inputs(study: Study) -> tuple[object, ...]:
 
 def following(before: Study, after: Study) -> Study:
     """`after`, with a held graph let go if the edit changed what it was learned from."""
-    if after.table and after.network is None and after.arcs and search_inputs(before) != search_inputs(after):
+    if not after.is_experts and after.network is None and after.arcs and search_inputs(before) != search_inputs(after):
         return after.edit(arcs=None)
     return after
 
@@ -198,7 +220,8 @@ def _with_arc(study: Study, result: Result, arcs: tuple[Arc, ...], arc: Arc) -> 
     if nx.has_path(graph := nx.DiGraph(list(arcs)), head, tail):
         raise CycleError(nx.shortest_path(graph, head, tail))
     family = [*(parent for parent, child in arcs if child == head and parent in network.numbers), head]
-    table_size(head, [network.sizes[network.node(name)] for name in family])
+    if network.node(head) not in network.gates:
+        table_size(head, [network.sizes[network.node(name)] for name in family])
     if records is None:
         return held(study, result).edit(arcs=arcs)
     tiers = dict(zip(records.names, records.tiers, strict=True))

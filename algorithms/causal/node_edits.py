@@ -1,26 +1,32 @@
 """Edits of nodes, their states and their probabilities. Each returns the next study."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from algorithms.causal.expert import Node
+from algorithms.arrays import Floats
+from algorithms.causal.expert import Failure, Node
 from algorithms.causal.graph_edits import held
 from algorithms.causal.result import Result
+from algorithms.causal.structure.model import model_of
 from algorithms.causal.structure.typed_nodes import Definition
 from algorithms.causal.study import Study
 from algorithms.causal.variable_edits import forget_states, rename_states, set_variables
 from algorithms.errors import InputError
-from algorithms.network.gates import Gate
+from algorithms.network.gates import Gate, lists_safe_state_first
 from algorithms.network.graph import Arc, Point, table_size
+
+ROUNDING = 1e-6
 
 
 def is_column(result: Result, name: str) -> bool:
     return result.model.records is not None and name in result.model.records.numbers
 
 
-def add_node(study: Study, result: Result, name: str, states: Sequence[str], point: Point | None = None) -> Study:
+def add_node(
+    study: Study, result: Result, name: str, states: Sequence[str], point: Point | None = None, gate: Gate | None = None
+) -> Study:
     """Add a node whose states start equally likely.
 
     Parameters
@@ -35,6 +41,8 @@ def add_node(study: Study, result: Result, name: str, states: Sequence[str], poi
         The names of its states.
     point : tuple of float
         A place on the canvas.
+    gate : Gate, optional
+        Its rule, if it is a gate.
 
     Returns
     -------
@@ -43,6 +51,8 @@ def add_node(study: Study, result: Result, name: str, states: Sequence[str], poi
     """
     _check_names(study, result, name, states)
     node = Node(name=name, states=tuple(states), probabilities=(1 / len(states),) * len(states))
+    if gate:
+        node = node.edit(probabilities=(), gate=gate.edit(on_last=lists_safe_state_first(states)))
     study = held(study, result)
     return study.edit(nodes=(*study.nodes, node), positions=study.positions + (((name, *point),) if point else ()))
 
@@ -108,11 +118,14 @@ def redefine_node(study: Study, result: Result, name: str, new_name: str, states
     study = study.edit(nodes=tuple(relabelled(Definition.of_node(node)).as_node() for node in study.nodes))
     study = _with_node(study, relabelled(definition).conformed(family))
     study = rename_states(study, name, names) if names or not gone else forget_states(study, name)
-    return _renamed(study, lambda other: new_name if other == name else other)
+    risk = study.risk.renamed(
+        lambda other: other, lambda node, state: state if node != name or state in states else names.get(state)
+    )
+    return _renamed(study.edit(risk=risk), lambda other: new_name if other == name else other)
 
 
 def set_probability(study: Study, result: Result, name: str, row: int, state: int, value: float) -> Study:
-    """The row's other states keep their proportions and make up the rest.
+    """Set one entry. The states after it make up the rest if they can, so a row can be set in order.
 
     Parameters
     ----------
@@ -137,17 +150,81 @@ def set_probability(study: Study, result: Result, name: str, row: int, state: in
     if not 0 <= value <= 1:
         raise InputError("A probability lies between 0 and 1, and {value:g} does not. Type 0.25 or 25 %.", value=value)
     definition = _definition(study, result, name)
-    table = definition.table.copy()
-    chances = table.reshape(-1, table.shape[-1])[row]
+    chances = _rows_of(definition)[row]
     if len(chances) == 1:
         raise InputError("'{name}' has one state, which is certain. Add another state first.", name=name)
-    # States to the left were most likely just typed, so those to the right give way if they can.
     right = np.arange(len(chances)) > state
     others = right if right.any() and chances[:state].sum() + value <= 1 else np.arange(len(chances)) != state
     chances[state] = value
     shares = chances[others] if chances[others].any() else np.ones(others.sum())
     chances[others] = max(0.0, 1 - chances[~others].sum()) * shares / shares.sum()
-    return _with_node(study, Definition(definition.family, table))
+    return set_rows(study, result, name, {row: chances.tolist()})
+
+
+def set_rows(study: Study, result: Result, name: str, rows: Mapping[int, Sequence[float]]) -> Study:
+    """Replace whole rows of a node's table, by their positions. A gate becomes a plain table."""
+    definition = _definition(study, result, name)
+    table = _rows_of(definition)
+    for row, chances in rows.items():
+        if len(chances) != table.shape[1] or min(chances) < 0 or not abs(sum(chances) - 1) <= ROUNDING:
+            raise InputError(
+                "Row {row} of '{name}' needs {count} probabilities that add up to 1.",
+                row=row + 1,
+                name=name,
+                count=table.shape[1],
+            )
+        table[row] = chances
+    return _with_node(study, definition.with_table(table.reshape(definition.shape)))
+
+
+def set_failure(study: Study, result: Result, name: str, failure: Failure) -> Study:
+    """Give a basic event its probability by a failure rate and a time."""
+    definition = _definition(study, result, name)
+    if definition.shape != [2]:
+        raise InputError(
+            "A failure rate suits a node with two states and no arcs into it, and '{name}' is not one.", name=name
+        )
+    return _with_node(study, definition.with_failure(failure))
+
+
+def set_comment(study: Study, result: Result, name: str, comment: str) -> Study:
+    return _with_node(study, replace(_definition(study, result, name), comment=comment))
+
+
+def keep_rows(study: Study, result: Result, name: str, parent: str, state: str) -> Study:
+    """Before an arc goes: make a table what it is when that parent is in one state."""
+    definition = _definition(study, result, name)
+    axis = [member for member, _ in definition.family].index(parent)
+    kept = definition.table.take([definition.family[axis][1].index(state)], axis=axis)
+    return _with_node(study, definition.with_table(np.broadcast_to(kept, definition.shape)))
+
+
+def tables_at_stake(before: Result, after: Study) -> list[tuple[str, str]]:
+    """The nodes whose typed probabilities an edit would merge or drop, each with the member of its family to blame."""
+    network, stakes = before.network, []
+    states = dict(zip(network.names, network.states, strict=True)) | {node.name: node.states for node in after.nodes}
+    arcs = set(network.arcs if after.arcs is None else after.arcs)
+    present = {node.name for node in after.nodes} if after.network is None and after.is_experts else set(states)
+    if not present <= set(network.names) and len(present) == len(network.names):
+        # A renamed node takes its table along.
+        return []
+    for node, name in enumerate(network.names):
+        if name not in present or node in network.gates or before.model.is_counted(node):
+            continue
+        for axis, member in enumerate(network.names[at] for at in (*network.parents[node], node)):
+            old, table = network.states[network.numbers[member]], network.tables[node]
+            lost = (
+                [at for at, state in enumerate(old) if state not in states[member]]
+                if len(states[member]) != len(old)
+                else []
+            )
+            if member == name:
+                matters = bool(table[..., lost].any())
+            else:
+                matters = ((member, name) not in arcs or bool(lost)) and bool(np.ptp(table, axis=axis).any())
+            if matters:
+                stakes.append((name, member))
+    return stakes
 
 
 def make_gate(study: Study, result: Result, name: str, gate: Gate) -> Study:
@@ -170,10 +247,11 @@ def make_gate(study: Study, result: Result, name: str, gate: Gate) -> Study:
         The edited copy.
     """
     definition = _definition(study, result, name)
-    shape = definition.table.shape
-    if len(shape) < 2 or shape[-1] < 2:
-        raise InputError("A gate needs arcs into '{name}', and two states. Add them first.", name=name)
-    return _with_node(study, Definition.of_gate(definition.family, gate))
+    if definition.shape[-1] < 2:
+        raise InputError("A gate needs two states. Give '{name}' another first.", name=name)
+    if definition.gate is None and gate.kind != "noisy-max":
+        gate = gate.edit(on_last=gate.on_last or lists_safe_state_first(definition.family[-1][1]))
+    return _with_node(study, definition.with_gate(gate))
 
 
 def restore_table(study: Study, name: str) -> Study:
@@ -196,11 +274,20 @@ def restore_table(study: Study, name: str) -> Study:
 
 def _definition(study: Study, result: Result, name: str) -> Definition:
     """The study may be an edit ahead of the result."""
-    shown = Definition.in_network(result.network, result.network.node(name))
+    # Tables that cases have updated must not come back as what the expert said.
+    stated = model_of(result.study.edit_at("risk.update", None)).network if result.study.risk.update else result.network
+    shown = Definition.in_network(stated, stated.node(name))
     typed = next((node for node in study.nodes if node.name == name), None)
     if typed is None or set(typed.states) != set(shown.family[-1][1]):
         return shown
     return Definition.of_node(typed).conformed(shown.family)
+
+
+def _rows_of(definition: Definition) -> Floats:
+    table_size(definition.family[-1][0], definition.shape)
+    if not definition.table.size:
+        raise InputError("'{name}' has too many inputs for a table. Keep it a gate.", name=definition.family[-1][0])
+    return definition.table.reshape(-1, definition.shape[-1]).copy()
 
 
 def _with_node(study: Study, definition: Definition) -> Study:
@@ -220,7 +307,7 @@ def _own_copy(study: Study, result: Result, name: str) -> Study:
             network=study.network.name,
         )
     nodes = tuple(_definition(study, result, each).as_node() for each in result.network.names)
-    return study.edit(network=None, nodes=nodes)
+    return study.edit(network=None, nodes=nodes, outcome=study.outcome or result.network.top_event)
 
 
 def _renamed(study: Study, new: Callable[[str], str | None]) -> Study:
@@ -244,6 +331,7 @@ def _renamed(study: Study, new: Callable[[str], str | None]) -> Study:
         nodes=tuple(node_after(node) for node in study.nodes if new(node.name)),
         arcs=arcs(study.arcs or ()),
         learning=learning.edit(required=arcs(learning.required), forbidden=arcs(learning.forbidden)),
+        risk=study.risk.renamed(new, lambda _, state: state),
         outcome=study.outcome and new(study.outcome),
         case=study.case.edit(states=entries(study.case.states)),
         **{

@@ -1,6 +1,7 @@
 """The files that belong to a data file. They follow from its name alone, never from what a file points to."""
 
 import glob
+import re
 from pathlib import Path
 
 SHAPEFILE_PARTS = (".shp", ".shx", ".dbf", ".prj", ".cpg")
@@ -19,12 +20,17 @@ _AFTER_THE_STEM = {
     "": (".hdr",),
 }
 _AFTER_THE_NAME = (".aux.xml", ".vat.dbf", ".vat.cpg", ".msk", ".hdr")
+_EVENT_DATA = re.compile(
+    r"([-_. ](basic[-_ ]?events?|events|model[-_ ]?data|data|probabilities))?\.xml$", re.IGNORECASE
+)
+"""A fault tree may keep its probabilities in a second file."""
 LARGEST_INFO_BYTES = 1_000_000
 
 
 def parts_of(path: Path) -> list[Path]:
     """The file with its sidecars, or the files of a folder such as an ArcInfo grid or a File Geodatabase."""
-    beside = list(path.parent.glob(f"{glob.escape(path.stem)}*"))
+    stem = _EVENT_DATA.sub("", path.name) if path.suffix.lower() == ".xml" else path.stem
+    beside = list(path.parent.glob(f"{glob.escape(stem)}*"))
     if path.is_dir():
         beside += path.iterdir()
     if is_arcinfo_grid(path):
@@ -40,6 +46,8 @@ def belongs_to(name: str, member: str) -> bool:
     path, (folder, _, inner) = Path(name), member.rpartition("/")
     if folder:
         return folder == name or (folder.lower() == "info" and inner.lower().startswith("arc"))
+    if path.suffix.lower() == ".xml" and member.lower().endswith(".xml"):
+        return _EVENT_DATA.sub("", member) == _EVENT_DATA.sub("", name)
     if member.startswith(name) and member[len(name) :].lower() in ("", *_AFTER_THE_NAME):
         return True
     ending = member[len(path.stem) :].lower()

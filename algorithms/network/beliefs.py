@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 
+import networkx as nx
 import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.messages import plural, tr
 from algorithms.network.elimination import Questions, conditional
+from algorithms.network.expansion import for_inference
 from algorithms.network.graph import Network
 from algorithms.network.junction_tree import junction_tree
 from algorithms.phrases import listed
@@ -96,15 +98,18 @@ def _posteriors(
         return None
     progress(0, tr("Working out probabilities"))
     evidence = {**observed, **intervened}
-    if tree := junction_tree(network, frozenset(intervened)):
-        return tree.posteriors(evidence)
+    if tree := junction_tree(for_inference(network), frozenset(intervened)):
+        every = tree.posteriors(evidence)
+        return every and every[: len(network.names)]
     # One node at a time needs only its ancestors and the evidence's, which may be within reach.
-    count, found = len(network.names), []
+    count = len(network.names)
+    found: dict[int, Floats] = {}
     given, forced = np.full((count, 1), -1, dtype=np.int16), np.isin(np.arange(count), list(intervened))[:, None]
     given[list(evidence), 0] = list(evidence.values())
-    for node in range(count):
-        chances = conditional(network, node, Questions(given, forced), part(progress, node / count, 1))[:, 0]
+    # The last effects have the most ancestors, so a network past the limit is refused at once.
+    for node in reversed(list(nx.topological_sort(network.graph))):
+        chances = conditional(network, node, Questions(given, forced), part(progress, len(found) / count, 1))[:, 0]
         if node not in intervened and not (chances[observed[node]] if node in observed else chances.sum()) > 0:
             return None
-        found.append(np.eye(len(chances))[evidence[node]] if node in evidence else chances)
-    return found
+        found[node] = np.eye(len(chances))[evidence[node]] if node in evidence else chances
+    return [found[node] for node in range(count)]

@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.arrays import Codes, Flags, Floats, Indices
 from algorithms.messages import tr
+from algorithms.network.expansion import for_inference
 from algorithms.network.graph import Network
 from algorithms.network.triangulation import (
     LARGEST_CLIQUE,
@@ -38,6 +39,14 @@ class Questions:
     versions: Indices | None = None
     """... and which of a stack each case uses."""
 
+    def with_nodes(self, count: int) -> "Questions":
+        """Nothing is known of the hidden nodes of gates."""
+        if count == len(self.given):
+            return self
+        below = ((0, count - len(self.given)), (0, 0))
+        forced = None if self.forced is None else np.pad(self.forced, below)
+        return replace(self, given=np.pad(self.given, below, constant_values=-1), forced=forced)
+
     def subset(self, cases: Indices) -> "Questions":
         return replace(
             self,
@@ -53,6 +62,8 @@ def conditional(network: Network, target: int, questions: Questions, progress: P
     Tables whose variables are all given cancel and are not read, so this answers even if one of them holds a 0.
     """
     progress(0, tr("Working out probabilities"))
+    network = for_inference(network)
+    questions = questions.with_nodes(len(network.names))
     given, count = questions.given, questions.given.shape[1]
     seen = given >= 0
     seen[target] = False
@@ -94,7 +105,7 @@ def ruled_out(network: Network, given: Codes) -> Flags:
     seen, zero = given >= 0, np.zeros(given.shape[1], dtype=bool)
     for node, table in enumerate(network.tables):
         family = [*network.parents[node], node]
-        if (whole := seen[family].all(axis=0)).any():
+        if table.size and (whole := seen[family].all(axis=0)).any():
             zero |= whole & (table[tuple(given[family])] == 0)
     return zero
 

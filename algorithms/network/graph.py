@@ -1,7 +1,7 @@
 """A discrete Bayesian network, and the limits on its size."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -9,14 +9,15 @@ import networkx as nx
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError, LimitError
-from algorithms.messages import tr
 from algorithms.names import find_name, find_state
+from algorithms.network.gates import Gate
 from algorithms.notices import Notice
 from algorithms.phrases import suggestion
 
 MOST_NODES = 2_000
 MOST_STATES = 1_000
 MOST_PARENTS = 20
+MOST_GATE_INPUTS = 500
 LARGEST_TABLE = 2**21
 LARGEST_NETWORK = 2**23
 """Probabilities in one table, and in all tables together."""
@@ -45,6 +46,10 @@ class Network:
     positions: Mapping[str, Point] = field(default_factory=dict)
     """The centres of the nodes that have a place, in pixels, with y downwards."""
     notices: tuple[Notice, ...] = ()
+    gates: Mapping[int, Gate] = field(default_factory=dict)
+    """The rules behind some nodes' tables. A gate with many inputs has an empty table."""
+    comments: Mapping[str, str] = field(default_factory=dict)
+    """By node."""
     top_event: str | None = None
     """The node that a fault tree leads up to."""
 
@@ -72,12 +77,16 @@ class Network:
     def nbytes(self) -> int:
         return sum(table.nbytes for table in self.tables)
 
+    def shape(self, node: int) -> list[int]:
+        return [self.sizes[member] for member in (*self.parents[node], node)]
+
     def with_table(self, node: int, table: Floats, parents: tuple[int, ...] | None = None) -> "Network":
         given = self.parents[node] if parents is None else parents
         return replace(
             self,
             parents=(*self.parents[:node], given, *self.parents[node + 1 :]),
             tables=(*self.tables[:node], table, *self.tables[node + 1 :]),
+            gates={other: gate for other, gate in self.gates.items() if other != node},
         )
 
     def node(self, name: str) -> int:
@@ -129,7 +138,7 @@ def table_size(name: str, shape: Sequence[int]) -> int:
     return size
 
 
-def check_size(shapes: Mapping[str, Sequence[int]]) -> None:
+def check_size(shapes: Mapping[str, Sequence[int]], gates: Collection[str] = ()) -> None:
     """Refuse a network from the shapes of its tables, before any of them is made."""
     if len(shapes) > MOST_NODES:
         raise LimitError(
@@ -137,7 +146,11 @@ def check_size(shapes: Mapping[str, Sequence[int]]) -> None:
             count=len(shapes),
             most_nodes=MOST_NODES,
         )
-    if (size := sum(table_size(name, shape) for name, shape in shapes.items())) > LARGEST_NETWORK:
+    if wide := [name for name in gates if len(shapes[name]) > MOST_GATE_INPUTS + 1]:
+        raise LimitError(
+            "The gate '{name}' has more than {most} inputs. Split it.", name=wide[0], most=MOST_GATE_INPUTS
+        )
+    if (size := sum(table_size(name, shape) for name, shape in shapes.items() if name not in gates)) > LARGEST_NETWORK:
         raise LimitError(
             "The network would hold {size:,} probabilities; the limit is {largest_network:,}. Remove arcs, or merge "
             "states.",
@@ -150,7 +163,7 @@ class CycleError(InputError):
     def __init__(self, cycle: Sequence[str]) -> None:
         self.cycle = tuple(cycle)
         loop = " → ".join((*cycle, cycle[0]))
-        super().__init__(tr("These arcs would form a cycle: {loop}. Reverse or delete one of them."), loop=loop)
+        super().__init__("These arcs would form a cycle: {loop}. Reverse or delete one of them.", loop=loop)
 
 
 def refuse_cycles(arcs: Iterable[Arc]) -> None:

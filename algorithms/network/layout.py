@@ -8,6 +8,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.network.graph import Network, Point, Positions
+from algorithms.network.tree_layout import as_tree, columns_of, is_tree_like
 
 NODE_WIDTH, TITLE_HEIGHT, STATE_HEIGHT = 164, 24, 16
 MOST_STATES_DRAWN = 12
@@ -17,6 +18,8 @@ LANES = (1, 2, 3)
 LANE_PRICE = 1.2
 """Staggering layers over one more lane must let the whole be drawn this much larger."""
 SWEEPS = 4
+LARGEST_OPEN_TREE, MOST_NODES_OPENED = 40, 18
+BRANCH_GAP = 12
 WIDEST_SPREAD = 4.0
 
 
@@ -24,9 +27,27 @@ def node_height(states: int) -> int:
     return TITLE_HEIGHT + STATE_HEIGHT * min(states, MOST_STATES_DRAWN) + 5
 
 
-def unfolded_nodes(network: Network, folded: Sequence[str]) -> list[int]:
+def folded_nodes(network: Network, folded: Sequence[str] | None) -> list[str]:
+    """Left to Footwall, a large tree with no places of its own is opened from the top while it stays legible."""
+    if folded is not None or len(network.names) <= LARGEST_OPEN_TREE or network.positions or not is_tree_like(network):
+        return list(folded or ())
+    columns = columns_of(network.graph)
+    shown, closed = {node for node in columns if not columns[node]}, []
+    for node in sorted(columns, key=columns.__getitem__):
+        opened = shown | set(network.parents[node])
+        if node in shown and (len(opened) <= MOST_NODES_OPENED or not columns[node]):
+            shown = opened
+        elif network.parents[node]:
+            closed.append(network.names[node])
+    return closed
+
+
+def unfolded_nodes(network: Network, folded: Sequence[str] | None) -> list[int]:
     """A node is folded away when all of its arcs lead into folded nodes, or into nodes that are folded away."""
-    closed, hidden = {network.numbers[name] for name in folded if name in network.numbers}, set[int]()
+    closed, hidden = (
+        {network.numbers[name] for name in folded_nodes(network, folded) if name in network.numbers},
+        set[int](),
+    )
     for node in reversed(list(nx.topological_sort(network.graph))) if closed else ():
         children = network.graph[node]
         if children and all(child in closed or child in hidden for child in children):
@@ -69,6 +90,15 @@ def _layered(network: Network, shown: tuple[int, ...]) -> dict[str, Point]:
         return {}
     graph = nx.DiGraph(network.graph.subgraph(shown))
     heights = {node: node_height(network.sizes[node]) for node in shown}
+    if is_tree_like(network):
+        places = as_tree(
+            graph,
+            {
+                node: height + (ACROSS_GAP + BRANCH_GAP if node in network.gates else BRANCH_GAP)
+                for node, height in heights.items()
+            },
+        )
+        return {network.names[node]: (-at * (NODE_WIDTH + ALONG_GAP), y) for node, (at, y) in places.items()}
     widths = dict.fromkeys(shown, NODE_WIDTH)
     layers = _layers(graph)
     ways = [(lanes, _coordinates(graph, layers, widths, heights, lanes)) for lanes in LANES]

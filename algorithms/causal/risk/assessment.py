@@ -1,22 +1,59 @@
 """All that is worked out for an expert's network and its event."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TypeVar
 
-from algorithms.causal.risk.importance import Importance, importance_of
+import numpy as np
+
+from algorithms.causal.risk.barriers import Plan, best_plan, expected_loss
+from algorithms.causal.risk.cut_sets import CutSets, cut_sets_of
+from algorithms.causal.risk.doubt import Doubt, doubt_of
+from algorithms.causal.risk.importance import Importance, importance_of, leading_roots
 from algorithms.causal.risk.question import Question, share_of_event
+from algorithms.causal.risk.scenarios import Outlook, outlook_of
+from algorithms.causal.risk.sensitivity import Information, Swing, arc_strengths, information_of, tornado
 from algorithms.causal.study import Study
-from algorithms.network.graph import Network
-from algorithms.notices import Notice
-from algorithms.progress import Progress
+from algorithms.errors import InputError, LimitError
+from algorithms.messages import tr
+from algorithms.network.expansion import with_parameters_as_entries
+from algorithms.network.explanation import most_probable
+from algorithms.network.graph import Arc, Network
+from algorithms.notices import Notice, warning
+from algorithms.progress import Progress, part
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """The likeliest state of everything, given the event and the evidence."""
+
+    states: tuple[tuple[str, str], ...]
+    probability: float
+    unusual: tuple[str, ...]
+    """The nodes that are not in their likeliest state."""
 
 
 @dataclass(frozen=True, eq=False)
 class Assessment:
+    """A measure that cannot be had is None or empty; where that is for a limit, a notice says so."""
+
     question: Question
     probability: float
-    """Of the event, under the evidence on other nodes."""
-    causes: tuple[Importance, ...]
+    """Of the event, under the evidence on other nodes. NaN if that evidence cannot hold."""
+    evidence: tuple[tuple[str, str], ...] = ()
+    forced: tuple[tuple[str, str], ...] = ()
+    causes: tuple[Importance, ...] = ()
+    swings: tuple[Swing, ...] = ()
+    information: tuple[Information, ...] = ()
+    strengths: Mapping[Arc, float] = field(default_factory=dict)
+    cut_sets: CutSets | None = None
+    explanation: Explanation | None = None
+    outlooks: tuple[Outlook, ...] = ()
+    loss: float = np.nan
+    plan: Plan | None = None
+    doubt: Doubt | None = None
     notices: tuple[Notice, ...] = ()
 
     @property
@@ -25,8 +62,7 @@ class Assessment:
 
     @property
     def leading(self) -> list[str]:
-        roots = [root for root in self.root_causes if root.fussell_vesely > 1e-12]
-        return [root.name for root in roots if root.fussell_vesely >= roots[0].fussell_vesely - 1e-9]
+        return leading_roots(self.causes)
 
 
 def assess(
@@ -40,5 +76,53 @@ def assess(
     progress: Progress,
 ) -> Assessment:
     question = Question.of(network, outcome, event, observed=observed, intervened=intervened)
-    slopes = question.slopes(question.network, progress=progress)
-    return Assessment(question, float(share_of_event(slopes.total)), importance_of(question, slopes))
+    whole, risk, notices = with_parameters_as_entries(question.network), study.risk, []
+    try:
+        slopes = question.slopes(whole, *range(len(network.names)), progress=part(progress, 0, 0.3))
+    except LimitError:
+        # What lies downstream only adds to the list of things to inspect.
+        slopes = question.slopes(whole, progress=part(progress, 0, 0.3))
+    if not slopes.total.sum() > 0:
+        return Assessment(question, np.nan)
+
+    def attempted(done: float, measure: Callable[[], T]) -> T | None:
+        progress(done, tr("Assessing the risk"))
+        try:
+            return measure()
+        except InputError as error:
+            notices.append(warning(error.message))
+            return None
+
+    def named(states: Mapping[int, int]) -> tuple[tuple[str, str], ...]:
+        return tuple((network.names[node], network.states[node][state]) for node, state in states.items())
+
+    def explained() -> Explanation:
+        given = {**question.likelihoods, outcome: question.happened * question.likelihoods.get(outcome, 1.0)}
+        states, share = most_probable(question.network, given)
+        unusual = (network.names[node] for node in marginals if marginals[node].argmax() != states[node])
+        return Explanation(named(dict(enumerate(states))), share, tuple(unusual))
+
+    causes, possible = importance_of(question, slopes), slopes.total[0] > 0
+    marginals = {
+        node: slopes.marginal(node).sum(axis=1) / slopes.total.sum()
+        for node in slopes.tables
+        if node < len(network.names)
+    }
+    loss = attempted(0.3, lambda: float(expected_loss(question, risk)[0]))
+    return Assessment(
+        question=question,
+        probability=float(share_of_event(slopes.total)),
+        evidence=named({node: state for node, state in observed.items() if node != outcome}),
+        forced=named(intervened),
+        causes=causes,
+        swings=tornado(whole, slopes, risk.swing),
+        information=information_of(question, slopes),
+        strengths=arc_strengths(question.network, marginals),
+        cut_sets=attempted(0.4, lambda: cut_sets_of(question, causes)) if possible else None,
+        explanation=attempted(0.6, explained) if possible and len(marginals) == len(network.names) else None,
+        outlooks=tuple(outlook_of(question, scenario, risk) for scenario in risk.scenarios),
+        loss=np.nan if loss is None else loss,
+        plan=None if loss is None else attempted(0.7, lambda: best_plan(question, risk, part(progress, 0.7, 0.85))),
+        doubt=attempted(0.85, lambda: doubt_of(question, risk, study.seed, part(progress, 0.85, 1))),
+        notices=tuple(notices),
+    )

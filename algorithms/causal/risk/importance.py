@@ -1,12 +1,15 @@
 """How much each cause matters to the event (Fussell 1975; Birnbaum 1969; Vesely et al. 1983)."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.causal.risk.question import Question, share_of_event
 from algorithms.network.derivatives import Slopes, upstream_of
+
+TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -50,8 +53,9 @@ def importance_of(question: Question, slopes: Slopes) -> tuple[Importance, ...]:
     network, risk, found = question.network, float(share_of_event(slopes.total)), []
     for node in sorted(upstream_of(network, [question.outcome]) - question.fixed - {question.outcome}):
         rates, marginal = share_of_event(slopes.forced(node)), slopes.marginal(node)
+        rates = np.nan_to_num(rates, nan=risk)
         # Of states that tie, the first is the failure and the last is the safe one, as in a gate.
-        riskiest, safest = int(np.nanargmax(rates)), len(rates) - 1 - int(np.nanargmin(rates[::-1]))
+        riskiest, safest = int(np.argmax(rates)), len(rates) - 1 - int(np.argmin(rates[::-1]))
         importance = Importance(
             name=network.names[node],
             root=not network.parents[node],
@@ -66,3 +70,8 @@ def importance_of(question: Question, slopes: Slopes) -> tuple[Importance, ...]:
         )
         found.append(importance)
     return tuple(sorted(found, key=lambda each: (-round(each.fall / (risk or 1), 10), -each.birnbaum)))
+
+
+def leading_roots(causes: Iterable[Importance]) -> list[str]:
+    roots = [cause for cause in causes if cause.root and cause.fussell_vesely > TIE]
+    return [root.name for root in roots if root.fussell_vesely >= roots[0].fussell_vesely - TIE]

@@ -22,6 +22,8 @@ class Question:
     """The evidence, as a weight for each state. That on the outcome itself is left out: it would make every risk 1."""
     fixed: frozenset[int]
     """The nodes that are observed or forced."""
+    seen: int | None = None
+    """The outcome's own state, if it is observed."""
 
     @classmethod
     def of(
@@ -33,7 +35,9 @@ class Question:
         observed: Mapping[int, int],
         intervened: Mapping[int, int],
     ) -> "Question":
-        question = cls(network=network, outcome=outcome, event=event, likelihoods={}, fixed=frozenset())
+        question = cls(
+            network=network, outcome=outcome, event=event, likelihoods={}, fixed=frozenset(), seen=observed.get(outcome)
+        )
         for node, state in intervened.items():
             question = question.forcing(node, state)
         for node, state in observed.items():
@@ -61,6 +65,10 @@ class Question:
 
     def evidence(self) -> dict[int, Floats]:
         return {node: weights[:, None] for node, weights in self.likelihoods.items()}
+
+    def whole_evidence(self) -> dict[int, Floats]:
+        """With that on the outcome."""
+        return (self if self.seen is None else self.observing(self.outcome, self.seen)).evidence()
 
     def slopes(self, network: Network, *also: int, progress: Progress = silent) -> Slopes:
         """For two cases: with the event, and without it."""

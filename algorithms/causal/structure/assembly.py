@@ -19,7 +19,6 @@ def parents_of(states: Mapping[str, tuple[str, ...]], arcs: Sequence[Arc]) -> tu
         else:
             loose.append(f"{tail} → {head}")
     refuse_cycles((tail, head) for head, given in parents.items() for tail in given)
-    check_size({name: [len(states[member]) for member in (*given, name)] for name, given in parents.items()})
     notices = (
         [warning("Arcs left out, because one of their nodes is not in use: {loose}.", loose=listed(loose))]
         if loose
@@ -35,14 +34,17 @@ def network_of(
     given: Network | None,
 ) -> Network:
     items = list(states.items())
-    tables = (
-        definitions[name].conformed([items[at] for at in (*parents[node], node)]).table
-        for node, name in enumerate(states)
-    )
+    families = {name: [items[at] for at in (*parents[node], node)] for node, name in enumerate(states)}
+    shapes = {name: [len(own) for _, own in family] for name, family in families.items()}
+    check_size(shapes, [name for name in states if definitions[name].gate])
+    nodes = {name: definitions[name].conformed(family) for name, family in families.items()}
     return Network(
         names=tuple(states),
         states=tuple(states.values()),
         parents=parents,
-        tables=tuple(tables),
+        tables=tuple(node.table for node in nodes.values()),
         positions=given.positions if given else {},
+        gates={at: node.gate for at, node in enumerate(nodes.values()) if node.gate},
+        comments={name: node.comment for name, node in nodes.items() if node.comment},
+        top_event=given.top_event if given else None,
     )

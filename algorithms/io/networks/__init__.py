@@ -1,22 +1,34 @@
-"""Reading and writing Bayesian networks: BIF, XMLBIF, Hugin NET and GeNIe XDSL."""
+"""Reading and writing Bayesian networks: BIF, XMLBIF, Hugin NET, GeNIe XDSL, Netica DNE and Open-PSA."""
 
 import re
 from pathlib import Path
 
 from algorithms.errors import InputError, LimitError
 from algorithms.io.atomic import replacing
-from algorithms.io.networks import bif, hugin, xdsl, xmlbif
+from algorithms.io.networks import bif, hugin, netica, open_psa, xdsl, xmlbif
+from algorithms.io.networks.declarations import with_gates_recognised
+from algorithms.io.networks.syntax import parse_xml
+from algorithms.io.sidecars import parts_of
 from algorithms.io.text import read_text
 from algorithms.messages import message, tr
+from algorithms.network.expansion import with_every_table
 from algorithms.network.graph import Network
 
 __all__ = ["NETWORK_FORMATS", "Network", "is_network_file", "read_network", "write_network"]
 
-NETWORK_FORMATS = {".xdsl": "GeNIe", ".bif": "BIF", ".net": "Hugin", ".xmlbif": "XMLBIF"}
+NETWORK_FORMATS = {".xdsl": "GeNIe", ".dne": "Netica", ".bif": "BIF", ".net": "Hugin", ".xmlbif": "XMLBIF"}
 LARGEST_FILE_BYTES = 50_000_000
-_MODULES = {".xdsl": xdsl, ".bif": bif, ".net": hugin, ".xmlbif": xmlbif, ".bifxml": xmlbif, ".xml": xmlbif}
-_OTHER_PROGRAMS = (".dne", ".neta", ".dsl", ".hkb", ".oobn", ".xbl", ".cmpx")
-_ADVICE = message("Save the network as .xdsl, .bif, .net or .xmlbif.")
+_MODULES = {
+    ".xdsl": xdsl,
+    ".dne": netica,
+    ".bif": bif,
+    ".net": hugin,
+    ".xmlbif": xmlbif,
+    ".bifxml": xmlbif,
+    ".xml": xmlbif,
+}
+_OTHER_PROGRAMS = (".neta", ".dsl", ".hkb", ".oobn", ".xbl", ".cmpx")
+_ADVICE = message("Save the network as .xdsl, .dne, .bif, .net or .xmlbif.")
 
 
 def is_network_file(path: Path) -> bool:
@@ -36,7 +48,7 @@ def is_network_file(path: Path) -> bool:
 
 
 def read_network(path: Path | str) -> Network:
-    """Read a .xdsl, .bif, .net or .xmlbif file.
+    """Read a .xdsl, .dne, .bif, .net or .xmlbif file, or an Open-PSA fault tree.
 
     Parameters
     ----------
@@ -56,14 +68,17 @@ def read_network(path: Path | str) -> Network:
         )
     try:
         text = _text(path)
-        # Weka and JavaBayes write XMLBIF under the ending .bif.
-        network: Network = (xmlbif if module is bif and re.match(r"\s*<", text) else module).read(text)
+        if _ending(path) == ".xml" and "<opsa-mef" in text:
+            network = open_psa.read([parse_xml(_text(file)) for file in sorted(parts_of(path), reverse=True)])
+        else:
+            # Weka and JavaBayes write XMLBIF under the ending .bif.
+            network = (xmlbif if module is bif and re.match(r"\s*<", text) else module).read(text)
     except OSError as error:
         raise InputError("Cannot read '{path}': {strerror}.", path=path, strerror=error.strerror) from error
     except InputError as error:
         kind = LimitError if isinstance(error, LimitError) else InputError
         raise kind(tr("Cannot open '{name}': {error}", name=path.name, error=error)) from None
-    return network
+    return with_gates_recognised(network)
 
 
 def write_network(network: Network, path: Path | str) -> None:
@@ -80,7 +95,7 @@ def write_network(network: Network, path: Path | str) -> None:
     if module is None:
         raise InputError("Cannot write a network as '{name}'. {advice}", name=Path(path).name, advice=_ADVICE)
     with replacing(path) as scratch:
-        scratch.write_text(module.write(network), encoding="utf-8")
+        scratch.write_text(module.write(network if module is xdsl else with_every_table(network)), encoding="utf-8")
 
 
 def _ending(path: Path) -> str:

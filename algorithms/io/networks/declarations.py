@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from urllib.parse import quote, unquote
 
 import networkx as nx
@@ -13,6 +13,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.messages import tr
+from algorithms.network.gates import Gate, gate_of, lists_safe_state_first
 from algorithms.network.graph import Network, Point, check_size, refuse_cycles
 from algorithms.phrases import commas, figure, listed, quoted
 
@@ -20,6 +21,7 @@ ROUNDING = 0.02
 """A row that misses 1 by more than this holds a slip, not rounding."""
 FARTHEST = 1e6
 MARGIN = 100
+LONGEST_IDENTIFIER = 250
 # Words that some program's grammar reserves.
 _RESERVED = (
     "network",
@@ -59,6 +61,9 @@ class Declared:
     label: str = ""
     state_labels: list[str] = field(default_factory=list)
     position: Point | None = None
+    gate: Callable[[States], Gate] | None = None
+    """In place of `table`."""
+    comment: str = ""
 
 
 def assemble(nodes: Sequence[Declared]) -> Network:
@@ -67,12 +72,15 @@ def assemble(nodes: Sequence[Declared]) -> Network:
     parents = tuple(tuple(number[parent] for parent in node.parents) for node in nodes)
     families = [[*(nodes[p].states for p in given), node.states] for node, given in zip(nodes, parents, strict=True)]
     shapes = {node.identifier: tuple(map(len, family)) for node, family in zip(nodes, families, strict=True)}
-    check_size(shapes)
+    check_size(shapes, [node.identifier for node in nodes if node.gate])
     refuse_cycles((parent, node.identifier) for node in nodes for parent in node.parents)
     names = _shown([node.identifier for node in nodes], [node.label for node in nodes])
+    gates = {at: node.gate(families[at]) for at, node in enumerate(nodes) if node.gate}
     tables = [
-        _normalised(name, _table(node, family, shapes[node.identifier]), family)
-        for name, node, family in zip(names, nodes, families, strict=True)
+        gates[at].table(shapes[node.identifier])
+        if at in gates
+        else _normalised(names[at], _table(node, families[at], shapes[node.identifier]), families[at])
+        for at, node in enumerate(nodes)
     ]
     positions = {
         name: node.position
@@ -85,17 +93,27 @@ def assemble(nodes: Sequence[Declared]) -> Network:
         parents=parents,
         tables=tuple(tables),
         positions=positions if len(set(positions.values())) > 1 or len(nodes) == 1 else {},
+        gates=gates,
+        comments={name: node.comment for name, node in zip(names, nodes, strict=True) if node.comment},
     )
 
 
-def declare(network: Network) -> list[tuple[Declared, Floats]]:
+def with_gates_recognised(network: Network) -> Network:
+    """A table that is exactly a gate's becomes that gate, so that it follows its arcs."""
+    tables = {node: table for node, table in enumerate(network.tables) if node not in network.gates}
+    found = {node: gate_of(table, lists_safe_state_first(network.states[node])) for node, table in tables.items()}
+    return replace(network, gates={**network.gates, **{node: gate for node, gate in found.items() if gate}})
+
+
+def declare(network: Network, longest: int = LONGEST_IDENTIFIER) -> list[tuple[Declared, Floats]]:
     """The nodes, parents first, under identifiers that every program accepts, each with its table."""
-    identifiers = _identifiers(network.names, "node")
+    identifiers = _identifiers(network.names, "node", longest)
     corner = [min((point[axis] for point in network.positions.values()), default=0) for axis in (0, 1)]
     nodes = []
     for node in nx.lexicographical_topological_sort(network.graph):
         name, states = network.names[node], list(network.states[node])
-        declared = Declared(identifiers[node], _identifiers(states, "s"), label=name, state_labels=states)
+        declared = Declared(identifiers[node], _identifiers(states, "s", longest), label=name, state_labels=states)
+        declared.comment = network.comments.get(name, "")
         declared.parents = [identifiers[parent] for parent in network.parents[node]]
         if point := network.positions.get(name):
             declared.position = (round(point[0] - corner[0]) + MARGIN, round(point[1] - corner[1]) + MARGIN)
@@ -238,7 +256,7 @@ def _shown(identifiers: Sequence[str], labels: Sequence[str]) -> tuple[str, ...]
     return tuple(names if len(set(names)) == len(names) else identifiers)
 
 
-def _identifiers(names: Sequence[str], stem: str) -> list[str]:
+def _identifiers(names: Sequence[str], stem: str, longest: int) -> list[str]:
     made: dict[str, str] = {}
     for position, name in enumerate(names, start=1):
         for sign, word in (("≥", "from "), (">=", "from "), ("<=", "to "), ("<", "below "), (">", "above ")):
@@ -246,7 +264,10 @@ def _identifiers(names: Sequence[str], stem: str) -> list[str]:
         plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
         plain = re.sub(r"\W+", "_", plain).strip("_") or str(position)
         identifier = plain if plain[0].isalpha() and plain not in _RESERVED else f"{stem}_{plain}"
+        stump, tries = identifier[:longest], 0
+        identifier = stump
         while identifier.lower() in made:
-            identifier += f"_{position}"
+            ending = f"_{position + tries}"
+            identifier, tries = stump[: longest - len(ending)] + ending, tries + 1
         made[identifier.lower()] = identifier
     return list(made.values())

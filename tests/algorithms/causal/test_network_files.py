@@ -71,7 +71,7 @@ def test_every_reference_file_opens_or_names_its_reason(reference):
     files = [path for path in (reference / "causal").rglob("*") if networks.is_network_file(path)]
     assert len(files) > 40
     for path in files:
-        if reason := "not in a network format" if path.suffix == ".dne" else reasons.get(path.stem):
+        if reason := reasons.get(path.stem):
             with pytest.raises(InputError, match=reason):
                 read_network(path)
         else:

@@ -1,5 +1,6 @@
 """The network's canvas: zooming, and what the mouse and the keys do on it."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QGraphicsLineItem, QGraphicsView
 
 from algorithms.causal import Result
 from algorithms.messages import tr
-from algorithms.network.graph import Arc
+from algorithms.network.graph import Arc, Point
 from ui.causal.canvas.node_item import BARS_FROM_SCALE, HANDLE_RADIUS, NodeItem
 from ui.causal.canvas.scene import Marks, NetworkScene
 from ui.widgets.text import markup
@@ -29,6 +30,8 @@ class Canvas(QGraphicsView):
     node_moved = Signal(str, object)
     arc_drawn = Signal(object)
     blank_opened = Signal(object)
+    fold_clicked = Signal(str)
+    movable = True
 
     def __init__(self) -> None:
         super().__init__()
@@ -56,15 +59,18 @@ class Canvas(QGraphicsView):
     def scale_now(self) -> float:
         return self.transform().m11()
 
-    def show_result(self, result: Result, focused: bool, factor: str) -> None:
+    def show_result(
+        self, result: Result, focused: bool, factor: str, positions: Mapping[str, Point] | None = None
+    ) -> None:
         before, refit = set(self.picture.nodes), focused != self.focused
         self.result, self.focused = result, focused
         self.setBackgroundBrush(QColor(colours().surface))
-        self.picture.show_graph(result, result.focus_positions if focused else result.positions)
+        self.picture.show_graph(result, positions or (result.focus_positions if focused else result.shown_positions))
         selected = self.marks.selected
         still_there = selected in self.picture.nodes or selected in self.picture.arcs
         self.mark(factor=factor, selected=selected if still_there else None, cycle=())
-        if refit or self._follows_size or not before & set(self.picture.nodes):
+        unfolded = len(self.picture.nodes) > len(before) + 1
+        if refit or unfolded or self._follows_size or not before & set(self.picture.nodes):
             self.show_all()
 
     def mark(self, **changes: Any) -> None:
@@ -127,7 +133,10 @@ class Canvas(QGraphicsView):
             return
         if not self._gesture and (place - self._pressed).manhattanLength() >= QApplication.startDragDistance():
             shifted = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            self._gesture = "pan" if node is None else "arc" if shifted or self._is_handle(node, self._grip) else "move"
+            if node is None or not self.movable:
+                self._gesture = "pan"
+            else:
+                self._gesture = "arc" if shifted or self._is_handle(node, self._grip) else "move"
         if self._gesture == "pan":
             self._pan(place - self._pressed)
             self._pressed = place
@@ -149,6 +158,8 @@ class Canvas(QGraphicsView):
             self.node_moved.emit(node.name, (node.x(), node.y()))
         elif self._gesture == "arc" and target and target is not node:
             self.arc_drawn.emit((node.name, target.name))
+        elif not self._gesture and node.is_fold_mark(self._grip):
+            self.fold_clicked.emit(node.name)
         elif not self._gesture and (state := self._state_at(node, self._grip)) is not None:
             self._announce_state(node, state, event.modifiers())
 
@@ -196,10 +207,12 @@ class Canvas(QGraphicsView):
         node, shape, tip = self.picture.node_at(point), Qt.CursorShape.ArrowCursor, ""
         if node and self._is_handle(node, point - node.pos()):
             shape, tip = Qt.CursorShape.CrossCursor, tr("Drag to another node to add an arc")
+        elif node and node.is_fold_mark(point - node.pos()):
+            shape, tip = Qt.CursorShape.PointingHandCursor, tr("Fold or unfold its causes")
         elif node and (state := self._state_at(node, point - node.pos())) is not None:
             shape, tip = Qt.CursorShape.PointingHandCursor, f"{node.name}: {node.states[state]}"
         elif node:
-            shape, tip = Qt.CursorShape.OpenHandCursor, node.name
+            shape, tip = Qt.CursorShape.OpenHandCursor, f"{node.name}\n{node.look.comment}".strip()
         self.viewport().setCursor(shape)
         self.setToolTip(markup(tip))
         if node and node.name != self.marks.hovered:

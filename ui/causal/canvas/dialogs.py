@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from algorithms.errors import InputError
-from algorithms.messages import tr
+from algorithms.messages import Text, tr
+from algorithms.network.gates import KINDS, Gate
 from algorithms.network.graph import Arc
 from ui.widgets.controls import Choice, named
 from ui.widgets.dialog import Dialog, labelled
@@ -19,13 +20,17 @@ def ask_for_node(
     name: str,
     states: Sequence[str],
     check: Callable[[str, list[str]], object],
-    accepted: Callable[[str, list[str]], object],
+    accepted: Callable[[str, list[str], Gate | None], object],
 ) -> None:
     """`check` raises if the answer cannot be used, which keeps the dialog open."""
     name_line, states_line = (
         named(QLineEdit(name), tr("Name"), key="name"),
-        named(QLineEdit("; ".join(states)), tr("States")),
+        named(QLineEdit("; ".join(states)), tr("States"), key="states"),
     )
+
+    kinds: dict[str | None, Text] = {None: tr("Table")}
+    kinds.update(KINDS.items())
+    kind = Choice(tr("Defined by"), kinds, key="defined by")
 
     def answer() -> tuple[str, list[str]]:
         if not states_line.isModified():
@@ -39,9 +44,9 @@ def ask_for_node(
     _Fields(
         parent=parent,
         title=title,
-        fields=(name_line, states_line),
+        fields=(name_line, states_line) if name else (name_line, states_line, kind),
         hint=hint,
-        accepted=lambda: accepted(*answer()),
+        accepted=lambda: accepted(*answer(), Gate(kind=kind.value()) if kind.value() else None),
         check=lambda: check(*answer()),
     ).open()
 

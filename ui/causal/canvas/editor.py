@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
+import networkx as nx
 from PySide6.QtCore import QStringListModel, Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QCompleter, QLineEdit
 
 from algorithms.causal import Result, Study, graph_edits, node_edits, variable_edits
 from algorithms.messages import tr
 from algorithms.names import folded
+from algorithms.network.gates import Gate
 from algorithms.network.graph import Arc, Point
+from algorithms.network.tree_layout import is_tree_like
 from ui.causal.canvas.canvas import Canvas
 from ui.causal.canvas.dialogs import ask_for_arc, ask_for_node
 from ui.causal.canvas.editing_view import EditingView
@@ -54,11 +57,13 @@ class Editor(EditingView):
         canvas.blank_opened.connect(self._ask_for_node)
         canvas.arc_drawn.connect(partial(self._edit_arc, tr("Add"), graph_edits.add_arc))
         canvas.state_clicked.connect(self._set_evidence)
+        canvas.fold_clicked.connect(self._fold)
         canvas.node_moved.connect(self._move)
 
     def draw(self, subject: Result) -> None:
         names = list(subject.network.names)
-        wished = len(names) > MOST_NODES_UNFOCUSED if self._focus_wish is None else self._focus_wish
+        crowded = len(names) > MOST_NODES_UNFOCUSED and not is_tree_like(subject.network)
+        wished = crowded if self._focus_wish is None else self._focus_wish
         focused = wished and subject.outcome is not None and bool(subject.network.parents[subject.outcome])
         self.focus.setEnabled(subject.outcome is not None)
         self.focus.setChecked(focused)
@@ -80,9 +85,9 @@ class Editor(EditingView):
         completer = QCompleter(self._names, line)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
-        completer.activated.connect(self._go_to)
+        completer.activated.connect(self.go_to)
         line.setCompleter(completer)
-        line.returnPressed.connect(lambda: self._go_to(line.text()))
+        line.returnPressed.connect(lambda: self.go_to(line.text()))
         return line
 
     def _add_actions(self) -> None:
@@ -100,8 +105,10 @@ class Editor(EditingView):
         self._of_node = [
             add(tr("Make this the outcome"), self._make_outcome, keys="O"),
             add(tr("Edit probabilities"), lambda: self.table_requested.emit(canvas.marks.selected), keys="Return"),
+            add(tr("Fold or unfold its causes"), lambda: self._fold(str(canvas.marks.selected)), keys="F"),
         ]
         add(tr("Arrange in layers"), self._tidy, picture="layers", keys="T")
+        add(tr("Unfold all"), self._unfold_all, keys="U")
         add(tr("Show all"), canvas.show_all, picture="fit", keys="Home")
         add(tr("Zoom in"), lambda: canvas.zoom(1.25), keys="+")
         add(tr("Zoom out"), lambda: canvas.zoom(0.8), keys="-")
@@ -122,7 +129,7 @@ class Editor(EditingView):
             if result.model.records:
                 hint = tr("{arc}: R reverses, Delete removes, L locks.", arc=" → ".join(selected))
         elif selected:
-            hint = tr("Drag the dot to add an arc. Double-click the name for its table.")
+            hint = tr("Drag the dot to add an arc. Double-click the name for its table. F folds its causes.")
         else:
             hint = tr("Click a state, a node or an arc. Double-click to add a node.")
         self._hint.setText(hint)
@@ -131,14 +138,21 @@ class Editor(EditingView):
         self._focus_wish = focused
         self.refresh()
 
-    def _go_to(self, text: str) -> None:
+    def go_to(self, text: str) -> None:
         matches = [name for name in self._names.stringList() if text and folded(text) in folded(name)]
         if matches:
             self.reveal(name := min(matches, key=len))
-            self.canvas.go_to(name)
+            self.canvas.go_to(self._nearest_shown(name))
             self.canvas.setFocus()
         else:
             self._hint.setText(tr("No node's name holds '{text}'.", text=text))
+
+    def _nearest_shown(self, name: str) -> str:
+        """For a node that is folded away, the one that hides it."""
+        assert self.subject
+        network = self.subject.network
+        onward = (network.names[node] for node in nx.bfs_tree(network.graph, network.numbers[name]))
+        return next(str(each) for each in onward if each in self.canvas.picture.nodes)
 
     def _edit_arc(self, verb: str, change: Callable[[Study, Result, Arc], Study], arc: Arc | None = None) -> None:
         if isinstance(chosen := arc or self.canvas.marks.selected, tuple):
@@ -163,6 +177,15 @@ class Editor(EditingView):
         if isinstance(name := self.canvas.marks.selected, str):
             self.request(tr("Change Outcome"), lambda study, _: variable_edits.set_outcome(study, name))
 
+    def _fold(self, name: str) -> None:
+        self._focus_wish = False
+        self.request(
+            tr("Fold or unfold {name}", name=name), lambda study, result: graph_edits.fold(study, result, name)
+        )
+
+    def _unfold_all(self) -> None:
+        self.request(tr("Unfold all"), graph_edits.unfold_all)
+
     def _tidy(self) -> None:
         self.canvas.show_all()
         self.request(tr("Arrange in layers"), graph_edits.tidy)
@@ -178,11 +201,11 @@ class Editor(EditingView):
             return
         place = None if self.canvas.focused else point
 
-        def add(name: str, states: list[str]) -> None:
+        def add(name: str, states: list[str], gate: Gate | None) -> None:
             self._focus_wish = False
             self.request(
                 tr("Add {name}", name=name),
-                lambda study, result: node_edits.add_node(study, result, name, states, place),
+                lambda study, result: node_edits.add_node(study, result, name, states, place, gate),
             )
 
         ask_for_node(

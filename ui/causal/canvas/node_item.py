@@ -2,17 +2,20 @@
 
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
-from algorithms.causal.frontend import chance as chance_text
 from algorithms.messages import tr
+from algorithms.network.gates import Gate
 from algorithms.network.layout import MOST_STATES_DRAWN, NODE_WIDTH, STATE_HEIGHT, TITLE_HEIGHT, node_height
+from algorithms.phrases import chance as chance_text
+from ui.causal.canvas import gate_symbols
 from ui.widgets.text import LEFT, RIGHT
 from ui.widgets.theme import colours, tint
 
 HANDLE_RADIUS = 6
+FOLD_RADIUS = 9
 BARS_FROM_SCALE = 0.55
 NAMES_FROM_SCALE = 0.14
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
@@ -28,6 +31,10 @@ class Look:
     solid: bool = False
     outline: str = ""
     handle: bool = False
+    gate: Gate | None = None
+    folded: bool | None = None
+    """Whether some of its parents are hidden; None if it offers no folding."""
+    comment: str = ""
 
 
 def _font(pixels: int, bold: bool = False) -> QFont:
@@ -43,7 +50,7 @@ class NodeItem(QGraphicsItem):
         self.name, self.states, self.look = name, states, Look()
         height = node_height(len(states))
         self.box = QRectF(-NODE_WIDTH / 2, -height / 2, NODE_WIDTH, height)
-        self._bounds = self.box.adjusted(-4, -4, HANDLE_RADIUS + 3, 4)
+        self._bounds = self.box.adjusted(-FOLD_RADIUS - 2, -2 * gate_symbols.HEIGHT - 4, HANDLE_RADIUS + 3, 4)
         self._large: tuple[QFont, str] | None = None
         self.setZValue(2)
 
@@ -54,6 +61,20 @@ class NodeItem(QGraphicsItem):
     def handle(self) -> QPointF:
         """Where a drag starts an arc."""
         return QPointF(self.box.right(), self.box.top() + TITLE_HEIGHT / 2)
+
+    @property
+    def _fold_mark(self) -> QPointF:
+        return QPointF(self.box.left(), self.box.bottom() - FOLD_RADIUS + 2)
+
+    def is_fold_mark(self, point: QPointF) -> bool:
+        return self.look.folded is not None and QLineF(point, self._fold_mark).length() <= FOLD_RADIUS
+
+    def shape(self) -> QPainterPath:
+        outline = QPainterPath()
+        outline.addRect(
+            self.box.adjusted(-FOLD_RADIUS if self.look.folded is not None else -4, -4, HANDLE_RADIUS + 3, 4)
+        )
+        return outline
 
     def state_rect(self, row: int) -> QRectF:
         return QRectF(
@@ -99,6 +120,20 @@ class NodeItem(QGraphicsItem):
             font.setUnderline(look.evidence is not None)
             painter.setFont(font)
             painter.drawText(self.box.adjusted(4, 0, -4, 0), _WRAPPED, name)
+        if look.gate:
+            # Above the box, where it takes nothing from the name, and large enough to see from afar.
+            size = 1.1 if detailed else 1.7
+            painter.save()
+            painter.translate(self.box.left() + 8, self.box.top() - size * gate_symbols.HEIGHT - 3)
+            painter.scale(size, size)
+            gate_symbols.paint_gate(painter, QPointF(), look.gate, QColor(shades.text))
+            painter.restore()
+        if look.folded or (look.folded is not None and look.handle):
+            painter.setPen(QPen(QColor(shades.accent), 2))
+            painter.setBrush(QColor(shades.surface))
+            painter.drawEllipse(self._fold_mark, FOLD_RADIUS, FOLD_RADIUS)
+            for arm in (QPointF(5, 0), QPointF(0, 5))[: 2 if look.folded else 1]:
+                painter.drawLine(self._fold_mark - arm, self._fold_mark + arm)
         if look.handle:
             painter.setPen(QPen(QColor(shades.surface), 1.5))
             painter.setBrush(QColor(shades.accent))
@@ -115,7 +150,9 @@ class NodeItem(QGraphicsItem):
         shades, look, drawn = colours(), self.look, self._drawn_states()
         for row, state in enumerate(drawn):
             area, is_set = self.state_rect(row), state == look.evidence
-            figure = "forced" if is_set and look.forced else "observed" if is_set else ""
+            figure = ""
+            if is_set:
+                figure = tr("forced") if look.forced else tr("observed")
             if look.chances:
                 chance = look.chances[state]
                 colour = tint(shades.good if look.forced else shades.accent, 130 if is_set else 55)

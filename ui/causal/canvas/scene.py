@@ -21,6 +21,7 @@ from ui.plots.legend import Entry
 from ui.widgets.theme import class_colour, colours, tint
 
 MOST_ARCS_BENT = 130
+THINNEST, THICKEST = 0.7, 3.0
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,8 @@ class Marks:
     cycle: Sequence[str] = ()
     selected: str | Arc | None = None
     hovered: str = ""
+    lit: Sequence[str] = ()
+    """A cut set or an explanation."""
 
 
 class RoleColours(NamedTuple):
@@ -50,6 +53,8 @@ def legend_entries(result: Result) -> list[Entry]:
         entries += [Entry(tr("Outcome"), QColor(roles.outcome)), Entry(tr("Direct factor"), tint(roles.factor, 120))]
     if result.ranking:
         entries.append(Entry(tr("Interacts"), tint(roles.interacting, 120)))
+    if result.risk:
+        entries.append(Entry(tr("Thicker is stronger"), QColor(colours().muted), "line"))
     if result.model.undecided:
         entries.append(Entry(tr("Direction undecided"), QColor(colours().muted), "dashed"))
     if result.study.learning.required:
@@ -109,6 +114,8 @@ class NetworkScene(QGraphicsScene):
             interacting = result.ranking.factor(marks.factor).interacting
             fills |= dict.fromkeys(interacting, roles.interacting)
             acting = {marks.factor, outcome, *interacting}
+        if marks.lit:
+            fills = dict.fromkeys(marks.lit, shades.error)
         fills[outcome] = roles.outcome
         outlines = dict.fromkeys(marks.path, shades.highlight) | dict.fromkeys(marks.cycle, shades.error)
         for name, item in self.nodes.items():
@@ -124,9 +131,18 @@ class NetworkScene(QGraphicsScene):
                     if name == marks.selected
                     else outlines.get(name, roles.factor if name == marks.factor else ""),
                     handle=name in (marks.hovered, marks.selected),
+                    gate=network.gates.get(node),
+                    folded=self._is_folded(result, node),
+                    comment=network.comments.get(name, ""),
                 )
             )
         self._colour_arcs(result, marks, acting)
+
+    def _is_folded(self, result: Result, node: int) -> bool | None:
+        network = result.network
+        if not (result.study.is_experts and network.parents[node]):
+            return None
+        return any(network.names[parent] not in self.nodes for parent in network.parents[node])
 
     def _colour_arcs(self, result: Result, marks: Marks, acting: set[str]) -> None:
         shades, names = colours(), result.network.names
@@ -138,6 +154,8 @@ class NetworkScene(QGraphicsScene):
             colour, width = tint(shades.muted, 150), 1.0 if crowded else 1.3
             if result.support is not None:
                 colour.setAlpha(40 + round(190 * min(1, result.support.get(arc, 0) + result.support.get(arc[::-1], 0))))
+            if result.risk and arc in result.risk.strengths:
+                width = THINNEST + (THICKEST - THINNEST) * result.risk.strengths[arc]
             if arc in locked:
                 colour, width = QColor(shades.text), 2.0
             if acting >= set(arc):

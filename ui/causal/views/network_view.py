@@ -32,6 +32,7 @@ class NetworkView(EditingView):
         column(beside((self.editor, 19), (self._side, 7)), into=self)
         self.editor.edited.connect(self.edited)
         self.bars.chosen.connect(self.factor_chosen)
+        self.roots.chosen.connect(self.editor.go_to)
         self.paths.chosen.connect(lambda path: self.editor.canvas.mark(path=path))
         self.editor.canvas.picked.connect(self._follow_canvas)
 
@@ -41,6 +42,7 @@ class NetworkView(EditingView):
         self._side.setVisible(subject.outcome is not None)
         self._factors.setHidden(of_roots)
         self._roots.setVisible(of_roots)
+        self.paths.setHidden(of_roots)
         self.editor.present(subject)
         if subject.risk and of_roots:
             self.roots.show_risk(subject.risk)

@@ -5,6 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
+from algorithms.causal.risk.example import gas_explosion
 from algorithms.study import METHODS
 from desktop_app.application import application
 from tests.driving import User
@@ -32,10 +33,21 @@ def take(user: User, folder: Path) -> None:
     user.screenshot(folder / "import.png")
 
 
+def take_risk_model(user: User, folder: Path) -> None:
+    user.switch_to("causal")
+    user.click("start blank")
+    user.bench.load("", lambda _: gas_explosion())
+    user.screenshot(folder / "risk-network.png")
+
+
 def main() -> None:
     application()
     FOLDER.mkdir(exist_ok=True)
-    for scenes in (take, *(importlib.import_module(f"tools.screenshots_{name}").take for name in METHODS)):
+    for scenes in (
+        take,
+        take_risk_model,
+        *(importlib.import_module(f"tools.screenshots_{name}").take for name in METHODS),
+    ):
         with tempfile.TemporaryDirectory() as home:
             os.environ["FOOTWALL_HOME"] = home
             user = User()

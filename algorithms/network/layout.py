@@ -19,7 +19,7 @@ LANE_PRICE = 1.2
 """Staggering layers over one more lane must let the whole be drawn this much larger."""
 SWEEPS = 4
 LARGEST_OPEN_TREE, MOST_NODES_OPENED = 40, 18
-BRANCH_GAP = 12
+BRANCH_GAP, COLUMN_GAP, SYMBOL_HEIGHT = 12, 54, 28
 WIDEST_SPREAD = 4.0
 
 
@@ -91,14 +91,12 @@ def _layered(network: Network, shown: tuple[int, ...]) -> dict[str, Point]:
     graph = nx.DiGraph(network.graph.subgraph(shown))
     heights = {node: node_height(network.sizes[node]) for node in shown}
     if is_tree_like(network):
-        places = as_tree(
-            graph,
-            {
-                node: height + (ACROSS_GAP + BRANCH_GAP if node in network.gates else BRANCH_GAP)
-                for node, height in heights.items()
-            },
-        )
-        return {network.names[node]: (-at * (NODE_WIDTH + ALONG_GAP), y) for node, (at, y) in places.items()}
+        above = {node: SYMBOL_HEIGHT if node in network.gates else 0 for node in shown}
+        places = as_tree(graph, {node: heights[node] + above[node] + BRANCH_GAP for node in shown})
+        return {
+            network.names[node]: (-at * (NODE_WIDTH + COLUMN_GAP), y + above[node] / 2)
+            for node, (at, y) in places.items()
+        }
     widths = dict.fromkeys(shown, NODE_WIDTH)
     layers = _layers(graph)
     ways = [(lanes, _coordinates(graph, layers, widths, heights, lanes)) for lanes in LANES]

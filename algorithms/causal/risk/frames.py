@@ -49,9 +49,11 @@ def cut_set_frame(risk: Assessment) -> pd.DataFrame:
 
 
 def explanation_frame(risk: Assessment) -> pd.DataFrame:
-    """The nodes that are not in their usual state."""
+    """The nodes that are not in their usual state, root causes first."""
     found = risk.explanation
     rows = [(name, state) for name, state in found.states if name in found.unusual] if found else []
+    network = risk.question.network
+    rows.sort(key=lambda row: bool(network.parents[network.numbers[row[0]]]))
     return pd.DataFrame(rows, columns=[heading("Node"), heading("State")])
 
 

@@ -30,6 +30,9 @@ class Swing:
 
     @property
     def name(self) -> str:
+        if self.given and self.node.startswith(f"{self.given[0][0]} → "):
+            # The strength of one input of a noisy gate.
+            return f"{self.given[0][0]} = {self.given[0][1]}{self.node.removeprefix(self.given[0][0])} = {self.state}"
         conditions = ", ".join(f"{parent} = {state}" for parent, state in self.given)
         return " | ".join(filter(None, (f"{self.node} = {self.state}", conditions)))
 

@@ -4,7 +4,7 @@ import math
 
 from algorithms.causal.expert import Change
 from algorithms.causal.risk.assessment import Assessment
-from algorithms.messages import Message, plural, sentences, tr
+from algorithms.messages import Message, sentences, tr
 from algorithms.phrases import chance, figure, listed
 from algorithms.settings import labels_of
 
@@ -58,20 +58,24 @@ def _of_sighting(risk: Assessment) -> str:
     return tr("It is observed not to have happened.")
 
 
-def _of_roots(risk: Assessment) -> Message | str:
+def _of_roots(risk: Assessment) -> str:
     if not risk.leading:
         if risk.evidence or risk.forced:
             return tr("No root cause that is still open changes that.")
         return tr("No root cause changes that yet: edit the tables of probabilities.")
     first = risk.root_causes[0]
-    return plural(
-        "It owes most to {name} = {state}: without that, {share} of the risk would go (Fussell-Vesely), and given the "
-        "event its probability is {posterior}.",
-        "It owes most to {names}: without any one of them, {share} of the risk would go (Fussell-Vesely).",
-        len(risk.leading),
+    if risk.leading[1:]:
+        return tr(
+            "It owes most to {names}: holding any one of them safe would remove {share} of the risk.",
+            names=listed(risk.leading, MOST_NAMED),
+            share=chance(first.fussell_vesely),
+        )
+    return tr(
+        "It owes most to {name} = {state} ({posterior} given the event): holding that at {safest} would remove "
+        "{share} of the risk.",
         name=first.name,
         state=first.riskiest,
-        names=listed(risk.leading, MOST_NAMED),
+        safest=first.safest,
         share=chance(first.fussell_vesely),
         posterior=chance(first.posterior),
     )

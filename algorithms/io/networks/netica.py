@@ -11,31 +11,33 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.io.networks.declarations import Declared, States, assemble, declare, listed_table, refuse_kinds, spelled
-from algorithms.io.networks.syntax import STRING, parse
+from algorithms.io.networks.syntax import parse
 from algorithms.messages import tr
 from algorithms.network.graph import Network
 
 LONGEST_NAME = 30
-_GRAMMAR = rf"""
+_GRAMMAR = r"""
 start: _item*
 _item: field | block | ";"
 field: WORD "=" _value?  ";"
-block: WORD+ list? "{{" _item* "}}"
+block: WORD+ list? "{" _item* "}"
 _value: WORD | text | list | record
-record: WORD? "{{" _item* "}}"
+record: WORD? "{" _item* "}"
 text: STRING+
 list: "(" (WORD | text | list | ",")* ")"
-WORD: /[^\s(){{}},;="]+/
-STRING: /{STRING}/
+WORD: /[^\s(){},;="]+/
+%import common.ESCAPED_STRING -> STRING
 %ignore /\s+/
 """
 
 
 def read(text: str) -> Network:
     # A long string goes on after a backslash at the end of its line.
-    tree = parse(_GRAMMAR, re.sub(r"\\\r?\n[ \t]*", "", text), r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
-    nodes, refused = [], {}
+    tree = parse(_GRAMMAR, re.sub(r"\\\r?\n[ \t]*(?:\\\|)?", "", text), r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
+    nodes: list[Declared] = []
+    refused: dict[str, str] = {}
     for _, network in _blocks(tree, "bnet"):
+        refused |= {name: tr("a disconnected link") for name, _ in _blocks(network, "param")}
         for name, block in _blocks(network, "node"):
             fields = _fields(block)
             if fields.get("kind") == ["CONSTANT"]:

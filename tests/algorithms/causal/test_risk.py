@@ -100,7 +100,7 @@ def test_each_gate_as_a_table_as_a_chain_and_through_every_format(kind, count, t
     roots = [node(f"x{at}", [chance]) for at, chance in enumerate(chances)]
     noise = {"strengths": [[it] for it in strengths], "leak": [0.1]} if "noisy" in kind else {}
     top = gate("top", kind, *(root.name for root in roots), k=3 if kind == "k-of-n" else 2, **noise).edit(
-        comment="a\nb"
+        comment='a\n"b"'
     )
     result = analyse(Study(nodes=[*roots, top], outcome="top", event=["yes"]))
     expected = sum(
@@ -113,7 +113,7 @@ def test_each_gate_as_a_table_as_a_chain_and_through_every_format(kind, count, t
         write_network(result.network, tmp_path / f"gate.{ending}")
         back = read_network(tmp_path / f"gate.{ending}")
         assert brute_force(back, count, {})[0] == pytest.approx(expected)
-        assert back.comments == ({} if ending == "bif" else {"top": "a\nb"})
+        assert back.comments == ({} if ending == "bif" else {"top": 'a\n"b"'})
     assert read_network(tmp_path / "gate.xdsl").gates[count].kind == kind.replace("max", "or")
 
 

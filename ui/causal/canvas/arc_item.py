@@ -9,6 +9,7 @@ from algorithms.arrays import Floats
 from algorithms.network.graph import Arc
 
 HEAD_LENGTH = 13
+TURN = 50
 BENDS = np.array([0, 70, -70, 140, -140, 220, -220, 320, -320, 440, -440])
 _ALONG = np.linspace(0, 1, 41)[:, None]
 
@@ -55,9 +56,27 @@ class ArcItem(QGraphicsPathItem):
         first, last = along[outside[0], 0], along[outside[-1], 0]
         inner = (1 - last) * ((1 - first) * start + first * control) + last * ((1 - first) * control + first * end)
         path = QPainterPath(QPointF(*self.points[0]))
-        path.lineTo(QPointF(*base)) if np.array_equal(control, middle) else path.quadTo(QPointF(*inner), QPointF(*base))
+        if np.array_equal(control, middle):
+            path.lineTo(QPointF(*base))
+        else:
+            path.quadTo(QPointF(*inner), QPointF(*base))
         self.setPath(path)
         self._head.setPolygon(QPolygonF([QPointF(*tip), QPointF(*base + side), QPointF(*base - side)]))
+
+    def flow(self, tail: Floats, head: Floats) -> None:
+        """In a tree: from the right side of the cause to the left side of its effect, turning just before it."""
+        start, tip = np.add(tail[:2], (tail[2], 0)), np.subtract(head[:2], (head[2], 0))
+        base = tip - (HEAD_LENGTH, 0)
+        turn = np.array([max(start[0], base[0] - TURN), start[1]])
+        first, second = np.array([base[0] - TURN / 4, start[1]]), np.array([turn[0] + TURN / 4, base[1]])
+        path = QPainterPath(QPointF(*start))
+        path.lineTo(QPointF(*turn))
+        path.cubicTo(QPointF(*first), QPointF(*second), QPointF(*base))
+        self.setPath(path)
+        self.points = np.array([path.pointAtPercent(along).toTuple() for along in _ALONG[:, 0]])
+        side = np.array([0, HEAD_LENGTH * 0.38])
+        self._head.setPolygon(QPolygonF([QPointF(*tip), QPointF(*base + side), QPointF(*base - side)]))
+        self.show()
 
     def distance_to(self, point: QPointF) -> float:
         return float(np.hypot(*(self.points - (point.x(), point.y())).T).min()) if self.isVisible() else np.inf

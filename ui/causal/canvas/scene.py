@@ -14,7 +14,9 @@ from algorithms.arrays import Floats
 from algorithms.causal import Result
 from algorithms.messages import tr
 from algorithms.network.graph import Arc, Point
-from ui.causal.canvas.arc_item import ArcItem
+from algorithms.network.layout import NODE_WIDTH
+from algorithms.network.tree_layout import is_tree_like
+from ui.causal.canvas.arc_item import HEAD_LENGTH, ArcItem
 from ui.causal.canvas.node_item import Look, NodeItem
 from ui.causal.figures.effect_bars import interacting_colour
 from ui.plots.legend import Entry
@@ -68,11 +70,13 @@ class NetworkScene(QGraphicsScene):
         self.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.nodes: dict[str, NodeItem] = {}
         self.arcs: dict[Arc, ArcItem] = {}
+        self._is_tree = False
         self._positions: Mapping[str, Point] = {}
 
     def show_graph(self, result: Result, positions: Mapping[str, Point]) -> None:
         """Only what has changed is made again."""
         network = result.network
+        self._is_tree = is_tree_like(network)
         states = {name: own for name, own in zip(network.names, network.states, strict=True) if name in positions}
         arcs = [arc for arc in network.arcs if arc[0] in states and arc[1] in states]
         for name in [name for name, item in self.nodes.items() if states.get(name) != item.states]:
@@ -132,7 +136,7 @@ class NetworkScene(QGraphicsScene):
                     else outlines.get(name, roles.factor if name == marks.factor else ""),
                     handle=name in (marks.hovered, marks.selected),
                     gate=network.gates.get(node),
-                    folded=self._is_folded(result, node),
+                    folded=None if marks.lit else self._is_folded(result, node),
                     comment=network.comments.get(name, ""),
                 )
             )
@@ -173,5 +177,8 @@ class NetworkScene(QGraphicsScene):
         )
         for arc in arcs:
             ends = [places[arc[0]], places[arc[1]]]
+            if self._is_tree and boxes[ends[1], 0] - boxes[ends[0], 0] > NODE_WIDTH + 2 * HEAD_LENGTH:
+                self.arcs[arc].flow(boxes[ends[0]], boxes[ends[1]])
+                continue
             obstacles = np.delete(boxes, ends, axis=0) if len(self.arcs) <= MOST_ARCS_BENT else boxes[:0]
             self.arcs[arc].route(boxes[ends[0]], boxes[ends[1]], obstacles)

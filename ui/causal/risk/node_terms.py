@@ -32,9 +32,9 @@ class NodeTerms(EditingView):
         self._comment = named(QLineEdit(placeholderText=tr("Comment")), tr("Comment"), key="comment")
         self._comment.editingFinished.connect(self._set_comment)
         self._of_tables = column(
-            Label(tr("Doubt"), "heading"), self._doubt, Label(tr("As a barrier"), "heading"), self._barrier
+            Label(tr("Doubt"), "muted"), self._doubt, Label(tr("As a barrier"), "muted"), self._barrier
         )
-        column(self._of_tables, Label(tr("As a consequence"), "heading"), (self.losses, 1), self._comment, into=self)
+        column(self._of_tables, Label(tr("As a consequence"), "muted"), (self.losses, 1), self._comment, into=self)
 
     def draw(self, subject: Result) -> None:
         network, terms = subject.network, subject.study.risk.terms_of(self.name)

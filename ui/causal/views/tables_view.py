@@ -72,12 +72,11 @@ class TablesView(EditingView):
                 key="normalise",
             ),
         )
-        self._panel = Panel(
-            tr("Probabilities"), self.table, below=[self._finishing, self._needed, self._failure, self._origin]
-        )
+        self._panel = Panel(tr("Probabilities"), self.table, below=[self._finishing, self._origin])
         self._terms = Panel(tr("In the risk model"), self.terms)
         column(
             row(self.node, self.kind, self._redefine, self._restore, None),
+            row(self._needed, self._failure, None),
             (beside((self._panel, 5), (self._terms, 2)), 1),
             into=self,
         )

@@ -1,28 +1,37 @@
 """From a study to its result. Each stage is cached, so an edit redoes only what follows from it."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
+from algorithms.arrays import Floats
+from algorithms.cache import stage
 from algorithms.errors import UnfinishedError
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.cautions import cautions
-from algorithms.prospectivity.evidence.sites import locate, place
-from algorithms.prospectivity.evidence.stack import Stack, build_stack
+from algorithms.prospectivity.evidence.sites import Sites, locate, place
+from algorithms.prospectivity.evidence.stack import Places, Stack, build_stack, with_textures, without
+from algorithms.prospectivity.grid.fields import Field
 from algorithms.prospectivity.grid.layout import ChosenGrid, lay_out
 from algorithms.prospectivity.grid.overlays import overlay
-from algorithms.prospectivity.models.baselines import BASELINES, Baseline, WeightsOfEvidence
+from algorithms.prospectivity.models.baselines import BASELINES, Baseline, Location, WeightsOfEvidence
 from algorithms.prospectivity.models.learning import Plan
 from algorithms.prospectivity.models.training_set import Learner, Splitting, proposed_buffer, proposed_unit_area
-from algorithms.prospectivity.result import Performance, Result
-from algorithms.prospectivity.scoring.explanation import explain
+from algorithms.prospectivity.recipes import Features
+from algorithms.prospectivity.result import Doubt, Performance, Result
+from algorithms.prospectivity.scored import ScoredMap
+from algorithms.prospectivity.scoring.explanation import explain, layer_effects
 from algorithms.prospectivity.scoring.posterior import Posterior, map_posterior
 from algorithms.prospectivity.scoring.ranking import RankedMap
 from algorithms.prospectivity.scoring.weights_map import map_weights
-from algorithms.prospectivity.study import Features, Study
+from algorithms.prospectivity.study import Study
 from algorithms.prospectivity.targets.finding import find_targets
+from algorithms.prospectivity.targets.listing import list_targets, reasons
 from algorithms.prospectivity.targets.parcels import rank_parcels
 from algorithms.prospectivity.validation.curves import SuccessRateCurve
 from algorithms.prospectivity.validation.folds import deal_folds, proposed_block
 from algorithms.prospectivity.validation.held_out import Trial, cross_validate, training_success
+from algorithms.prospectivity.validation.leaks import suspects
 from algorithms.threads import one_blas_thread
 
 
@@ -69,7 +78,8 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         raise UnfinishedError("There are no known deposits yet. Add them as points, or as a table with coordinates.")
     stack, layout = evidence_of(study, part(progress, 0, 0.4))
     assert study.deposits
-    grid = stack.grid
+    if model.textures and model.training == "background" and not model.binary:
+        stack = with_textures(stack, part(progress, 0.4, 0.42))
     deposits = locate(study.deposits, stack, ground.one_per_cell)
     given = model.non_deposits if model.training == "sites" else None
     barren = locate(given, stack, ground.one_per_cell, barren=True) if given else None
@@ -87,10 +97,10 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         deal_folds(stack, deposits=deposits, block=block, folds=test.folds, repeats=test.repeats, seed=test.seed),
     )
 
-    posterior = map_posterior(stack, deposits, barren, plan, part(progress, 0.4, 0.6))
+    posterior = map_posterior(stack, deposits, barren, plan, part(progress, 0.42, 0.6))
     weights = map_weights(stack, deposits, splitting, part(progress, 0.6, 0.67))
     mapped: dict[Learner, RankedMap] = {plan: posterior.scores, WeightsOfEvidence(splitting): weights.scores}
-    learners = [*mapped, *(Baseline(key, buffer, model.seed) for key in BASELINES if test.compare)]
+    learners = [*mapped, *(Baseline(key, buffer, model.seed) for key in BASELINES if test.compare), Location(block)]
     performance = {}
     for done, learner in enumerate(learners):
         testing = part(part(progress, 0.67, 0.92), done / len(learners), (done + 1) / len(learners))
@@ -109,30 +119,85 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         posterior=posterior,
         progress=part(progress, 0.92, 0.95),
     )
-    targets = find_targets(grid, posterior, deposits, study.targets, part(progress, 0.95, 0.99))
-    polygons = study.targets.parcels or study.targets.tenements
-    parcels = rank_parcels(grid, posterior, polygons, study.targets.top, part(progress, 0.99, 1)) if polygons else None
-    drawn = [ground.area, *(layer.recipe.features for layer in layers), study.targets.tenements, study.targets.parcels]
-    distinct = dict.fromkeys(features for features in drawn if isinstance(features, Features))
-    overlays = tuple(overlay(features.title, features, grid) for features in distinct)
-    notices = (*deposits.notices, *(barren.notices if barren else ()), *stack.notices, *layout.notices)
-    result = Result(
-        study=study,
+    scored = _with_targets(
+        study,
         stack=stack,
-        proposed_cell=layout.proposed_cell,
+        layout=layout,
         deposits=deposits,
+        scores=posterior.scores,
+        uncertainty=posterior.uncertainty,
+        effects_of=partial(layer_effects, stack, posterior.fitted),
+        progress=part(progress, 0.95, 0.99),
+    )
+    location = performance.pop("location")
+    result = Result(
+        **vars(scored),
         plan=plan,
         posterior=posterior,
         weights=weights,
         folds=trial.folds,
         performance=performance,
         explanation=explanation,
-        targets=targets,
-        parcels=parcels,
-        overlays=overlays,
-        notices=(),
+        location=location,
+        doubt=_doubt(study, trial, plan, part(progress, 0.99, 1)),
     )
+    notices = (*scored.notices, *(barren.notices if barren else ()))
     return replace(result, notices=tuple(dict.fromkeys((*notices, *cautions(result)))))
+
+
+def _with_targets(
+    study: Study,
+    *,
+    stack: Stack,
+    layout: ChosenGrid,
+    deposits: Sites | None,
+    scores: RankedMap,
+    uncertainty: Field | None,
+    effects_of: Callable[[Places], Floats],
+    progress: Progress,
+) -> ScoredMap:
+    grid, limits = stack.grid, study.targets
+    targets = find_targets(stack, scores, uncertainty, deposits, limits.edit(notes=(), crs=""), part(progress, 0, 0.8))
+    listing = list_targets(study, grid, targets, reasons(stack, targets, effects_of), deposits)
+    polygons = limits.parcels or limits.tenements
+    drawn = [
+        study.ground.area,
+        *(layer.recipe.features for layer in study.layers if layer.use),
+        limits.tenements,
+        limits.parcels,
+    ]
+    distinct = dict.fromkeys(features for features in drawn if isinstance(features, Features))
+    notices = [*(deposits.notices if deposits else ()), *stack.notices, *layout.notices, *listing.notices]
+    return ScoredMap(
+        study=study,
+        stack=stack,
+        proposed_cell=layout.proposed_cell,
+        deposits=deposits,
+        scores=scores,
+        targets=targets,
+        target_list=listing,
+        parcels=rank_parcels(grid, scores, polygons, limits.top, part(progress, 0.8, 1)) if polygons else None,
+        overlays=tuple(overlay(features.title, features, grid) for features in distinct),
+        notices=tuple(dict.fromkeys(notices)),
+    )
+
+
+def _doubt(study: Study, trial: Trial, plan: Plan, progress: Progress) -> Doubt | None:
+    cleared = {layer.name for layer in study.layers if layer.independent}
+    names = tuple(name for name in suspects(trial.stack, trial.deposits) if name not in cleared)
+    if len(names) in (0, len(trial.stack.layers)):
+        return Doubt(names, None) if names else None
+    rest = without(trial.stack, names)
+    if plan.binary:
+        patterns = {layer.name: layer.pattern for layer in study.layers}
+        plan = replace(plan, binary=replace(plan.binary, patterns=tuple(patterns[layer.name] for layer in rest.layers)))
+    barren = _on(rest, trial.non_deposits) if trial.non_deposits else None
+    return Doubt(names, cross_validate(Trial(rest, _on(rest, trial.deposits), barren, trial.folds), plan, progress))
+
+
+@stage
+def _on(stack: Stack, sites: Sites) -> Sites:
+    return replace(sites, used=stack.places(sites.used.cells))
 
 
 def _on_sites(trial: Trial, plan: Plan, posterior: Posterior, scores: RankedMap) -> float | None:

@@ -44,6 +44,14 @@ def cautions(result: Result) -> Iterator[Notice]:
             "The thresholds of {typed} were set with every deposit in view; the test flatters the weights.",
             typed=quoted(typed),
         )
+    if not study.model.binary and (
+        sided := [layer.name for layer in study.layers if layer.use and layer.pattern.direction]
+    ):
+        yield note(
+            "The favourable side of {layers} steers weights of evidence only; the main map learns it from the "
+            "deposits.",
+            layers=quoted(sided),
+        )
     if not result.weights.independence.holds:
         yield note(result.weights.independence.verdict)
     if result.targets.table.empty:
@@ -52,7 +60,7 @@ def cautions(result: Result) -> Iterator[Notice]:
 
 def _bounds(result: Result) -> Iterator[Notice]:
     tuning, classifier = result.plan.tuning, result.posterior.fitted.classifier
-    widths = [bound * len(result.stack.layers) for bound in WIDTH_RANGE]
+    widths = [bound * len(result.stack.columns) for bound in WIDTH_RANGE]
     if not tuning.c and classifier.c <= C_RANGE[0] * 1.01:
         yield warning("C ran to its lower bound: the layers do not tell the deposits from other ground.")
     if not tuning.c and classifier.c >= C_RANGE[1] * 0.99:

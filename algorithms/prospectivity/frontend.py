@@ -4,19 +4,22 @@ from algorithms.prospectivity.evidence.sites import STATUS_NAMES, Status
 from algorithms.prospectivity.grid.cells import Grid, distance_text
 from algorithms.prospectivity.inputs.attributes import Inputs, origins_of, read_inputs
 from algorithms.prospectivity.inputs.catalogue import Origin, is_table, origins_in
-from algorithms.prospectivity.inputs.uses import PLACES, ROLES, Offer, Use, offers_of, put_to_use
+from algorithms.prospectivity.inputs.uses import PLACES, ROLES, SKIP, Offer, Use, offers_of, put_to_use, suggested_roles
 from algorithms.prospectivity.presentation.maps import Map, Reader, peaks
-from algorithms.prospectivity.result import share_text
-from algorithms.prospectivity.study import MAKES, Features, Layer, Raster, Recipe
+from algorithms.prospectivity.recipes import MAKES, Features, Layer, Raster, Recipe
+from algorithms.prospectivity.scored import ScoredMap, share_text
 from algorithms.prospectivity.targets.finding import Targets
+from algorithms.prospectivity.targets.listing import NOTE_COLUMNS
 from algorithms.prospectivity.targets.parcels import Parcels
 from algorithms.prospectivity.validation.curves import SHARES
 
 __all__ = [
     "MAKES",
+    "NOTE_COLUMNS",
     "PLACES",
     "ROLES",
     "SHARES",
+    "SKIP",
     "STATUS_NAMES",
     "Features",
     "Grid",
@@ -29,6 +32,7 @@ __all__ = [
     "Raster",
     "Reader",
     "Recipe",
+    "ScoredMap",
     "Status",
     "Targets",
     "Use",
@@ -41,4 +45,5 @@ __all__ = [
     "put_to_use",
     "read_inputs",
     "share_text",
+    "suggested_roles",
 ]

@@ -2,26 +2,24 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from algorithms.io.gis.crs import crs_name
-from algorithms.messages import Message, heading, plural, tr
-from algorithms.notices import Notice
-from algorithms.phrases import figure, listed, percent
+from algorithms.messages import Message, heading, plural, sentences, tr
+from algorithms.phrases import figure, listed, percent, quoted
 from algorithms.prospectivity.evidence.sites import Sites
-from algorithms.prospectivity.evidence.stack import Stack
-from algorithms.prospectivity.grid.cells import Grid, distance_text
-from algorithms.prospectivity.grid.overlays import Overlay
+from algorithms.prospectivity.grid.cells import distance_text
+from algorithms.prospectivity.grid.features import shapes_on
 from algorithms.prospectivity.models.learning import FittedModel, Plan
+from algorithms.prospectivity.scored import ScoredMap, share_text
 from algorithms.prospectivity.scoring.explanation import Explanation, layer_effects
 from algorithms.prospectivity.scoring.posterior import Posterior
 from algorithms.prospectivity.scoring.weights_map import WeightsMap
-from algorithms.prospectivity.study import Study
-from algorithms.prospectivity.targets.finding import Targets
-from algorithms.prospectivity.targets.parcels import Parcels
 from algorithms.prospectivity.validation.curves import SuccessRateCurve
 from algorithms.prospectivity.validation.folds import Folds
 from algorithms.prospectivity.validation.held_out import Validated
@@ -37,12 +35,16 @@ class Performance:
     """The AUC of the training deposits against the non-deposit sites, which is what the paper reports."""
 
 
-def share_text(share: float) -> str:
-    return f"{100 * share:.{2 if share < 0.095 else 3}g}\u00a0%"
+@dataclass(frozen=True, eq=False)
+class Doubt:
+    """Layers that look made from the deposits, and the test without them; None if they are all the evidence."""
+
+    layers: tuple[str, ...]
+    without: Validated | None
 
 
 @dataclass(frozen=True, eq=False)
-class Result:
+class Result(ScoredMap):
     """A scored and validated prospectivity map.
 
     Attributes
@@ -51,15 +53,14 @@ class Result:
         The finding, in sentences.
     targets : Targets
         The best ground; `targets.table` ranks it.
+    target_list : TargetList
+        `target_list.table` adds each target's reasons, notes, longitude and latitude, in the export system.
     fitted
         The model alone, to score other ground.
     notices : tuple[Notice, ...]
         What was done to the data, and what limits the answer.
     """
 
-    study: Study
-    stack: Stack
-    proposed_cell: float
     deposits: Sites
     plan: Plan
     posterior: Posterior
@@ -68,14 +69,9 @@ class Result:
     performance: Mapping[str, Performance]
     """By each learner's key."""
     explanation: Explanation
-    targets: Targets
-    parcels: Parcels | None
-    overlays: tuple[Overlay, ...]
-    notices: tuple[Notice, ...]
-
-    @property
-    def grid(self) -> Grid:
-        return self.stack.grid
+    location: Performance
+    """Of nearness to the training deposits, with no evidence."""
+    doubt: Doubt | None
 
     @property
     def fitted(self) -> FittedModel:
@@ -83,36 +79,76 @@ class Result:
 
     def success_text(self, top: float) -> str:
         """What the best `top` percent of the area holds. Tied cells may make the share a little different."""
-        share = self.posterior.scores.cut(top / 100)[1]
-        found = self.performance["lssvm"].validated.success_rate.within(share)
+        share = self.scores.cut(top / 100)[1]
+        found, low, high = self.performance["lssvm"].validated.capture(share)
         return tr(
-            "The top {share_text} of the area holds {found} of unseen deposits",
+            "The top {share_text} of the area holds {found} of unseen deposits ({low:.0f} to {high:.0f})",
             share_text=share_text(share),
             found=percent(found),
+            low=100 * low,
+            high=100 * high,
         )
+
+    @cached_property
+    def capture(self) -> tuple[float, float, float]:
+        """The share of unseen deposits in ground chosen as the targets are, with its 95 % interval."""
+        limits, validated = self.study.targets, self.performance["lssvm"].validated
+        allowed = (validated.apart >= limits.away).astype(float) * self.targets.large_enough
+        if limits.tenements:
+            held = shapely.STRtree(shapes_on(self.grid, limits.tenements))
+            within = held.query(shapely.points(self.grid.centres(self.deposits.used.cells)), "intersects")[0]
+            allowed *= np.isin(np.arange(len(self.deposits.used)), within)
+        return validated.capture(self.scores.cut(limits.top / 100)[1], allowed)
 
     @property
     def answer(self) -> str:
-        ours, theirs = self.performance["lssvm"], self.performance["wofe"]
-        low, high = ours.validated.interval
-        test = tr(
-            "Validated AUC {auc:.2f} ({low:.2f} to {high:.2f}; training {training:.2f}), against {weights:.2f} "
-            "for weights of evidence.",
-            auc=ours.validated.success_rate.auc,
-            low=low,
-            high=high,
-            training=ours.training.auc,
-            weights=theirs.validated.success_rate.auc,
+        ours, (found, low, high) = self.performance["lssvm"].validated, self.capture
+        if self.doubt:
+            return self._question(self.doubt)
+        if ours.beats_location:
+            verdict = tr("The evidence knows more than where the known deposits are.")
+        elif ours.interval[0] > 0.5:
+            verdict = tr("It is not shown that the evidence knows more than where the known deposits are.")
+        else:
+            verdict = tr("This map is not shown to find unseen deposits better than chance, nor than location alone.")
+        capture = plural(
+            "{count} target covers {share} of the area; such ground held {found} of unseen deposits ({low:.0f} to "
+            "{high:.0f}).",
+            "{count:,} targets cover {share} of the area; such ground held {found} of unseen deposits ({low:.0f} to "
+            "{high:.0f}).",
+            len(self.targets.table),
+            share=share_text(self.target_share),
+            found=percent(found),
+            low=100 * low,
+            high=100 * high,
         )
-        if low <= 0.5:
-            return tr("This map is not shown to find unseen deposits better than chance. {test}", test=test)
-        targets = plural("{count} target", "{count:,} targets", len(self.targets.table))
-        return tr(
-            "{success_text}; the map gives {targets}. {test}",
-            success_text=self.success_text(self.study.targets.top),
-            targets=targets,
-            test=test,
+        ordinary = tr(
+            "Validated AUC {auc:.2f}, against {location:.2f} for location alone.",
+            auc=ours.success_rate.auc,
+            location=self.location.validated.success_rate.auc,
         )
+        return str(sentences(verdict, capture, matched_text(ours), ordinary))
+
+    def _question(self, doubt: Doubt) -> str:
+        ours = self.performance["lssvm"].validated
+        question = plural(
+            "Was {layers} made from the known deposits? It fits them so closely that the test may be worthless.",
+            "Were {layers} made from the known deposits? They fit them so closely that the test may be worthless.",
+            len(doubt.layers),
+            layers=quoted(doubt.layers),
+        )
+        figures = tr("Validated AUC {auc:.2f}, with no other evidence to test.", auc=ours.success_rate.auc)
+        if doubt.without:
+            figures = tr(
+                "Validated AUC {auc:.2f} with, and {other:.2f} without; distance-matched, {matched:.2f} and "
+                "{other_matched:.2f}.",
+                auc=ours.success_rate.auc,
+                other=doubt.without.success_rate.auc,
+                matched=ours.matched,
+                other_matched=doubt.without.matched,
+            )
+        remedy = tr("If so, switch the layer off; if not, mark it as independent in its details.")
+        return str(sentences(question, figures, remedy))
 
     def summary(self) -> dict[str, Any]:
         classifier, independence = self.posterior.fitted.classifier, self.weights.independence
@@ -125,9 +161,11 @@ class Result:
                     "training": each.training.auc,
                     "validated": each.validated.success_rate.auc,
                     "interval": list(each.validated.interval),
+                    "matched": None if np.isnan(each.validated.matched) else each.validated.matched,
+                    "matched_interval": list(each.validated.matched_interval),
                     **({} if each.on_sites is None else {"training_sites": each.on_sites}),
                 }
-                for key, each in self.performance.items()
+                for key, each in {**self.performance, "location": self.location}.items()
             },
             "cell": self.grid.cell,
             "buffer": self.plan.buffer,
@@ -141,6 +179,10 @@ class Result:
             "agterberg_cheng": {"predicted": independence.predicted, "sd": independence.deviation, "z": independence.z},
             "top_share": share,
             "unseen_deposits_in_top": self.performance["lssvm"].validated.success_rate.within(share),
+            "unseen_deposits_in_targets": self.capture[0],
+            "unseen_deposits_interval": list(self.capture[1:]),
+            "beats_location": self.performance["lssvm"].validated.beats_location and not self.doubt,
+            "suspect_layers": list(self.doubt.layers if self.doubt else ()),
             "targets": len(self.targets.table),
         }
 
@@ -152,12 +194,15 @@ class Result:
                 heading("Validated AUC"): each.validated.success_rate.auc,
                 heading("95 % low"): each.validated.interval[0],
                 heading("95 % high"): each.validated.interval[1],
+                heading("Matched AUC"): each.validated.matched,
+                heading("Matched low"): each.validated.matched_interval[0],
+                heading("Matched high"): each.validated.matched_interval[1],
                 heading("Training AUC"): each.training.auc,
                 heading("AUC on the sites"): each.on_sites,
                 heading("Unseen deposits in the top"): each.validated.success_rate.within(share),
                 heading("Crossing"): each.validated.success_rate.crossing,
             }
-            for each in self.performance.values()
+            for each in (*self.performance.values(), self.location)
         ]
         return pd.DataFrame(rows).astype({heading("AUC on the sites"): float}).dropna(axis=1, how="all")
 
@@ -233,25 +278,32 @@ class Result:
         }
         return pd.DataFrame(rows.items(), columns=[heading("Figure"), heading("Value")])
 
-    def cell_at(self, x: float, y: float) -> int | None:
-        """The scored cell at map coordinates, if there is one."""
-        cells = self.grid.cells_at(self.grid.to_cells(np.array([[x, y]])))
-        return int(cells[0]) if cells[0] >= 0 and self.stack.inside.at(cells)[0] else None
-
     def cell_table(self, cell: int) -> pd.DataFrame:
         """A cell's evidence, with what each layer adds to the LS-SVM's logit and to that of weights of evidence."""
         place, layers = self.stack.places(np.array([cell])), self.stack.layers
-        weights = zip(self.weights.layers, place.codes[0], strict=True)
+        weights = zip(self.weights.layers, place.codes[0], strict=False)
         return pd.DataFrame(
             {
                 heading("Layer"): [layer.title for layer in layers],
                 heading("Value"): [
                     layer.label(value) for layer, value in zip(layers, place.values[0].tolist(), strict=True)
                 ],
-                heading("Adds"): layer_effects(self.stack, self.posterior.fitted, place),
+                heading("Adds"): layer_effects(self.stack, self.posterior.fitted, place)[0],
                 heading("Weight"): [np.append(layer.weight, 0)[code] for layer, code in weights],
             }
         )
+
+
+def matched_text(validated: Validated) -> str:
+    if np.isnan(validated.matched):
+        return tr("There is too little ground around the deposits for a distance-matched AUC.")
+    low, high = validated.matched_interval
+    return tr(
+        "Distance-matched AUC {auc:.2f} ({low:.2f} to {high:.2f}; 0.5 is luck).",
+        auc=validated.matched,
+        low=low,
+        high=high,
+    )
 
 
 def _parameter(value: float, *, typed: bool) -> str:

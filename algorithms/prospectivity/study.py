@@ -1,171 +1,14 @@
 """A prospectivity study: its files and its settings."""
 
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
-from algorithms.io.gis.rasters import Band
-from algorithms.messages import message, tr, untranslated
+from algorithms.messages import message
+from algorithms.prospectivity.recipes import AUTOMATIC, Features, Layer, Raster, Recipe
 from algorithms.settings import Settings, setting
-from algorithms.sources import Source
-from algorithms.tables import ReadOptions, TableSource
-from algorithms.tables.source import Step
 
 MOST_LAYERS = 100
-AUTOMATIC = {None: message("automatic")}
-MAKES = {
-    "distance": message("Distance to them"),
-    "density": message("Their density"),
-    "polygons": message("Polygons by attribute"),
-    "surface": message("Surface from samples"),
-}
-_CRS = untranslated("A code such as EPSG:28350, for a file that states none or the wrong one.")
-_SHIFT = untranslated(
-    "Only where no shift is published: dX, dY and dZ to WGS 84 in metres, or 7 parameters as in PROJ's towgs84."
-)
-
-
-class Features(Settings):
-    """Points, lines or polygons from a vector file, or points from a table with coordinate columns."""
-
-    file: Source | None = None
-    table: TableSource | None = None
-    encoding: str = setting(
-        "", "Encoding", "Of the attributes, such as gb18030 or cp1251.", labels={"": message("automatic")}
-    )
-    steps: tuple[Annotated[Step, Field(discriminator="step")], ...] = ()
-    """What prepares the attributes of a vector file."""
-    layer: str = setting("", "Layer in the file", "Which layer of a GeoPackage, geodatabase, KML or archive to read.")
-    x: str = setting("", "X column", "The easting or longitude.", labels={"": message("automatic")})
-    y: str = setting("", "Y column", "The northing or latitude.", labels={"": message("automatic")})
-    keep: str = setting("", "Keep where", 'A rule on the attributes, such as TYPE = "thrust" and LENGTH > 500.')
-    crs: str = setting("", "Coordinate system", _CRS)
-    shift: str = setting("", "Datum shift", _SHIFT)
-
-    @model_validator(mode="after")
-    def _one_origin(self) -> Self:
-        if (self.file is None) == (self.table is None):
-            raise ValueError(message("Features come from either a vector file or a table"))
-        return self
-
-    @property
-    def name(self) -> str:
-        return self.file.name if self.file else self.table.name if self.table else ""
-
-    @property
-    def attributes(self) -> TableSource:
-        if self.file is None:
-            assert self.table
-            return self.table
-        options = ReadOptions(sheet=self.layer or None, encoding=self.encoding or None)
-        return TableSource(files=(self.file,), options=options, steps=self.steps)
-
-    def with_attributes(self, source: TableSource) -> Self:
-        return self.edit(table=source) if self.table else self.edit(steps=source.steps)
-
-    @property
-    def title(self) -> str:
-        name = self.layer or Path(self.name).stem
-        return tr("{name} where {rule}", name=name, rule=self.keep) if self.keep else name
-
-
-class Raster(Settings):
-    file: Source
-    band: int = setting(1, "Band", "Which band of the raster to read, counted from 1.", ge=1)
-    variable: str = setting("", "Variable", "Which variable of a netCDF file to read.")
-    nodata: float | None = setting(
-        None, "NoData value", "A value that means 'no data' although the file does not say so.", labels=AUTOMATIC
-    )
-    crs: str = setting("", "Coordinate system", _CRS)
-    shift: str = setting("", "Datum shift", _SHIFT)
-
-    @property
-    def name(self) -> str:
-        return self.file.name
-
-    @property
-    def grid(self) -> Band:
-        return Band(self.file, self.band, self.variable)
-
-
-class Calculate(Settings):
-    step: Literal["calculate"] = "calculate"
-    formula: str = setting("value", "Formula", "Of each cell's value, such as ln(value) or value > 500.")
-
-
-LayerStep = Calculate
-
-
-class Recipe(Settings):
-    """How a layer's cells are made: from a raster, features or another layer, and then through a chain of steps."""
-
-    raster: Raster | None = None
-    features: Features | None = None
-    from_layer: str = ""
-    make: Literal["distance", "density", "polygons", "surface"] | None = setting(
-        None, "Make", "What to make of the features; a raster is used as it is.", labels=MAKES
-    )
-    kind: Literal["continuous", "categorical"] = setting(
-        "continuous",
-        "Kind",
-        "Continuous values have an order (grades, ranked classes); rock codes have none.",
-        labels={"continuous": message("Continuous"), "categorical": message("Categorical")},
-    )
-    attribute: str = setting(
-        "",
-        "Attribute",
-        "The column that gives the values.",
-        labels={"": message("none")},
-    )
-    radius: float | None = setting(
-        None,
-        "Radius",
-        "Of the circle for a density; the farthest a surface reaches from a sample.",
-        unit="m",
-        labels=AUTOMATIC,
-        gt=0,
-        le=1e7,
-    )
-    logarithm: bool = setting(False, "Average the logarithms", "Keeps one very high assay from swamping a surface.")
-    steps: tuple[LayerStep, ...] = ()
-
-    @model_validator(mode="after")
-    def _one_origin(self) -> Self:
-        if sum(map(bool, (self.raster, self.features, self.from_layer))) != 1:
-            raise ValueError(message("A layer is made from one raster, one set of features or one other layer"))
-        if (self.make is None) != (self.features is None):
-            raise ValueError(message("Say what to make of features; a raster is used as it is"))
-        return self
-
-    @property
-    def origin(self) -> Raster | Features:
-        origin = self.raster or self.features
-        assert origin
-        return origin
-
-
-class Pattern(Settings):
-    """How weights of evidence split a continuous layer in two."""
-
-    direction: Literal["ascending", "descending"] | None = setting(
-        None,
-        "Favourable",
-        "Ascending tables add up from the lowest value, descending ones from the highest.",
-        labels={
-            None: message("Automatic"),
-            "ascending": message("Low (ascending)"),
-            "descending": message("High (descending)"),
-        },
-    )
-    threshold: float | None = setting(None, "Threshold", "The last value that counts as favourable.", labels=AUTOMATIC)
-
-
-class Layer(Settings):
-    name: str = setting(..., "Name", "What the layer is called in maps and tables.", min_length=1)
-    recipe: Recipe
-    use: bool = setting(True, "Use", "Whether the layer enters the models.")
-    pattern: Pattern = Pattern()
 
 
 class Ground(Settings):
@@ -184,11 +27,14 @@ class Ground(Settings):
     cell: float | None = setting(
         None,
         "Cell size",
-        "Left blank, it is refined until a cell holds one deposit, within sensible limits.",
+        "Left blank, it is as fine as the finest raster and a million cells allow.",
         unit="m",
         labels=AUTOMATIC,
         ge=0.001,
         le=1e6,
+    )
+    coarse: bool = setting(
+        False, "Coarsest cells that part the deposits", "A quicker automatic cell size, which may blur narrow evidence."
     )
     one_per_cell: bool = setting(False, "Count one deposit per cell", "Thins deposits that share a cell.")
 
@@ -241,6 +87,9 @@ class Model(Settings):
         ge=1e-3,
         le=1e6,
     )
+    textures: bool = setting(
+        True, "Textures", "Against the whole background, also learn from how much each layer varies around a cell."
+    )
     binary: bool = setting(False, "Binary layers", "Split each layer into favourable or not, as the paper does.")
     hyperprior: bool = setting(True, "Weak prior on C and width", "Keeps them from running to extremes.")
     seed: int = setting(0, "Seed", "Decides which background cells or sites are drawn.", ge=0, le=2**31)
@@ -249,11 +98,15 @@ class Model(Settings):
 class Weighting(Settings):
     """Settings of weights of evidence."""
 
-    rule: Literal["studentised", "contrast"] = setting(
-        "studentised",
+    rule: Literal["likelihood", "studentised", "contrast"] = setting(
+        "likelihood",
         "Threshold at",
-        "Where a continuous layer is split: at the largest studentised contrast, or the largest significant contrast.",
-        labels={"studentised": message("Largest C/s(C)"), "contrast": message("Largest contrast")},
+        "Where a continuous layer is split. The likelihood ratio never rests on a handful of deposits.",
+        labels={
+            "likelihood": message("Largest likelihood ratio"),
+            "studentised": message("Largest C/s(C)"),
+            "contrast": message("Largest contrast"),
+        },
     )
     confidence: float = setting(2.0, "Least C/s(C)", "Classes with a weaker studentised contrast are pooled.", ge=0)
     unit_area: float | None = setting(
@@ -292,6 +145,18 @@ class Validation(Settings):
     seed: int = setting(0, "Seed of the folds", "Decides where the blocks lie.", ge=0, le=2**31)
 
 
+class TargetNote(Settings):
+    """What the user wrote about a target. It is tied to a place, so it finds its target again after a rerun."""
+
+    x: float
+    y: float
+    crs: str = ""
+    """Of x and y."""
+    name: str = setting("", "Name", "What the target is called in lists and on a GPS.")
+    status: str = setting("", "Status", "Such as to visit, sampled or dropped.")
+    note: str = setting("", "Note", "Anything to remember about it.")
+
+
 class Targeting(Settings):
     """Which ground counts as a target.
 
@@ -306,6 +171,11 @@ class Targeting(Settings):
     top: float = setting(5.0, "Top of the area", "How much of the study area to take.", unit="%", gt=0, le=100)
     away: float = setting(0.0, "Away from deposits", "Leave out ground this near a known deposit.", unit="m", ge=0)
     smallest: float = setting(0.0, "Smallest target", "Leave out smaller targets.", unit="km²", ge=0)
+    spaced: bool = setting(True, "Walkable targets", "Split each belt of good ground among its peaks.")
+    crs: str = setting(
+        "", "Export system", "The coordinate system of the target list, such as EPSG:3067. Left blank, the data's own."
+    )
+    notes: tuple[TargetNote, ...] = ()
     tenements: Features | None = None
     """Targets are kept within these polygons."""
     parcels: Features | None = None

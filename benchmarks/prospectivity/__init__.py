@@ -15,6 +15,7 @@ def _job(module: str, name: str):
 
 _JOBS = {
     "peers": ("tuning", "scoring", "weights", "accuracy", "paper"),
+    "nulls": ("false_alarms",),
     "features": ("vectors", "analysis", "command", "hundred_million"),
     "window": ("window_example", "window_large"),
 }

@@ -1,4 +1,4 @@
-"""Synthetic studies of any size, and the three real ones."""
+"""Synthetic studies of any size, and the real ones."""
 
 from pathlib import Path
 
@@ -56,7 +56,22 @@ def real_studies(reference: Path | None) -> dict[str, Study]:
     rasters = [
         cloncurry / f"{name}.tif" for name in ("evidence/Dist2Breccia", "evidence/FaultDensity", "binary/Dist2Fault")
     ]
+    iocg = reference / "prospectivity/iocg"
+    lapland = Study(
+        deposits=features(iocg / "IOCG_Deps_Prosp_Occs_2.shp"),
+        layers=(
+            layer(iocg / "IOCG_AEM_1.tif"),
+            layer(iocg / "IOCG_CLB_Lith_Asstn_1M.shp", attribute="ROCK_NAME_"),
+            layer(iocg / "IOCG_CLB_Structures_1M.shp"),
+            *(
+                layer(iocg / "IOCG_CLB_Till_Geochem_reg_511p.shp", attribute=f"{name}_ppm_511", logarithm=True)
+                for name in ("Cu", "Co", "Fe")
+            ),
+        ),
+        ground=Ground(area=features(iocg / "EIS_IOCG_target_area.shp"), cell=250),
+    )
     return {
+        "Lapland IOCG": lapland,
         "Carlin, 3 layers": study(carlin / "TrainGP.shp", carlin / "geologia", grids[:2], 40_000),
         "Carlin, 7 layers": study(carlin / "TrainGP.shp", carlin / "geologia", grids, 40_000),
         "Cloncurry": study(cloncurry / "IOCG_Deposits.shp", cloncurry / "evidence/StratNo.tif", rasters, 25_000),

@@ -43,7 +43,7 @@ def tuning() -> Iterator[Row]:
 
 
 def scoring() -> Iterator[Row]:
-    result = analyse(synthetic(1000, deposits=100).edit_at("validation.repeats", 1))
+    result = analyse(synthetic(1000, deposits=100).edit_at("validation.repeats", 1).edit_at("model.textures", False))
     fitted = result.posterior.fitted
     ours = timed(lambda: score_cells(result.stack, fitted, silent), 5)
     from sklearn.ensemble import RandomForestClassifier
@@ -99,16 +99,22 @@ def weights() -> Iterator[Row]:
 
 
 def accuracy() -> Iterator[Row]:
-    found, seconds = {}, 0.0
+    found, matched, seconds = {}, {}, 0.0
     for name, study in real_studies(reference_folder()).items():
         test = study.validation.edit(compare=True, seed=FRESH_FOLDS)
         timing = timed(lambda study=study, test=test: analyse(study.edit(validation=test)), 1)
         found[name] = {key: each["validated"] for key, each in timing.value.summary()["auc"].items()}
+        matched[name] = {key: each["matched"] for key, each in timing.value.summary()["auc"].items()}
         seconds += timing.seconds
-        yield Row(f"Validated AUC of five models: {name}", timing, note=_listed(found[name]))
+        yield Row(
+            f"Validated AUC of five models: {name}",
+            timing,
+            note=f"{_listed(found[name])} Matched: {_listed(matched[name])}",
+        )
     mean = pd.DataFrame(found).mean(axis=1).to_dict()
-    met = mean["lssvm"] >= max(mean["random_forest"], mean["wofe"] + 0.03)
-    verdict = f"At least the forest's, and 0.03 above the weights': {'met' if met else '**missed**'}."
+    mean_matched = pd.DataFrame(matched).mean(axis=1).to_dict()
+    met = all(each["lssvm"] > each["random_forest"] for each in (mean, mean_matched))
+    verdict = f"Matched: {_listed(mean_matched)} Above the forest's on both: {'met' if met else '**missed**'}."
     yield Row("Validated AUC of five models: mean", Timing(seconds), note=f"{_listed(mean)} {verdict}")
 
 

@@ -11,8 +11,8 @@ from algorithms.messages import tr
 from algorithms.phrases import alternatives, in_quotes, suggestion
 from algorithms.prospectivity import Ground, Model, Pattern, Study, Targeting, Validation, layer
 from algorithms.prospectivity.inputs.catalogue import is_folder_of_layers, is_table, origin
-from algorithms.prospectivity.inputs.uses import offers_of, with_folder
-from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
+from algorithms.prospectivity.inputs.uses import offers_of, with_folder, without_giveaways
+from algorithms.prospectivity.recipes import Features, Layer, Raster, Recipe
 from desktop_app.commands.analysis import analysis_command, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 
@@ -57,6 +57,7 @@ def prospectivity(
     seed: int = typer.Option(0, help=tr("Decides the background cells and the folds.")),
     top: float = flag(Targeting, "top", metavar="PERCENT"),
     away: float = flag(Targeting, "away", metavar="METRES"),
+    out_crs: str = flag(Targeting, "crs", metavar="CRS"),
     tenements: Annotated[str | None, file_flag(tr("Keep targets within these polygons, and rank them."))] = None,
     rank: Annotated[str | None, file_flag(tr("Rank these polygons by their scores."))] = None,
 ) -> Study:
@@ -89,6 +90,7 @@ def prospectivity(
         targets=Targeting(
             top=top,
             away=away,
+            crs=out_crs,
             tenements=_features(tenements, "--tenements") if tenements else None,
             parcels=_features(rank, "--rank") if rank else None,
         ),
@@ -99,7 +101,7 @@ def prospectivity(
             study = with_folder(study, Path(text), "categorical" if is_categorical else "continuous")
         else:
             study = study.with_layers(_layer(text, is_categorical))
-    return study
+    return without_giveaways(study)
 
 
 def _in_order(evidence: list[str], categorical: list[str], flags: list[str]) -> list[str]:
@@ -117,13 +119,13 @@ def _identity(text: str) -> tuple[Path, str]:
 
 def _layer(text: str, categorical: bool) -> Layer:
     path, options = _split(text)
-    name = options.pop("name", "")
+    name, independent = options.pop("name", ""), options.pop("independent", False)
     recipe, pattern = (
         {key: options.pop(key) for key in model.model_fields if key in options} for model in (Recipe, Pattern)
     )
     source = origin(path)
     if unknown := options.keys() - type(source).model_fields.keys():
-        choices = {*type(source).model_fields, *Recipe.model_fields, *Pattern.model_fields, "name"}
+        choices = {*type(source).model_fields, *Recipe.model_fields, *Pattern.model_fields, "name", "independent"}
         choices -= {"file", "table", "steps", "from_layer", "raster", "features"}
         raise InputError(
             "'{name}' takes no option '{min}'. {remedy}",
@@ -135,7 +137,7 @@ def _layer(text: str, categorical: bool) -> Layer:
     if isinstance(source, Features) and not recipe.keys() & {"make", "attribute"}:
         recipe["attribute"] = _only_attribute(source, categorical)
     made = layer(source, name, **{"kind": "categorical" if categorical else "continuous", **recipe})
-    return made.edit(pattern=Pattern(**pattern))
+    return made.edit(pattern=Pattern(**pattern), independent=independent)
 
 
 def _only_attribute(source: Features, categorical: bool) -> str:

@@ -3,4 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-FROM_FORMAT_1: list[Callable[[dict[str, Any]], None]] = []
+
+def keep_the_saved_map(study: dict[str, Any]) -> None:
+    """Format 1 had no textures, coarser automatic cells, and a whole belt for a target."""
+    study.setdefault("model", {})["textures"] = False
+    study.setdefault("ground", {})["coarse"] = True
+    study.setdefault("targets", {})["spaced"] = False
+    study.setdefault("weights", {}).setdefault("rule", "studentised")
+
+
+FROM_FORMAT_1: list[Callable[[dict[str, Any]], None]] = [keep_the_saved_map]

@@ -60,7 +60,7 @@ def test_options_after_a_file_and_rules_on_deposits(run, district):
         "--evidence",
         f'{faults}::keep=Type="thrust"::make=density::name=Thrusts',
         "--evidence",
-        f"{samples}::attribute=Au",
+        f"{samples}::attribute=Au::independent=true",
         "--keep",
         "Tonnes >= 20",
         "--training",
@@ -100,6 +100,8 @@ def test_samples_and_geology_mean_their_only_column_and_ask_among_several(run, d
     halves = [shapely.box(WEST + left, NORTH - 50_000, WEST + left + 20_000, NORTH) for left in (0, 20_000)]
     geology = write_vectors(district.folder / "geology.gpkg", halves, Unit=["shale", "granite"])
     gold, arsenic = district.gravity[:2, :60]
-    samples = write_points(district.folder / "soil.csv", district.points, Au=gold)
+    samples = write_points(
+        district.folder / "soil.csv", district.points[::-1] * (1, 0) + district.points * (0, 1), Au=gold
+    )
     assert list(run("--categorical", geology, "--evidence", samples)["relevance"]) == ["Unit", "Au"]
     assert "'Au' or 'As'" in run("--evidence", write_points(samples, district.points, Au=gold, As=arsenic))[1]

@@ -73,9 +73,6 @@ def test_from_a_folder_to_a_geotiff(user, tmp_path):
     user.give_files(district.folder)
     user.choose("role of rock.tif", "Evidence: classes")
     user.click("go ahead")
-    user.click("choose deposits")
-    user.give_files(district.deposits_file)
-    user.accept_import()
     user.drop_down("export", "map on show as geotiff")
     user.give_files(tmp_path / "posterior.tif")
     with rasterio.open(tmp_path / "posterior.tif") as written:

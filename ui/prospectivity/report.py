@@ -15,6 +15,7 @@ from ui.tables.frame_model import ColumnStyle
 from ui.widgets.controls import row
 
 MOST_TARGETS = 30
+REPORTED = ["Rank", "Belt", "Name", "Status", "Area (km²)", "Longitude", "Latitude", "Nearest deposit", "Why", "Note"]
 MOST_LAYERS_DRAWN = 12
 TABLE_ROWS = 12
 WEIGHTS = {
@@ -38,7 +39,8 @@ METHOD = (
     ),
     message(
         "Validated figures come from spatial block cross-validation. The encoding, thresholds, background and tuning "
-        "are all redone from each fold's training blocks, and each held-out deposit is ranked among its fold's cells."
+        "are all redone from each fold's training blocks, and each held-out deposit is ranked among its fold's cells. "
+        "The distance-matched AUC ranks it only among nearby cells that are as far from the training deposits."
     ),
 )
 
@@ -54,7 +56,7 @@ def sections(result: Result) -> list[Section]:
     ranked = [
         Tabular(
             tr("The best of {count:,} targets.", count=len(result.targets.table)),
-            result.targets.table.head(MOST_TARGETS),
+            result.target_list.table.filter(REPORTED).head(MOST_TARGETS),
             TARGET_STYLES,
         )
     ]

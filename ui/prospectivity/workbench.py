@@ -8,6 +8,7 @@ from typing import cast
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from algorithms.io.gis.crs import crs_name
 from algorithms.messages import Text, message, tr
 from algorithms.progress import Progress
 from algorithms.prospectivity import (
@@ -65,7 +66,13 @@ GUIDE = message(
     "deposits: points, or a table with coordinate columns.\n\n2. Evidence: rasters, geology polygons, faults or "
     "samples, in any coordinate system."
 )
-TARGET_FORMATS: dict[str, Text] = {".gpkg": "GeoPackage", ".csv": "CSV", ".xlsx": message("Excel workbook")}
+TARGET_FORMATS: dict[str, Text] = {
+    ".gpkg": "GeoPackage",
+    ".csv": "CSV",
+    ".xlsx": message("Excel workbook"),
+    ".kml": "KML",
+    ".gpx": "GPX",
+}
 
 
 class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
@@ -84,6 +91,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self.add_view("model", tr("Model"), ModelView())
         self.data_view = self.add_view("data", tr("Data"), DataView(tables_of), of_inputs=True)
         self.weights_view.pattern_chosen.connect(self._set_pattern)
+        self.targets_view.noted.connect(self._note_target)
         self.data_view.edited.connect(self._set_attributes)
         self._guide = Label(GUIDE, "lead", wrap=True)
         self._guide.setContentsMargins(60, 0, 60, 60)
@@ -131,6 +139,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
             (self._weights, "unit_area", result.weights.unit_area),
         ):
             form.show_automatic(name, f"{value:.7g}")
+        self._targets.hint("crs", crs_name(result.target_list.crs))
         self._export.setEnabled(True)
         self._guide.hide()
 
@@ -147,18 +156,20 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._ground = self.add_form("ground", Ground, ["cell"])
         self._model = self.add_form("model", Model, ["training", "buffer"])
         self._test = self.add_form("validation", Validation, ["block", "compare"])
-        self._kernel = self.add_form("model", Model, ["kernel", "degree", "c", "width", "binary", "hyperprior", "seed"])
+        self._kernel = self.add_form(
+            "model", Model, ["kernel", "degree", "c", "width", "textures", "binary", "hyperprior", "seed"]
+        )
         self._weights = self.add_form("weights", Weighting, Weighting.model_fields)
-        targets = self.add_form("targets", Targeting, ["top", "away", "smallest"])
+        self._targets = self.add_form("targets", Targeting, ["top", "away", "smallest", "spaced", "crs"])
         self.add_section(tr("Deposits"), self._slots["deposits"])
         self.add_section(tr("Evidence"), self.evidence, self._slots["area"], self._ground)
         self.add_section(tr("Model and test"), self._model, self._slots["non_deposits"], self._test)
-        self.add_section(tr("Targets"), targets, self._slots["tenements"], self._slots["parcels"])
+        self.add_section(tr("Targets"), self._targets, self._slots["tenements"], self._slots["parcels"])
         self.add_section(tr("Kernel and parameters"), self._kernel, folded=True)
         self.add_section(tr("Weights of evidence"), self._weights, folded=True)
         folds = self.add_form("validation", Validation, ["folds", "repeats", "seed"])
         self.add_section(
-            tr("Folds and thinning"), folds, self.add_form("ground", Ground, ["one_per_cell"]), folded=True
+            tr("Folds and thinning"), folds, self.add_form("ground", Ground, ["one_per_cell", "coarse"]), folded=True
         )
 
     def _slot(self, role: str) -> InputSlot:
@@ -192,6 +203,10 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         for at, layer in enumerate(self.study.layers):
             if layer.name == name:
                 self.set(tr("Split {name}", name=name), f"layers.{at}.pattern", pattern)
+
+    def _note_target(self, row: int, column: str, text: str) -> None:
+        if result := self.result:
+            self.edit(tr("Annotate a target"), lambda study: result.noting(study, row, column, text.strip()))
 
     def _export_map(self) -> None:
         if result := self.result:

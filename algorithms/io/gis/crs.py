@@ -93,6 +93,14 @@ def moved(points: Points, source: str, target: str) -> Points:
     return np.column_stack([x, y])
 
 
+def in_degrees(points: Points, crs: str) -> tuple[Points, bool]:
+    """Longitudes and latitudes, and whether they are on WGS 84. With no shift to it, they are on their own datum."""
+    try:
+        return moved(points, crs, placed(DEGREES)), True
+    except InputError:
+        return np.column_stack(_to_own_degrees(crs).transform(*points.T.tolist())), False
+
+
 @lru_cache(maxsize=256)
 def _route(source: str, target: str, longitude: int, latitude: int) -> Route:
     return route(parsed(source), parsed(target), longitude, latitude)

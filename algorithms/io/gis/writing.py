@@ -55,20 +55,38 @@ def write_geotiff(
 
 
 def write_polygons(path: Path, layer: str, shapes: Array, attributes: pd.DataFrame, crs: str) -> None:
+    _write_features(
+        path,
+        shapes,
+        attributes,
+        layer=layer,
+        driver="GPKG",
+        geometry_type="MultiPolygon",
+        crs=crs or None,
+        promote_to_multi=True,
+        dataset_options={"VERSION": "1.2"},
+    )
+
+
+def write_waypoints(path: Path, degrees: Array, names: list[str], descriptions: list[str]) -> None:
+    """A .gpx for a GPS, or a .kml, from longitudes and latitudes on WGS 84."""
+    driver, columns = ("GPX", ("name", "desc")) if path.suffix.lower() == ".gpx" else ("KML", ("Name", "Description"))
+    attributes = pd.DataFrame(dict(zip(columns, (names, descriptions), strict=True)), dtype=object)
+    _write_features(
+        path,
+        shapely.points(degrees),
+        attributes,
+        layer="waypoints",
+        driver=driver,
+        geometry_type="Point",
+        crs="EPSG:4326",
+    )
+
+
+def _write_features(path: Path, shapes: Array, attributes: pd.DataFrame, **options: Any) -> None:
     columns = [values.to_numpy() for _, values in attributes.items()]
     with replacing(path) as scratch:
         try:
-            pyogrio.raw.write(
-                str(scratch),
-                shapely.to_wkb(shapes),
-                columns,
-                list(attributes.columns),
-                layer=layer,
-                driver="GPKG",
-                geometry_type="MultiPolygon",
-                crs=crs or None,
-                promote_to_multi=True,
-                dataset_options={"VERSION": "1.2"},
-            )
+            pyogrio.raw.write(str(scratch), shapely.to_wkb(shapes), columns, list(attributes.columns), **options)
         except (DataSourceError, DataLayerError) as error:
             raise OSError(str(error)) from error

@@ -21,7 +21,7 @@ from algorithms.prospectivity.grid.cells import Grid, distance_text, round_lengt
 from algorithms.prospectivity.grid.features import points_of, polygons_on, read_features, shapes_on
 from algorithms.prospectivity.grid.fields import Field, filled
 from algorithms.prospectivity.grid.shapes import Cover, segments_of
-from algorithms.prospectivity.study import Features, Raster, Recipe
+from algorithms.prospectivity.recipes import Features, Raster, Recipe
 from algorithms.tables import Table
 from algorithms.tables.reading.detection import least_measured
 

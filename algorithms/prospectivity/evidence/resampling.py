@@ -16,7 +16,7 @@ from algorithms.progress import Progress
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.fields import Field, filled
 from algorithms.prospectivity.grid.layout import extent_of
-from algorithms.prospectivity.study import Raster
+from algorithms.prospectivity.recipes import Raster
 
 SOURCE_SIDE = 1536
 """A tile spans about this many of the raster's own cells, whatever the grid's cell size."""

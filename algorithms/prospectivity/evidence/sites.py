@@ -1,24 +1,28 @@
 """Known deposits, and known barren sites, placed on the grid."""
 
+import re
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
+from algorithms.arrays import Flags
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
 from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved
-from algorithms.messages import heading, message, plural
+from algorithms.messages import heading, message, plural, tr
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import listed
 from algorithms.prospectivity.evidence.stack import Places, Stack
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.features import points_of, read_features
-from algorithms.prospectivity.study import Features
+from algorithms.prospectivity.recipes import Features
+from algorithms.tables import Role, Table
 
 FEWEST_SITES = 3
 MOST_SITES = 100_000
+_NAME = re.compile("name|nom|名", re.IGNORECASE)
 
 
 class Status(StrEnum):
@@ -50,6 +54,10 @@ class Sites:
     points: Points
     """Of the used sites, as columns and rows."""
     notices: tuple[Notice, ...]
+    names: tuple[str, ...]
+    """Of every site."""
+    kept: Flags
+    """Which of them are used."""
 
 
 def place(features: Features, grid: Grid) -> Points:
@@ -127,7 +135,21 @@ def locate(features: Features, stack: Stack, one_per_cell: bool, barren: bool = 
     ]
     status = np.select(list(states.values()), list(states), Status.USED)
     table = pd.DataFrame({heading("Row"): rows, "X": points[:, 0], "Y": points[:, 1], heading("Status"): status})
-    return Sites(table, places[used], grid.to_cells(points[used]), tuple(notices))
+    return Sites(
+        table=table,
+        used=places[used],
+        points=grid.to_cells(points[used]),
+        notices=tuple(notices),
+        names=_names(vectors.table, rows.tolist()),
+        kept=used,
+    )
+
+
+def _names(table: Table, rows: list[int]) -> tuple[str, ...]:
+    named = [column for column in table.columns if _NAME.search(column) and not table.is_numeric(column)]
+    columns = sorted(named, key=len) or [column for column in table.columns if table.role(column) is Role.IDENTIFIER]
+    given = table.frame[columns[0]].dropna().astype(str).str.removesuffix(".0").to_dict() if columns else {}
+    return tuple(given.get(row) or tr("row {rows}", rows=row) for row in rows)
 
 
 def _notice(status: Status, rows: list[int], barren: bool) -> Notice:

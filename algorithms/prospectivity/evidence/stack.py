@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from algorithms.arrays import Array, Flags, Floats
+from algorithms.arrays import Array, Flags, Floats, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError
 from algorithms.messages import tr
@@ -18,11 +18,13 @@ from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.evidence.layers import Aligned, align, elsewhere
 from algorithms.prospectivity.evidence.levels import Levels, level
 from algorithms.prospectivity.evidence.steps import made
+from algorithms.prospectivity.evidence.textures import Texture, proposed_radius, texture_of
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.features import polygons_on, read_features
 from algorithms.prospectivity.grid.fields import LARGEST_IN_MEMORY, Field, filled, require_disk, strips
 from algorithms.prospectivity.grid.shapes import Cover
-from algorithms.prospectivity.study import Features, Raster, Recipe
+from algorithms.prospectivity.recipes import Features, Raster, Recipe
+from algorithms.threads import in_parallel
 
 SAMPLE_CELLS = 24_000
 NOTABLE_GAP = 0.1
@@ -55,7 +57,7 @@ class Evidence:
 
 @dataclass(frozen=True, eq=False)
 class Places:
-    """Some cells with their evidence: `codes` (levels) and `values` have a column for each layer."""
+    """Some cells. `values` has a column for each layer; `codes` (levels) also one for each texture."""
 
     cells: NDArray[np.int64]
     codes: NDArray[np.uint16]
@@ -84,13 +86,62 @@ class Stack:
     sample: Places
     """Cells drawn evenly from those inside, in random order; all of them on a small grid."""
     notices: tuple[Notice, ...]
+    textures: tuple[Texture, ...] = ()
+
+    @property
+    def columns(self) -> list[Levels]:
+        """What each column of a place's codes stands for."""
+        return [layer.levels for layer in self.layers] + [texture.levels for texture in self.textures]
+
+    @property
+    def owners(self) -> Indices:
+        """The layer to which each column is credited."""
+        return np.array([*range(len(self.layers)), *(texture.layer for texture in self.textures)])
+
+    def is_categorical(self, column: int) -> bool:
+        return column < len(self.layers) and self.layers[column].categorical
+
+    def codes_in(self, rows: slice) -> list[Array]:
+        codes = [layer.levels.codes[rows].ravel() for layer in self.layers]
+        return codes + [
+            self._gapped(each, each.rows(rows, self.grid.width).ravel(), codes[each.layer]) for each in self.textures
+        ]
+
+    def _gapped(self, texture: Texture, codes: Array, of_layer: Array) -> Array:
+        levels = self.layers[texture.layer].levels
+        return np.where(of_layer == len(levels), np.uint16(len(texture.levels)), codes)
 
     @property
     def km2(self) -> float:
         return self.cells * self.grid.cell_km2
 
     def places(self, cells: NDArray[np.int64]) -> Places:
-        return _places(self.layers, cells)
+        own = _places(self.layers, cells)
+        more = [self._gapped(each, each.at(cells, self.grid.width), own.codes[:, each.layer]) for each in self.textures]
+        return replace(own, codes=np.column_stack([own.codes, *more]))
+
+    def holding(self, layers: tuple[Evidence, ...], textures: tuple[Texture, ...]) -> "Stack":
+        """The same ground with other evidence."""
+        other = replace(self, layers=layers, textures=textures)
+        return replace(other, sample=other.places(self.sample.cells))
+
+
+@stage
+def with_textures(stack: Stack, progress: Progress = silent) -> Stack:
+    def of_layer(at: int) -> Texture:
+        layer = stack.layers[at]
+        ranks = None if layer.categorical else layer.levels.ranks
+        return texture_of(at, layer.levels, ranks, proposed_radius(stack.cells, layer.categorical))
+
+    textures = in_parallel(of_layer, range(len(stack.layers)), progress, tr("Measuring textures"))
+    return stack.holding(stack.layers, tuple(textures))
+
+
+@stage
+def without(stack: Stack, names: tuple[str, ...]) -> Stack:
+    kept = [at for at, layer in enumerate(stack.layers) if layer.name not in names]
+    textures = (replace(each, layer=kept.index(each.layer)) for each in stack.textures if each.layer in kept)
+    return stack.holding(tuple(stack.layers[at] for at in kept), tuple(textures))
 
 
 @stage

@@ -13,7 +13,7 @@ from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.evidence.layers import Aligned, align
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.fields import filled
-from algorithms.prospectivity.study import Calculate, Recipe
+from algorithms.prospectivity.recipes import Calculate, Recipe
 from algorithms.tables import Table
 from algorithms.tables.steps.formula import evaluate
 

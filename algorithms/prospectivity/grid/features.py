@@ -15,7 +15,7 @@ from algorithms.notices import note
 from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
 from algorithms.prospectivity.grid.cells import Grid
-from algorithms.prospectivity.study import Features
+from algorithms.prospectivity.recipes import Features
 from algorithms.tables import Table, load_table
 from algorithms.tables.coordinates import coordinate_columns, coordinates_in, in_degrees, wkt_column
 from algorithms.tables.steps.formula import evaluate

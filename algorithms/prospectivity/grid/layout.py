@@ -18,7 +18,8 @@ from algorithms.phrases import percent, quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.grid.cells import Grid, distance_text
 from algorithms.prospectivity.grid.features import points_of, read_features
-from algorithms.prospectivity.study import Features, Ground, Raster
+from algorithms.prospectivity.recipes import Features, Raster
+from algorithms.prospectivity.study import Ground
 
 MOST_CELLS = 500_000_000
 LONGEST_SIDE = 100_000
@@ -99,7 +100,7 @@ def lay_out(
     sides = [math.sqrt(_area(span) / extent.cells) for span, extent in zip(spans, rasters, strict=True)]
     unit = systems.metres_per_unit(crs)
     finest = min((float(f"{side * unit:.{12 if crs == own else 2}g}") for side in sides if side > 0), default=0.0)
-    proposed = _proposed_cell(_area(bounds) * unit**2, finest, (points - corner) * (unit, -unit))
+    proposed = _proposed_cell(_area(bounds) * unit**2, finest, (points - corner) * (unit, -unit), ground.coarse)
     grid = _grid(crs, own, bounds, corner, (ground.cell or proposed) / unit)
     return ChosenGrid(grid, proposed, tuple(notices))
 
@@ -196,11 +197,13 @@ def _ground_left_out(rasters: list[Extent], own: str, crs: str, bounds: Bounds) 
     return [warning(text)] if wider else []
 
 
-def _proposed_cell(area: float, finest: float, deposits: Points) -> float:
-    """Refine until no two deposits share a cell, but not past the finest raster or a million cells."""
+def _proposed_cell(area: float, finest: float, deposits: Points, coarse: bool) -> float:
+    """As fine as the finest raster and a million cells allow; if `coarse`, only until the deposits are parted."""
     coarsest, smallest = (math.sqrt(area / count) for count in PROPOSED_CELLS)
     ladder = [(finest or 1e-3) * factor * 10**power for power in range(10) for factor in (1, 2, 4, 5)]
     ladder = [cell for cell in ladder if cell >= smallest] or [smallest]
+    if not coarse:
+        return float(ladder[0])
     distinct = np.unique(deposits[np.isfinite(deposits).all(axis=1)], axis=0)
     apart = (
         cell for cell in ladder[::-1] if cell <= coarsest and len(np.unique(distinct // cell, axis=0)) == len(distinct)

@@ -9,7 +9,7 @@ from algorithms.cache import stage
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.features import read_features, shapes_on
 from algorithms.prospectivity.grid.shapes import Segments, segments_of
-from algorithms.prospectivity.study import Features
+from algorithms.prospectivity.recipes import Features
 
 MOST_DRAWN = 12_000
 

@@ -9,7 +9,8 @@ from algorithms.messages import Text
 from algorithms.progress import Progress
 from algorithms.prospectivity.inputs.catalogue import Origin
 from algorithms.prospectivity.inputs.uses import PLACES, ROLES
-from algorithms.prospectivity.study import Features, Study
+from algorithms.prospectivity.recipes import Features
+from algorithms.prospectivity.study import Study
 from algorithms.tables import Table, load_table
 
 

@@ -13,11 +13,12 @@ from algorithms.io.sheets.formats import holds_vectors
 from algorithms.io.sidecars import SHAPEFILE_PARTS, is_arcinfo_grid, sidecar
 from algorithms.messages import tr
 from algorithms.prospectivity.grid.features import read_features
-from algorithms.prospectivity.study import Features, Layer, Raster, Recipe
+from algorithms.prospectivity.recipes import Features, Layer, Raster, Recipe
 from algorithms.tables import TableSource
 
 Origin = Features | Raster
 DEEPEST_FOLDER = 6
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xls", ".ods")
 
 
 def is_table(path: Path) -> bool:
@@ -86,10 +87,10 @@ def origin(path: Path | str, **options: Any) -> Origin:
     return raster(path, **options)
 
 
-def origins_in(path: Path) -> list[Origin]:
-    """Every raster and vector layer of a file, or of a folder and the folders in it."""
+def origins_in(path: Path, tables: bool = False) -> list[Origin]:
+    """Every raster and vector layer of a file, or of a folder and the folders in it, with its `tables` too."""
     if is_folder_of_layers(path):
-        inside = list(_layer_files(path, DEEPEST_FOLDER))
+        inside = list(_layer_files(path, DEEPEST_FOLDER, tables))
         if not inside:
             raise InputError("The folder '{name}' holds no rasters or vector files. Choose another.", name=path.name)
         return [found for file in inside for found in origins_in(file)]
@@ -100,13 +101,17 @@ def origins_in(path: Path) -> list[Origin]:
     return [found.edit(layer=name) for name in names] if len(names) > 1 else [found]
 
 
-def _layer_files(folder: Path, depth: int) -> Iterator[Path]:
+def _layer_files(folder: Path, depth: int, tables: bool) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
         if path.name.startswith((".", "__MACOSX")):
             continue
         if is_folder_of_layers(path):
-            yield from _layer_files(path, depth - 1) if depth and not path.is_symlink() else ()
-        elif _is_raster(path) or (holds_vectors(path) and _holds_shapes(path)):
+            yield from _layer_files(path, depth - 1, tables) if depth and not path.is_symlink() else ()
+        elif (
+            _is_raster(path)
+            or (holds_vectors(path) and _holds_shapes(path))
+            or (tables and path.suffix.lower() in _SHEETS)
+        ):
             yield path
 
 

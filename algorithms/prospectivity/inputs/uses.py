@@ -1,6 +1,8 @@
 """What a file can be used as, and putting it to that use."""
 
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,12 +12,13 @@ import shapely
 from algorithms.errors import InputError
 from algorithms.io.gis.class_names import class_names
 from algorithms.io.gis.crs import crs_name, moved
-from algorithms.io.gis.rasters import raster_info
+from algorithms.io.gis.rasters import open_dataset, raster_info, reading
 from algorithms.messages import message, plural, tr
 from algorithms.progress import Progress, silent
 from algorithms.prospectivity.grid.features import points_of, read_features
 from algorithms.prospectivity.inputs.catalogue import Origin, layer, origins_in
-from algorithms.prospectivity.study import Features, Layer, Raster, Study
+from algorithms.prospectivity.recipes import Features, Layer, Raster
+from algorithms.prospectivity.study import Study
 from algorithms.tables import Role, load_table
 from algorithms.tables.analytes import holds_contents, names_an_analyte
 from algorithms.tables.profiles import profile_column
@@ -41,12 +44,18 @@ PLACES = {
     "parcels": "targets.parcels",
 }
 """Where a study holds the inputs of which it has one each."""
+SKIP = "skip"
 MOST_BANDS = 24
+MOST_CODES = 300
+"""A raster with more distinct whole numbers than this, and no names for them, holds measurements."""
 FEWEST_SAMPLES = 100
 """Fewer points with grades are more likely deposits than a survey."""
 SAME_PLACE = 0.002
 """Points this close, as a share of the span of them all, are the same."""
 _ROCK = re.compile("rock|lith|geol|岩|地层", re.IGNORECASE)
+_ROCK_NAME = re.compile("rock.?(name|type)|lithology|岩性", re.IGNORECASE)
+_DEPOSITS = re.compile(r"dep(?!th)|occ|mine(?!ralogy)|prosp|showing|train|矿", re.IGNORECASE)
+_SAMPLES = re.compile("till|soil|sediment|geochem|sample|assay|化探", re.IGNORECASE)
 _BY_DIMENSION = (
     ("deposits", "distance", "density", "surface", "non_deposits"),
     ("distance", "density"),
@@ -67,6 +76,8 @@ class Offer:
     others: tuple[str, ...] = ()
     assays: tuple[str, ...] = ()
     """The measurements that are grades."""
+    count: int = 0
+    """Of the features that have a place."""
 
     @property
     def name(self) -> str:
@@ -94,6 +105,7 @@ def offers_of(origin: Origin, progress: Progress = silent) -> list[Offer]:
 
 def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
     """Layers with class names go first among the new ones: a geology map usually spans the whole study area."""
+    before = study
     for use in sorted(uses, key=lambda use: (use.role != "categorical", isinstance(use.origin, Features))):
         if use.role in PLACES:
             study = study.edit_at(PLACES[use.role], use.origin)
@@ -104,6 +116,17 @@ def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
         else:
             kind = "categorical" if use.categorical else "continuous"
             study = study.with_layers(layer(use.origin, make=use.role, attribute=use.attribute, kind=kind))
+    return without_giveaways(study, start=len(before.layers) if study.deposits == before.deposits else 0)
+
+
+def without_giveaways(study: Study, start: int = 0) -> Study:
+    """Switch off the layers, from `start` on, that are made from points at the deposits."""
+    for at, each in enumerate(study.layers[start:], start):
+        points = study.whole_recipe(each).features
+        # The analysis says what is wrong with a file that cannot be read.
+        with suppress(InputError):
+            if points and study.deposits and not each.independent and _holds_the_deposits(points, study.deposits):
+                study = study.edit_at(f"layers.{at}.use", False)
     return study
 
 
@@ -124,21 +147,46 @@ def _raster_offer(raster: Raster) -> Offer:
         holding=holding,
         crs_name=crs_name(info.crs),
     )
-    return Offer(raster, description, ("continuous", "categorical", "area"), None if info.whole else "continuous")
+    unsure = info.whole and (named or _distinct_values(raster) <= MOST_CODES)
+    return Offer(raster, description, ("continuous", "categorical", "area"), None if unsure else "continuous")
+
+
+def _distinct_values(raster: Raster) -> int:
+    with reading(raster.name), open_dataset(raster.grid) as dataset:
+        rows = np.linspace(0, dataset.height - 1, 12).astype(int).tolist()
+        return len(np.unique([dataset.read(raster.band, window=((row, row + 1), (0, dataset.width))) for row in rows]))
+
+
+def suggested_roles(offers: Sequence[Offer], taken: bool) -> list[str | None]:
+    """Of files added together. Unless deposits are `taken`, the likeliest set of points becomes them."""
+    points = [offer for offer in offers if offer.suggested == "deposits"]
+    likeliest = max(
+        points, key=lambda offer: (offer.count > 0, bool(_DEPOSITS.search(offer.name)), offer.count), default=None
+    )
+
+    def role(offer: Offer) -> str | None:
+        if offer.suggested != "deposits" or (offer is likeliest and not taken and (offer.count or len(offers) == 1)):
+            return offer.suggested
+        if not offer.count and len(offers) > 1:
+            return SKIP
+        graded = offer.assays or (offer.measurements and offer.count >= FEWEST_SAMPLES)
+        return "surface" if graded and not _DEPOSITS.search(offer.name) else "distance"
+
+    return [role(offer) for offer in offers]
 
 
 def _features_offer(features: Features, progress: Progress) -> Offer:
-    table, dimension, crs = load_table(features.attributes, progress), 0, ""
+    table, dimension, crs, count = load_table(features.attributes, progress), 0, "", 0
     try:
         vectors = read_features(features, progress)
-        dimension, crs = vectors.dimension, vectors.crs
+        dimension, crs, count = vectors.dimension, vectors.crs, len(vectors.shapes)
     except InputError:
         # A table's coordinate columns can be named once it is in the study.
         if features.file:
             raise
     profiles = [profile_column(table, name) for name in table.columns if table.role(name) is not Role.COORDINATE]
     classes = [each.name for each in profiles if each.informative and each.role is Role.CATEGORY]
-    classes.sort(key=lambda name: not _ROCK.search(name))
+    classes.sort(key=lambda name: (not _ROCK_NAME.search(name), not _ROCK.search(name)))
     measured = [each.name for each in profiles if each.informative and each.role is Role.MEASUREMENT]
     among_analytes = sum(map(names_an_analyte, measured)) > 1
     assays = [name for name in measured if holds_contents(name, table.units.get(name, ""), among_analytes)]
@@ -148,7 +196,8 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
         plural("{count} polygon", "{count:,} polygons", len(table)),
     )
     suggested = _BY_DIMENSION[dimension][0] if dimension < 2 or classes else "distance"
-    if dimension == 0 and len(assays) > 1 and len(table) >= FEWEST_SAMPLES:
+    surveyed = (len(assays) > 1 and len(table) >= FEWEST_SAMPLES) or (measured and _SAMPLES.search(features.title))
+    if dimension == 0 and surveyed and not _DEPOSITS.search(features.title):
         suggested = "surface"
     if dimension == 2 and any(word in features.title.lower() for word in ("area", "boundary", "aoi")):
         suggested = "area"
@@ -161,6 +210,7 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
         measurements=tuple(dict.fromkeys(assays + measured)),
         others=tuple(each.name for each in profiles if each.name not in classes + measured),
         assays=tuple(assays),
+        count=count,
     )
 
 
@@ -187,7 +237,7 @@ def with_folder(study: Study, folder: Path, kind: str) -> Study:
         elif offer.suggested == "polygons":
             layers.append(layer(origin, attribute=offer.classes[0], kind="categorical"))
         else:
-            layers.append(layer(origin).edit(use=not (study.deposits and _holds_the_deposits(origin, study.deposits))))
+            layers.append(layer(origin))
     return study.with_layers(*layers)
 
 
@@ -198,6 +248,14 @@ def _holds_the_deposits(features: Features, deposits: Features) -> bool:
         return False
     points = shapely.points(points_of(ours.shapes)[0])
     sites = moved(points_of(theirs.shapes)[0], theirs.crs, ours.crs)
-    reach = SAME_PLACE * np.ptp(sites, axis=0).max()
-    near = shapely.STRtree(points).query(shapely.points(sites), "dwithin", reach)[0]
-    return 2 * len(np.unique(near)) >= len(sites)
+    sites = sites[np.isfinite(sites).all(axis=1)]
+    if not len(sites):
+        return False
+    tree, reach = shapely.STRtree(points), SAME_PLACE * np.ptp(sites, axis=0).max()
+
+    def shared(shift: float) -> float:
+        of_sites, of_points = tree.query(shapely.points(sites + shift), "dwithin", reach)
+        return max(len(np.unique(of_sites)) / len(sites), len(np.unique(of_points)) / len(points))
+
+    # A dense survey has a sample near every place, deposit or not.
+    return shared(0) >= 0.5 and shared(0) > 2 * shared(5 * reach)

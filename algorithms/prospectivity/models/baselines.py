@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from algorithms.arrays import Array
 from algorithms.messages import Message, message
@@ -36,8 +38,28 @@ class WeightsOfEvidence:
     def fit(self, training_set: TrainingSet, pause: Pause) -> Scorer:
         tables = [np.append(layer.weight, 0) for layer in training_set.weights(self.splitting)]
         return lambda places: np.sum(
-            [table[codes] for table, codes in zip(tables, places.codes.T, strict=True)], axis=0
+            [table[codes] for table, codes in zip(tables, places.codes.T, strict=False)], axis=0
         )
+
+
+@dataclass(frozen=True)
+class Location:
+    """What knowing no geology would get: nearness to the training deposits."""
+
+    block: float
+    key = "location"
+    title = message("Location alone")
+    needs_deposits = thread_safe = True
+
+    def fit(self, training_set: TrainingSet, pause: Pause) -> Scorer:
+        grid = training_set.stack.grid
+        known = training_set.points[:: len(training_set.points) // MOST_DRAWN_DEPOSITS + 1]
+
+        def score(places: Places) -> Array:
+            squares = cdist(grid.centres(places.cells), known, "sqeuclidean") + (self.block / grid.cell / 8) ** 2
+            return np.asarray(np.log((1 / (squares * np.sqrt(squares))).sum(axis=1)))
+
+        return score
 
 
 @dataclass(frozen=True)
@@ -67,7 +89,7 @@ def logistic(training_set: TrainingSet, buffer: float, seed: int, pause: Pause) 
     labels, weights = balanced(len(training_set.deposits), len(barren))
     encoding, inputs = encode(training_set, barren, weights, ranks=True)
     model = LogisticRegression(max_iter=500).fit(inputs, labels, weights)
-    return lambda places: model.decision_function(encoding.of(places))
+    return lambda places: encoding.averaged(model.decision_function, encoding.of(places))
 
 
 def svm(training_set: TrainingSet, buffer: float, seed: int, pause: Pause) -> Scorer:
@@ -90,7 +112,7 @@ def svm(training_set: TrainingSet, buffer: float, seed: int, pause: Pause) -> Sc
     search = GridSearchCV(SVC(), grid, scoring=auc, cv=splits, refit=False, error_score="raise")
     best = search.fit(inputs[draws[0]], labels[draws[0]]).best_params_ if splits > 1 else {}
     models = [SVC(**best).fit(inputs[draw], labels[draw]) for draw in draws]
-    return _mean_of([model.decision_function for model in models], encoding.of, pause)
+    return _mean_of([partial(encoding.averaged, model.decision_function) for model in models], encoding.of, pause)
 
 
 def random_forest(training_set: TrainingSet, buffer: float, seed: int, pause: Pause) -> Scorer:
@@ -105,10 +127,13 @@ def random_forest(training_set: TrainingSet, buffer: float, seed: int, pause: Pa
     ]
 
     def inputs_of(places: Places) -> Array:
-        columns = [
-            codes[:, None] == classes if layer.categorical else np.append(layer.levels.ranks, 0.5)[codes]
-            for layer, codes, classes in zip(training_set.stack.layers, places.codes.T, common, strict=True)
-        ]
+        stack, random, columns = training_set.stack, np.random.default_rng(seed), []
+        for at, levels in enumerate(stack.columns):
+            codes, cells = places.codes[:, at].copy(), levels.cells[:-1]
+            # A gap of its own would let the trees learn a survey's outline.
+            gaps = codes == len(levels)
+            codes[gaps] = random.choice(len(levels), int(gaps.sum()), p=cells / cells.sum())
+            columns.append(codes[:, None] == common[at] if stack.is_categorical(at) else levels.ranks[codes])
         return np.column_stack(columns).astype(np.float32)
 
     inputs, forests = np.vstack([inputs_of(training_set.deposits), inputs_of(barren)]), []

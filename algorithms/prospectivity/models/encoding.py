@@ -1,7 +1,8 @@
 """Turning evidence into a model's inputs. Whatever looks at deposits here is redone in every fold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 
 import numpy as np
 
@@ -9,32 +10,47 @@ from algorithms.arrays import Array
 from algorithms.prospectivity.evidence.stack import Places
 from algorithms.prospectivity.models.training_set import Splitting, TrainingSet
 
+GAP_DRAWS = 4
+
 
 @dataclass(frozen=True, eq=False)
 class Encoding:
-    """A z-scored input for each layer. A gap is 0, the training mean, which favours neither class."""
+    """A z-scored input for each layer and texture; NaN in a gap."""
 
     tables: tuple[Array | None, ...]
     """The input for each level and then for a gap; None for a layer that enters by its own values."""
     means: Array
     deviations: Array
+    ordinary: Array
+    """(GAP_DRAWS, d): quantiles of the covered background, in a shuffled order for each input."""
 
     def inputs(self, codes: Sequence[Array], values: Sequence[Array | None]) -> Array:
         """(n, d) from a column of levels, or of values where there is no table, for each layer."""
         inputs = np.empty((len(codes[0]), len(codes)), self.means.dtype, order="F")
-        for at, (table, given) in enumerate(zip(self.tables, values, strict=True)):
+        for at, (table, given) in enumerate(zip_longest(self.tables, values)):
             if table is not None:
                 np.take(table, codes[at], out=inputs[:, at], mode="clip")
             elif given is not None:
-                inputs[:, at] = np.nan_to_num((given - self.means[at]) / self.deviations[at])
+                inputs[:, at] = (given - self.means[at]) / self.deviations[at]
         return inputs
 
     def of(self, places: Places) -> Array:
         return self.inputs(list(places.codes.T), list(places.values.T))
 
+    def averaged(self, score: Callable[[Array], Array], inputs: Array) -> Array:
+        """`score`, whose last axis runs over the rows. A gap takes the mean over ordinary values in its place."""
+        gaps = np.isnan(inputs)
+        if not gaps.any():
+            return score(inputs)
+        scores, gapped = score(np.where(gaps, self.ordinary[0], inputs)), np.flatnonzero(gaps.any(axis=1))
+        gaps, inputs = gaps[gapped], inputs[gapped]
+        others = sum(score(np.where(gaps, values, inputs)) for values in self.ordinary[1:])
+        scores[..., gapped] = (scores[..., gapped] + others) / GAP_DRAWS
+        return scores
+
     def span(self, inputs: Array) -> Array:
         columns = (np.append(inputs[:, at], () if table is None else table) for at, table in enumerate(self.tables))
-        return np.array([(column.min(), column.max()) for column in columns]).T
+        return np.array([(np.nanmin(column), np.nanmax(column)) for column in columns]).T
 
 
 def encode(
@@ -47,12 +63,13 @@ def encode(
     splits = training_set.weights(binary) if binary else None
     tables: list[Array | None] = []
     columns, sites = [], training_set.deposits + barren
-    for at, (layer, (cells, deposits)) in enumerate(zip(training_set.stack.layers, training_set.tallies, strict=True)):
+    stack, count = training_set.stack, len(training_set.deposits)
+    for at, (levels, (cells, deposits)) in enumerate(zip(stack.columns, training_set.tallies, strict=True)):
         table, codes = None, sites.codes[:, at]
-        if layer.categorical and not splits:
-            table, column = _class_scores(cells, deposits, codes, len(training_set.deposits), np.random.default_rng(at))
+        if stack.is_categorical(at) and not splits:
+            table, column = _class_scores(cells, deposits, codes, count, np.random.default_rng(at))
         elif splits or ranks:
-            known = (splits[at].weight > 0).astype(float) if splits else _mixed_ranks(layer.levels.ranks, deposits)
+            known = (splits[at].weight > 0).astype(float) if splits else _mixed_ranks(levels.ranks, deposits)
             table = np.append(known, np.nan)
             column = table[codes]
         else:
@@ -60,18 +77,36 @@ def encode(
         tables.append(table)
         columns.append(column)
     raw, dtype = np.column_stack(columns), np.float32 if ranks else np.float64
-    known = weights[:, None] * ~np.isnan(raw)
-    counts = np.maximum(known.sum(axis=0), 1e-9)
-    means = (known * np.nan_to_num(raw)).sum(axis=0) / counts
-    deviations = np.sqrt((known * np.nan_to_num(raw - means) ** 2).sum(axis=0) / np.maximum(counts - 1, 1))
+    ordinary = np.column_stack([_fill_gaps(raw[:, at], count, np.random.default_rng(at)) for at in range(len(columns))])
+    means = np.average(raw, axis=0, weights=weights)
+    deviations = np.sqrt(weights @ (raw - means) ** 2 / max(weights.sum() - 1, 1))
     # A layer that does not vary among the sites can teach nothing.
     deviations[deviations <= 1e-12 * np.abs(means)] = np.inf
     scaled = tuple(
-        None if table is None else np.nan_to_num((table - mean) / deviation).astype(dtype)
+        None if table is None else ((table - mean) / deviation).astype(dtype)
         for table, mean, deviation in zip(tables, means, deviations, strict=True)
     )
-    inputs = np.nan_to_num((raw - means) / deviations).astype(dtype)
-    return Encoding(scaled, means.astype(dtype), deviations.astype(dtype)), inputs
+    encoding = Encoding(
+        tables=scaled,
+        means=means.astype(dtype),
+        deviations=deviations.astype(dtype),
+        ordinary=((ordinary - means) / deviations).astype(dtype),
+    )
+    return encoding, ((raw - means) / deviations).astype(dtype)
+
+
+def _fill_gaps(column: Array, deposits: int, random: np.random.Generator) -> Array:
+    """Make gaps look like covered background, so that no model can learn a survey's outline; give its quantiles."""
+    covered = np.sort(column[deposits:][~np.isnan(column[deposits:])])
+    if not len(covered):
+        column[:], covered = 0, np.zeros(1)
+
+    def quantiles(count: int) -> Array:
+        return random.permutation(covered[((np.arange(count) + 0.5) * len(covered) / max(count, 1)).astype(int)])
+
+    for side in (column[:deposits], column[deposits:]):
+        side[np.isnan(side)] = quantiles(int(np.isnan(side).sum()))
+    return quantiles(GAP_DRAWS)
 
 
 def _mixed_ranks(of_area: Array, deposits: Array) -> Array:

@@ -1,7 +1,7 @@
-"""Fitting the LS-SVM to a lesson, against the whole background or against sites."""
+"""Fitting the LS-SVM to a training set, against the whole background or against sites."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,21 +48,26 @@ class FittedModel:
 
     layers: tuple[str, ...]
     levels: tuple[Floats, ...]
-    """For each layer, the highest value of each level; of a categorical one, its codes."""
+    """For each layer and then each texture, the highest value of each level; of classes, their codes."""
     categorical: tuple[bool, ...]
     encoding: Encoding
     classifier: Classifier
 
+    def inputs(self, values: Sequence[Array]) -> Array:
+        """From a column for each layer and then each texture. NaN, or a class that it has not seen, is a gap."""
+        codes = [levels_at(*each) for each in zip(values, self.levels, self.categorical, strict=True)]
+        return self.encoding.inputs(codes, values)
+
     def logit(self, values: Floats) -> Array:
-        """For (n, layers) values as the layers hold them. NaN, or a class that it has not seen, is a gap."""
-        codes = []
-        for column, highest, categorical in zip(values.T, self.levels, self.categorical, strict=True):
-            # Levels were cut in the single precision in which ordered layers are held.
-            precision = float if categorical else np.float32
-            level = np.minimum(np.searchsorted(highest.astype(precision), column.astype(precision)), len(highest) - 1)
-            known = highest[level] == column if categorical else ~np.isnan(column)
-            codes.append(np.where(known, level, len(highest)))
-        return self.classifier.score(self.encoding.inputs(codes, list(values.T))).logit
+        """For (n, layers and textures) values."""
+        return self.encoding.averaged(lambda inputs: self.classifier.score(inputs).logit, self.inputs(list(values.T)))
+
+
+def levels_at(values: Array, highest: Floats, categorical: bool) -> Array:
+    # Levels were cut in the single precision in which ordered layers are held.
+    precision = float if categorical else np.float32
+    level = np.minimum(np.searchsorted(highest.astype(precision), values.astype(precision)), len(highest) - 1)
+    return np.where(highest[level] == values if categorical else ~np.isnan(values), level, len(highest))
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,13 +80,16 @@ class Fitted:
     barren: Places
 
     def __call__(self, places: Places) -> Array:
-        return self.classifier.score(self.encoding.of(places)).logit
+        return self.logit(self.encoding.of(places))
+
+    def logit(self, inputs: Array) -> Array:
+        return self.encoding.averaged(lambda whole: self.classifier.score(whole).logit, inputs)
 
     def alone(self, stack: Stack) -> FittedModel:
         return FittedModel(
             layers=tuple(layer.name for layer in stack.layers),
-            levels=tuple(layer.levels.highest for layer in stack.layers),
-            categorical=tuple(layer.categorical for layer in stack.layers),
+            levels=tuple(levels.highest for levels in stack.columns),
+            categorical=tuple(map(stack.is_categorical, range(len(stack.columns)))),
             encoding=self.encoding,
             classifier=self.classifier,
         )
@@ -104,7 +112,9 @@ def prepare(training_set: TrainingSet, plan: Plan, draw: int = 0) -> tuple[Encod
     encoding, inputs = encode(training_set, barren, weights, whole, plan.binary)
     if whole and plan.tuning.family.name == "polynomial":
         inputs = inputs.astype(float)
-    most = int(np.clip(16 * math.ceil(0.3 * inputs.shape[1]), *LANDMARKS)) if whole else MOST_SITE_LANDMARKS
+    most = (
+        int(np.clip(16 * math.ceil(0.3 * len(training_set.stack.layers)), *LANDMARKS)) if whole else MOST_SITE_LANDMARKS
+    )
     landmarks = _landmarks(inputs, weights, most, seed)
     return (
         encoding,

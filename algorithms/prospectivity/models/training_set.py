@@ -17,7 +17,8 @@ from algorithms.prospectivity.evidence.sites import Sites
 from algorithms.prospectivity.evidence.stack import Places, Stack
 from algorithms.prospectivity.grid.cells import distance_text, round_length
 from algorithms.prospectivity.models.weights import LayerWeights, weigh_classes, weigh_values
-from algorithms.prospectivity.study import Pattern, Weighting
+from algorithms.prospectivity.recipes import Pattern
+from algorithms.prospectivity.study import Weighting
 
 
 @dataclass(frozen=True)
@@ -42,15 +43,19 @@ class TrainingSet:
 
     @cached_property
     def tallies(self) -> list[tuple[Floats, Floats]]:
-        """For each layer, the cells and the deposits at each level. A fold's cells are scaled up from the sample."""
+        """For each column, the cells and the deposits at each level. A fold's cells are scaled up from the sample."""
         stack, tallies = self.stack, []
-        for at, layer in enumerate(stack.layers):
+        for at, levels in enumerate(stack.columns):
             drawn, deposits = (
-                np.bincount(places.codes[:, at], minlength=len(layer.levels) + 1)[:-1].astype(float)
+                np.bincount(places.codes[:, at], minlength=len(levels) + 1)[:-1].astype(float)
                 for places in (self.ground, self.deposits)
             )
             whole = self.ground is stack.sample
-            cells = layer.levels.cells[:-1].astype(float) if whole else drawn * stack.cells / len(stack.sample)
+            cells = (
+                levels.cells[:-1].astype(float)
+                if whole and at < len(stack.layers)
+                else drawn * stack.cells / len(stack.sample)
+            )
             tallies.append((cells, deposits))
         return tallies
 
@@ -61,7 +66,7 @@ class TrainingSet:
             if layer.categorical
             else weigh_values(cells * units, deposits, layer.levels, pattern, weighting)
             for layer, pattern, (cells, deposits) in zip(
-                self.stack.layers, splitting.patterns, self.tallies, strict=True
+                self.stack.layers, splitting.patterns, self.tallies, strict=False
             )
         ]
 

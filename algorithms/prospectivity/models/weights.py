@@ -4,11 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from scipy.special import rel_entr
 
 from algorithms.arrays import Floats, Indices
 from algorithms.messages import heading
 from algorithms.prospectivity.evidence.levels import Levels
-from algorithms.prospectivity.study import Pattern, Weighting
+from algorithms.prospectivity.recipes import Pattern
+from algorithms.prospectivity.study import Weighting
+
+FEWEST_INSIDE = 5
+PARTIAL = 0.05
+"""A layer that lacks more of the area than this must earn its weights, or noise would mark out its survey."""
+LEAST_PARTIAL_RATIO = 4.5
 
 
 @dataclass(frozen=True)
@@ -113,6 +120,9 @@ def weigh_values(
             weigh_values(area, deposits, levels, pattern.model_copy(update={"direction": direction}), weighting)
             for direction in ("ascending", "descending")
         ]
+        if weighting.rule == "likelihood" and pattern.threshold is None:
+            merits = [-1.0 if each.chosen is None else likelihood_ratios(each.table)[each.chosen] for each in both]
+            return both[int(merits[1] > merits[0])]
         # A split of the two directions is the same split, so the side on which deposits gather names it.
         gather_low = deposits @ levels.ranks <= deposits.sum() * (area @ levels.ranks) / max(area.sum(), 1e-300)
         return both[not gather_low] if both[not gather_low].chosen is not None else both[bool(gather_low)]
@@ -148,7 +158,20 @@ def _split(table: Contrasts, levels: Levels, pattern: Pattern, weighting: Weight
     if pattern.threshold is not None:
         return int(np.clip(np.searchsorted(levels.lowest, pattern.threshold), 1, len(levels) - 1))
     useful = (table.area < table.area.max()) & (table.contrast > 0)
+    ratios = likelihood_ratios(table)
+    if levels.cells[-1] > PARTIAL * levels.cells.sum():
+        useful &= ratios >= LEAST_PARTIAL_RATIO
+    if weighting.rule == "likelihood":
+        useful &= (ratios > 0) & (table.deposits >= min(FEWEST_INSIDE, table.deposits.max() / 2))
+        return int(np.argmax(np.where(useful, ratios, -np.inf))) if useful.any() else None
     significant = useful & (table.studentised >= weighting.confidence)
     if weighting.rule == "contrast" and significant.any():
         return int(np.argmax(np.where(significant, table.contrast, -np.inf)))
     return int(np.argmax(np.where(useful, table.studentised, -np.inf))) if useful.any() else None
+
+
+def likelihood_ratios(table: Contrasts) -> Floats:
+    """G of each cumulative pattern that holds a larger share of the deposits than of the area; else 0."""
+    count = table.deposits.max()
+    held, share = table.deposits / max(count, 1), np.clip(table.area / max(table.area.max(), 1e-300), 1e-6, 1)
+    return np.where(held > share, count * (rel_entr(held, share) + rel_entr(1 - held, 1 - share)), 0.0)

@@ -1,12 +1,16 @@
 """Writing a result's maps and tables."""
 
+import re
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import shapely
 
 from algorithms.arrays import Array
-from algorithms.io.gis.writing import write_geotiff, write_polygons
+from algorithms.errors import InputError
+from algorithms.io.gis.crs import moved
+from algorithms.io.gis.writing import write_geotiff, write_polygons, write_waypoints
 from algorithms.io.table_writing import write_table
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.presentation.maps import maps_of
@@ -14,7 +18,6 @@ from algorithms.prospectivity.result import Result
 from algorithms.sources import refuse_overwriting
 
 WRITTEN_MAPS = ("posterior", "percentile", "uncertainty", "unfamiliar", "wofe_posterior", "wofe_deviation")
-_FIELD_NAMES = ("rank", "best_score", "mean_score", "area_km2", "deposits", "nearest_km", "uncertainty", "x", "y")
 
 
 def write_map(result: Result, key: str, path: Path | str, progress: Progress = silent) -> None:
@@ -53,7 +56,7 @@ def write_map(result: Result, key: str, path: Path | str, progress: Progress = s
 
 
 def write_targets(result: Result, path: Path | str, progress: Progress = silent) -> None:
-    """Write the targets: as polygons in a .gpkg, or as a table in a .csv or .xlsx.
+    """Write the targets: as polygons in a .gpkg, waypoints in a .kml or .gpx, or a table in a .csv or .xlsx.
 
     Parameters
     ----------
@@ -64,13 +67,22 @@ def write_targets(result: Result, path: Path | str, progress: Progress = silent)
     progress : Progress, optional
         Called with the share done and a phrase. It may raise `Cancelled`.
     """
-    path, targets = Path(path), result.targets
+    path, table, crs = Path(path), result.target_list.table, result.target_list.crs
     refuse_overwriting(path, [result.study])
     if path.suffix.lower() == ".gpkg":
-        attributes = targets.table.set_axis(list(_FIELD_NAMES), axis=1)
-        write_polygons(path, "targets", targets.outlines(result.grid, progress), attributes, result.grid.crs)
+        fields = ["_".join(re.findall(r"\w+", name.lower().replace("²", "2"))) for name in table.columns]
+        outlines = shapely.transform(
+            result.targets.outlines(result.grid, progress), lambda points: moved(points, result.grid.crs, crs)
+        )
+        write_polygons(path, "targets", outlines, table.set_axis(fields, axis=1), crs)
+    elif path.suffix.lower() in (".kml", ".gpx"):
+        if not crs:
+            raise InputError("KML and GPX need longitudes and latitudes. State the first layer's coordinate system.")
+        names = [name or f"T{rank}" for name, rank in zip(table["Name"], table["Rank"], strict=True)]
+        about = [". ".join(filter(None, row)) for row in table[["Why", "Status", "Note"]].itertuples(index=False)]
+        write_waypoints(path, table[["Longitude", "Latitude"]].to_numpy(), names, about)
     else:
-        write_table(targets.table, path, progress)
+        write_table(table, path, progress)
 
 
 def write_results(result: Result, folder: Path, progress: Progress = silent) -> None:
@@ -89,6 +101,8 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
     for done, key in enumerate(WRITTEN_MAPS):
         write_map(result, key, folder / f"{key}.tif", part(progress, done / steps, (done + 1) / steps))
     write_targets(result, folder / "targets.gpkg", part(progress, 1 - 1 / steps, 1))
+    for ending in (".kml", ".gpx") if result.grid.crs else ():
+        write_targets(result, folder / f"targets{ending}")
     weights = [
         result.weights_table(at)
         .rename(columns={"Up to": "Class", "From": "Class"})
@@ -96,7 +110,7 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
         for at, (layer, each) in enumerate(zip(result.stack.layers, result.weights.layers, strict=True))
     ]
     tables = {
-        "targets": result.targets.table,
+        "targets": result.target_list.table,
         "deposit_status": result.deposits.table,
         "test": result.test_table(),
         "layers": result.layer_table(),

@@ -15,6 +15,7 @@ from algorithms.prospectivity.models.learning import Fitted, Plan, prepare
 from algorithms.prospectivity.models.training_set import whole_training_set
 from algorithms.prospectivity.scoring.posterior import Posterior
 from algorithms.prospectivity.scoring.ranking import probability
+from algorithms.threads import in_parallel
 
 CURVE_POINTS = 60
 MOST_CLASSES_SHOWN = 30
@@ -60,17 +61,21 @@ def explain(
     drawn = plan.model.training == "sites" and not non_deposits and len(fitted.training.labels) <= FEW_SITES
     trainings = [prepare(training_set, plan, draw)[1] for draw in range(1, DRAWS_OF_FEW_SITES if drawn else 1)]
     surface = _surface(fitted, plan.tuning, progress)
-    relevance = np.mean([_relevance(each, plan.tuning, progress) for each in (fitted.training, *trainings)], axis=0)
+    relevance = np.mean(
+        [_relevance(each, stack.owners, plan.tuning, progress) for each in (fitted.training, *trainings)], axis=0
+    )
     responses = tuple(_response(stack, fitted, layer, training_set.tallies[layer][1]) for layer in range(count))
     return Explanation(surface, relevance, responses)
 
 
-def layer_effects(stack: Stack, fitted: Fitted, cell: Places) -> Floats:
-    """How much higher the cell's logit is than it would be with each layer's values from ordinary ground."""
-    own, ordinary = fitted.encoding.of(cell), fitted.encoding.of(stack.sample[:TYPICAL_SITES])
-    swapped = np.where(np.eye(own.shape[1], dtype=bool)[:, None, :], ordinary, own)
-    logits = fitted.classifier.score(swapped.reshape(-1, own.shape[1])).logit.reshape(own.shape[1], -1)
-    return np.asarray(fitted.classifier.score(own).logit[0] - logits.mean(axis=1), dtype=float)
+def layer_effects(stack: Stack, fitted: Fitted, places: Places) -> Floats:
+    """(places, layers): how much higher the logit is than with ordinary values of the layer and its texture."""
+    own, ordinary = fitted.encoding.of(places), fitted.encoding.ordinary
+    logit, effects = fitted.logit(own), []
+    for layer in range(len(stack.layers)):
+        swapped = np.where(stack.owners == layer, ordinary[:, None, :], own).reshape(-1, own.shape[1])
+        effects.append(logit - fitted.logit(swapped).reshape(len(ordinary), -1).mean(axis=0))
+    return np.where(np.isnan(places.values), 0.0, np.column_stack(effects))
 
 
 def _surface(fitted: Fitted, tuning: Tuning, progress: Progress) -> Surface:
@@ -84,19 +89,17 @@ def _surface(fitted: Fitted, tuning: Tuning, progress: Progress) -> Surface:
     return Surface(c, widths, np.array(merit))
 
 
-def _relevance(training: Training, tuning: Tuning, progress: Progress) -> Floats:
-    count = training.inputs.shape[1]
+def _relevance(training: Training, owners: Indices, tuning: Tuning, progress: Progress) -> Floats:
+    count = int(owners.max()) + 1
 
     def evidence(without: int) -> float:
-        kept = np.arange(count) != without
+        kept = owners != without
         # With no layer left, a constant input gives the model that knows nothing.
         inputs, span = (each[:, kept] if kept.any() else 0 * each for each in (training.inputs, training.span))
-        share = (without + 1) / (count + 1)
-        return fit(
-            replace(training, inputs=inputs, span=span), tuning, lambda: progress(share, tr("Weighing the layers"))
-        ).log_evidence
+        return fit(replace(training, inputs=inputs, span=span), tuning).log_evidence
 
-    return np.subtract(evidence(-1), [evidence(layer) for layer in range(count)])
+    whole, *lacking = in_parallel(evidence, range(-1, count), progress, tr("Weighing the layers"))
+    return np.subtract(whole, lacking)
 
 
 def _response(stack: Stack, fitted: Fitted, layer: int, deposits: Array) -> Response:
@@ -108,7 +111,7 @@ def _response(stack: Stack, fitted: Fitted, layer: int, deposits: Array) -> Resp
     else:
         steps = np.linspace(0, 0.995 * mixture.sum(), CURVE_POINTS)
         levels = np.unique(np.searchsorted(np.cumsum(mixture), steps)) if count > CURVE_POINTS else np.arange(count)
-    codes, values = np.zeros((len(levels), len(stack.layers)), np.uint16), np.zeros((len(levels), len(stack.layers)))
+    codes, values = np.zeros((len(levels), len(stack.columns)), np.uint16), np.zeros((len(levels), len(stack.layers)))
     codes[:, layer], values[:, layer] = levels, evidence.levels.highest[levels]
     typical = np.searchsorted(
         np.cumsum(training.weights), np.linspace(0, training.weights.sum(), TYPICAL_SITES + 2)[1:-1]

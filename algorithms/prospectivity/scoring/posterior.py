@@ -1,12 +1,13 @@
 """The LS-SVM fitted to the whole study area, and its maps."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from algorithms.arrays import Array
 from algorithms.cache import stage
-from algorithms.lssvm.classifier import Scores
+from algorithms.lssvm.classifier import Classifier, Scores
 from algorithms.messages import tr
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.evidence.sites import Sites
@@ -53,39 +54,47 @@ def map_posterior(
 
 def score_cells(stack: Stack, fitted: Fitted, progress: Progress) -> tuple[Field, Field]:
     """The logit and the uncertainty of every cell."""
-    gaps = {at: _gap_variance(fitted, at) for at, layer in enumerate(stack.layers) if layer.levels.cells[-1]}
+    gaps = {
+        at: _gap_variance(fitted, stack.owners == at) for at, layer in enumerate(stack.layers) if layer.levels.cells[-1]
+    }
     shape, encoding = stack.grid.shape, fitted.encoding
     logit, uncertainty = Field(shape, np.float32), Field(shape, np.float32)
 
     def score(rows: slice) -> None:
         inside = stack.inside[rows].ravel()
         within = slice(None) if inside.all() else inside
-        codes = [layer.levels.codes[rows].ravel()[within] for layer in stack.layers]
+        codes = [column[within] for column in stack.codes_in(rows)]
         values = [
             layer.aligned.values[rows].ravel()[within] if table is None else None
-            for layer, table in zip(stack.layers, encoding.tables, strict=True)
+            for layer, table in zip(stack.layers, encoding.tables, strict=False)
         ]
-        scores = fitted.classifier.score(encoding.inputs(codes, values))
-        variance = _variance(scores)
+        scores, variance = encoding.averaged(
+            partial(logit_and_variance, fitted.classifier), encoding.inputs(codes, values)
+        )
         for at, added in gaps.items():
             variance[codes[at] == len(stack.layers[at].levels)] += added
         strip = np.full((2, len(inside)), np.nan, np.float32)
-        strip[0, within], strip[1, within] = scores.logit, np.sqrt(variance)
+        strip[0, within], strip[1, within] = scores, np.sqrt(variance)
         logit[rows], uncertainty[rows] = strip
 
-    load = len(fitted.training.landmarks) // 32 + len(stack.layers) // 10
+    load = len(fitted.training.landmarks) // 32 + len(stack.columns) // 10
     pieces = strips(shape, max(1, min(STRIP_CELLS // max(load, 1) // shape[1], shape[0] // 4)))
     list(in_parallel(score, pieces, progress, tr("Scoring the cells")))
     return logit, uncertainty
+
+
+def logit_and_variance(classifier: Classifier, inputs: Array) -> Array:
+    scores = classifier.score(inputs)
+    return np.array([scores.logit, _variance(scores)])
 
 
 def _variance(scores: Scores) -> Array:
     return np.asarray((scores.variance_plus + scores.variance_minus) / 2)
 
 
-def _gap_variance(fitted: Fitted, layer: int) -> float:
+def _gap_variance(fitted: Fitted, columns: Array) -> float:
     """The mean squared change of the latent value at the training sites when a layer is missing."""
     training, without = fitted.training, fitted.training.inputs.copy()
-    without[:, layer] = 0
+    without[:, columns] = 0
     change = fitted.classifier.score(without).latent - fitted.classifier.score(training.inputs).latent
     return float(np.average(change**2, weights=training.weights))

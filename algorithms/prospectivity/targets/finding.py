@@ -1,5 +1,6 @@
-"""Connected ground above the threshold, ranked."""
+"""Ground above the threshold, split among its peaks and ranked."""
 
+import math
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
@@ -13,21 +14,26 @@ from scipy import ndimage
 from scipy.sparse import coo_array, csgraph
 from scipy.spatial import KDTree
 
-from algorithms.arrays import Array, Floats
+from algorithms.arrays import Array, Floats, Indices
 from algorithms.cache import stage
 from algorithms.messages import heading, tr
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.evidence.sites import Sites
+from algorithms.prospectivity.evidence.stack import Stack
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.fields import Field, filled, overviews, strips
 from algorithms.prospectivity.grid.shapes import Cover
-from algorithms.prospectivity.scoring.posterior import Posterior
-from algorithms.prospectivity.scoring.ranking import probability
+from algorithms.prospectivity.scoring.ranking import RankedMap, probability
 from algorithms.prospectivity.study import Targeting
 from algorithms.prospectivity.targets.parcels import overlapping
 from algorithms.threads import in_parallel
 
+WALKABLE = 3000.0
+"""Metres between the peaks of a belt, unless the district is small or the cells are large."""
+SPACINGS_ACROSS = 40
+MOST_PIECES = 300_000
 _JOINING = {
+    "belt": "first",
     "cells": "sum",
     "score": "sum",
     "uncertainty": "sum",
@@ -49,6 +55,12 @@ class Targets:
     """Each target's west, south, east and north."""
     pyramid: tuple[Field, ...]
     """Each cell's rank, 0 outside any target; then overviews that only tell target from not."""
+    peaks: Indices
+    """Each target's best cell."""
+    spacing: float
+    """In cells."""
+    large_enough: float
+    """The share of the chosen ground that the limit on size left."""
 
     def outlines(self, grid: Grid, progress: Progress = silent) -> Array:
         """A polygon for each target."""
@@ -70,16 +82,25 @@ class Targets:
 
 @stage
 def find_targets(
-    grid: Grid, posterior: Posterior, deposits: Sites, targeting: Targeting, progress: Progress = silent
+    stack: Stack,
+    scores: RankedMap,
+    uncertainty: Field | None,
+    deposits: Sites | None,
+    targeting: Targeting,
+    progress: Progress = silent,
 ) -> Targets:
-    """Cells that touch, also at a corner, are one target. Strips are labelled apart and joined at their seams."""
-    known = grid.to_cells(deposits.table[["X", "Y"]].to_numpy())
-    tree, cut = KDTree(known[np.isfinite(known).all(axis=1)]), np.float64(posterior.scores.cut(targeting.top / 100)[0])
+    """Cells that touch, also at a corner, are one belt. Strips are cut into pieces, which are joined to peaks."""
+    grid, cut = stack.grid, np.float64(scores.cut(targeting.top / 100)[0])
+    known = grid.to_cells(deposits.table[["X", "Y"]].to_numpy()) if deposits else np.empty((0, 2))
+    tree = KDTree(known[np.isfinite(known).all(axis=1)])
+    spacing = max(2.0, min(WALKABLE / grid.cell, math.sqrt(stack.cells) / SPACINGS_ACROSS))
+    # A piece is one cell, or on a large grid a small square of them.
+    side = math.ceil(min(spacing / 2, math.sqrt(stack.cells * targeting.top / 100 / MOST_PIECES)))
     held = Cover(overlapping(grid, targeting.tenements, "tenements")) if targeting.tenements else None
     pieces, labels, cell = strips(grid.shape), Field(grid.shape, np.int32), grid.cell
 
     def label(rows: slice) -> pd.DataFrame:
-        logit = posterior.scores.logit[rows]
+        logit = scores.logit[rows]
         chosen = logit >= cut
         if held:
             chosen &= held.owners(rows, slice(0, grid.width)) >= 0
@@ -87,13 +108,18 @@ def find_targets(
         apart = tree.query(np.column_stack([column + 0.5, row + rows.start + 0.5]))[0] * cell
         chosen[row, column] = far = apart >= targeting.away
         row, column = row[far], column[far]
-        labels[rows] = numbered = ndimage.label(chosen, np.ones((3, 3)))[0]
+        numbered = ndimage.label(chosen, np.ones((3, 3)))[0]
+        body = numbered[chosen].astype(np.int64)
+        square = row // side * grid.width + column // side if targeting.spaced else 0
+        numbered[chosen] = pd.factorize(body * chosen.size + square)[0] + 1
+        labels[rows] = numbered
         figures = {
+            "belt": body + rows.start * grid.width,
             "cells": 1,
             "score": probability(logit[chosen].astype(float)),
             "logit": logit[chosen],
             "apart": apart[far],
-            "uncertainty": posterior.uncertainty[rows][chosen].astype(float),
+            "uncertainty": uncertainty[rows][chosen].astype(float) if uncertainty else 0.0,
             "peak": (row + rows.start) * grid.width + column,
             "left": column,
             "right": column + 1,
@@ -104,8 +130,11 @@ def find_targets(
 
     parts = list(in_parallel(label, pieces, part(progress, 0, 0.7), tr("Finding the targets")))
     offsets = dict(zip((rows.start for rows in pieces), np.cumsum([0, *map(len, parts)]).tolist(), strict=False))
-    component = _across_seams(labels, offsets, sum(map(len, parts)))
-    found = _joined(pd.concat(parts, ignore_index=True), component)
+    every = pd.concat(parts, ignore_index=True)
+    every["belt"] = component = _belts(labels, offsets, every["belt"].to_numpy())
+    if targeting.spaced and len(every):
+        component = _nearest_peaks(grid, every, spacing)
+    found = _joined(every, component)
     found = found[found["cells"] * grid.cell_km2 >= targeting.smallest]
     found = found.sort_values(["logit", "cells"], ascending=False, kind="stable")
     rank_of = np.zeros(len(component) + 1, np.int32)
@@ -118,8 +147,31 @@ def find_targets(
 
     ranks = filled(grid.shape, np.int32, ranks_in, part(progress, 0.7, 0.9), tr("Ranking the targets"))
     corners = [grid.to_map(found[sides].to_numpy(float)) for sides in (["left", "bottom"], ["right", "top"])]
-    table = _table(grid, found, np.bincount(ranks.at(deposits.used.cells), minlength=len(found) + 1)[1:])
-    return Targets(table, np.hstack(corners), overviews(ranks, part(progress, 0.9, 1)))
+    within = np.bincount(ranks.at(deposits.used.cells), minlength=len(found) + 1)[1:] if deposits else 0
+    absent = [*([] if deposits else ["Deposits", "Nearest (km)"]), *([] if uncertainty else ["Uncertainty"])]
+    return Targets(
+        table=_table(grid, found, np.asarray(within)).drop(columns=absent),
+        boxes=np.hstack(corners),
+        pyramid=overviews(ranks, part(progress, 0.9, 1)),
+        peaks=found["peak"].to_numpy(),
+        spacing=spacing,
+        large_enough=float(found["cells"].sum() / max(every["cells"].sum(), 1)),
+    )
+
+
+def _nearest_peaks(grid: Grid, pieces: pd.DataFrame, spacing: float) -> Array:
+    """Best first, a piece becomes a peak unless its belt has one within `spacing`. Each piece joins the nearest."""
+    belts = pieces["belt"].to_numpy()
+    # A third coordinate sets the belts far apart.
+    places = np.column_stack([grid.centres(pieces["peak"].to_numpy()), belts * 4.0 * spacing])
+    tree, free, is_peak = KDTree(places), np.ones(len(places), bool), np.bincount(belts)[belts] == 1
+    order = np.argsort(-pieces["logit"].to_numpy(), kind="stable")
+    for piece in order[~is_peak[order]].tolist():
+        if free[piece]:
+            is_peak[piece] = True
+            free[tree.query_ball_point(places[piece], spacing)] = False
+    peaks = order[is_peak[order]]
+    return np.asarray(KDTree(places[peaks]).query(places)[1])
 
 
 def _joined(pieces: pd.DataFrame, target: Array) -> pd.DataFrame:
@@ -127,9 +179,11 @@ def _joined(pieces: pd.DataFrame, target: Array) -> pd.DataFrame:
     return pieces.iloc[order].groupby(target[order]).agg(_JOINING)
 
 
-def _across_seams(labels: Field, offsets: dict[int, int], count: int) -> Array:
-    """The target of each strip's each piece."""
-    pairs = [np.empty((2, 0), int)]
+def _belts(labels: Field, offsets: dict[int, int], bodies: Array) -> Array:
+    """The belt of each piece, from its body within its strip and from what touches at the seams."""
+    _, leading, body = np.unique(bodies, return_index=True, return_inverse=True)
+    count = len(bodies)
+    pairs = [np.array([np.arange(count), leading[body]])]
     for previous, top in pairwise(offsets):
         upper, lower = labels[top - 1 : top + 1]
         for first, second in ((upper, lower), (upper[1:], lower[:-1]), (upper[:-1], lower[1:])):
@@ -153,5 +207,6 @@ def _table(grid: Grid, found: pd.DataFrame, deposits: Array) -> pd.DataFrame:
             heading("Uncertainty"): found["uncertainty"].to_numpy() / cells,
             "X": peaks[:, 0],
             "Y": peaks[:, 1],
+            heading("Belt"): pd.factorize(found["belt"])[0] + 1,
         }
     )

@@ -15,9 +15,8 @@ from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.features import points_of, polygons_on, read_features
 from algorithms.prospectivity.grid.fields import strips
 from algorithms.prospectivity.grid.shapes import Cover
-from algorithms.prospectivity.scoring.posterior import Posterior
-from algorithms.prospectivity.scoring.ranking import probability
-from algorithms.prospectivity.study import Features
+from algorithms.prospectivity.recipes import Features
+from algorithms.prospectivity.scoring.ranking import RankedMap, probability
 from algorithms.threads import in_parallel
 
 
@@ -37,11 +36,9 @@ class Parcels:
 
 
 @stage
-def rank_parcels(
-    grid: Grid, posterior: Posterior, parcels: Features, top: float, progress: Progress = silent
-) -> Parcels:
+def rank_parcels(grid: Grid, scores: RankedMap, parcels: Features, top: float, progress: Progress = silent) -> Parcels:
     """A polygon counts the cells whose centres it holds, or the one cell under it if it is smaller than that."""
-    shapes, cut = overlapping(grid, parcels, "ranked"), np.float64(posterior.scores.cut(top / 100)[0])
+    shapes, cut = overlapping(grid, parcels, "ranked"), np.float64(scores.cut(top / 100)[0])
     cover, count = Cover(shapes), len(shapes)
 
     def tally(logit: Array, owners: Array) -> Array:
@@ -53,7 +50,7 @@ def rank_parcels(
 
     def in_strip(rows: slice) -> Array:
         cells, owners = cover.spans(rows, slice(0, grid.width))
-        return tally(posterior.scores.logit[rows].ravel()[cells], owners)
+        return tally(scores.logit[rows].ravel()[cells], owners)
 
     totals = np.zeros((4, count))
     for more in in_parallel(in_strip, strips(grid.shape), progress, tr("Scoring {name}", name=parcels.name)):
@@ -61,7 +58,7 @@ def rank_parcels(
     points, owners = points_of(shapes)
     under = grid.cells_at(points)
     tiny = (totals[0, owners] == 0) & (under >= 0)
-    cells, total, above, best = totals + tally(posterior.scores.logit.at(under[tiny]), owners[tiny])
+    cells, total, above, best = totals + tally(scores.logit.at(under[tiny]), owners[tiny])
     cells, attributes = np.where(cells > 0, cells, np.nan), read_features(parcels).table.frame
     figures = {
         heading("Row"): attributes.index,

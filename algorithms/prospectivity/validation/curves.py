@@ -36,7 +36,12 @@ class SuccessRateCurve:
 
     def within(self, share: float) -> float:
         """The share of deposits in the best `share` of the ground. Ties enter together, along a straight line."""
-        return float(np.clip((share - self.above) / np.maximum(self.tied, 1e-12), 0, 1).mean()) if share < 1 else 1.0
+        return float(self.caught(share).mean())
+
+    def caught(self, share: float) -> Floats:
+        if share >= 1:
+            return np.ones(self.above.shape)
+        return np.asarray(np.clip((share - self.above) / np.maximum(self.tied, 1e-12), 0, 1))
 
     @cached_property
     def curve(self) -> Floats:

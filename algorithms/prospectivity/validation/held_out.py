@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from algorithms.arrays import Flags, Floats, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError
-from algorithms.evaluation import wilson_interval
 from algorithms.messages import tr
 from algorithms.progress import Progress, silent
 from algorithms.prospectivity.evidence.sites import Sites
@@ -14,6 +14,8 @@ from algorithms.prospectivity.evidence.stack import Stack
 from algorithms.prospectivity.models.training_set import Learner, TrainingSet, whole_training_set
 from algorithms.prospectivity.validation.curves import SuccessRateCurve
 from algorithms.prospectivity.validation.folds import Folds
+from algorithms.prospectivity.validation.intervals import clustered_interval
+from algorithms.prospectivity.validation.matching import Peers, find_peers
 from algorithms.threads import in_parallel
 
 
@@ -23,6 +25,28 @@ class Validated:
     """Each deposit, once for each repeat, among the ground that was held out with it."""
     interval: tuple[float, float]
     """95 %, of the AUC."""
+    matched: float
+    """The AUC against ground as far from the training deposits; NaN if no deposit has such peers."""
+    matched_interval: tuple[float, float]
+    squares: Indices
+    """(repeats, deposits): the block that each deposit was in."""
+    apart: Floats
+    """(repeats, deposits): metres to the nearest training deposit."""
+
+    @property
+    def beats_location(self) -> bool:
+        # Rounded as it is shown, so that the verdict agrees with the figure.
+        return round(self.matched_interval[0], 2) > 0.5
+
+    @property
+    def percentiles(self) -> Floats:
+        """Of each deposit among held-out ground, averaged over the repeats."""
+        return np.asarray(100 * self.success_rate.beaten.reshape(self.squares.shape).mean(axis=0))
+
+    def capture(self, share: float, allowed: Floats | float = 1.0) -> tuple[float, float, float]:
+        """The share of deposits in the best `share` of the ground, and its interval. Each counts as `allowed`."""
+        found = self.success_rate.caught(share).reshape(self.squares.shape) * allowed
+        return float(found.mean()), *clustered_interval(found, self.squares, ranks=False)
 
 
 @dataclass(frozen=True)
@@ -43,20 +67,43 @@ def training_success(trial: Trial, learner: Learner, progress: Progress = silent
     return SuccessRateCurve.among(score(trial.deposits.used), score(trial.stack.sample))
 
 
+@dataclass(frozen=True, eq=False)
+class Turn:
+    """One fold of one repeat."""
+
+    repeat: int
+    fold: int
+    held: Flags
+    """Which deposits are held out."""
+    held_ground: Flags
+    """Which cells of the sample are."""
+    peers: Peers
+
+
+@stage
+def turns_of(trial: Trial) -> tuple[Turn, ...]:
+    deposits, ground = (trial.stack.grid.centres(each.cells) for each in (trial.deposits.used, trial.stack.sample))
+    turns = []
+    for repeat, blocks in enumerate(trial.folds.repeats):
+        of_deposit, of_ground = blocks.fold_at(deposits), blocks.fold_at(ground)
+        for fold in range(of_deposit.max() + 1):
+            held, held_ground = of_deposit == fold, of_ground == fold
+            peers = find_peers(deposits[held], ground[held_ground], deposits[~held])
+            turns.append(Turn(repeat=repeat, fold=fold, held=held, held_ground=held_ground, peers=peers))
+    return tuple(turns)
+
+
 @stage
 def cross_validate(trial: Trial, learner: Learner, progress: Progress = silent) -> Validated:
     """Scores of different folds are never pooled: each deposit is placed among its own fold's ground."""
-    stack, deposits, repeats = trial.stack, trial.deposits.used, trial.folds.repeats
+    stack, deposits, repeats, turns = trial.stack, trial.deposits.used, trial.folds.repeats, turns_of(trial)
     barren, grid = trial.non_deposits.used if trial.non_deposits else None, stack.grid
-    above, tied = np.zeros((2, len(repeats), len(deposits)))
-    dealt = [[blocks.fold_at(grid.centres(each.cells)) for each in (deposits, stack.sample)] for blocks in repeats]
-    turns = [(repeat, fold) for repeat, (of_deposit, _) in enumerate(dealt) for fold in range(of_deposit.max() + 1)]
+    above, tied, matched, apart = np.zeros((4, len(repeats), len(deposits)))
     phrase, finished = tr("Testing on held-out blocks: {model}", model=learner.title), 0
 
-    def hold_out(turn: tuple[int, int]) -> None:
-        repeat, fold = turn
-        held, held_ground = (folds == fold for folds in dealt[repeat])
-        known = None if barren is None else barren[repeats[repeat].fold_at(grid.centres(barren.cells)) != fold]
+    def hold_out(turn: Turn) -> None:
+        repeat, held, held_ground = turn.repeat, turn.held, turn.held_ground
+        known = None if barren is None else barren[repeats[repeat].fold_at(grid.centres(barren.cells)) != turn.fold]
         if known is not None and not len(known):
             raise InputError("All the non-deposit sites fall in one fold. Add sites elsewhere, or use smaller blocks.")
         training_set = TrainingSet(
@@ -69,26 +116,19 @@ def cross_validate(trial: Trial, learner: Learner, progress: Progress = silent) 
         score = learner.fit(training_set, lambda: progress(finished / len(turns), phrase))
         # Scored together and rounded, so that equal evidence gives exactly equal scores.
         scores = np.round(score(deposits[held] + (stack.sample[held_ground] if held_ground.any() else stack.sample)), 5)
-        success_rate = SuccessRateCurve.among(scores[: held.sum()], scores[held.sum() :])
+        own, ground = np.split(scores, [held.sum()])
+        success_rate = SuccessRateCurve.among(own, ground)
         above[repeat, held], tied[repeat, held] = success_rate.above, success_rate.tied
+        matched[repeat, held], apart[repeat, held] = turn.peers.beaten(own, ground), turn.peers.apart * grid.cell
 
     for _ in in_parallel(hold_out, turns, progress, phrase) if learner.thread_safe else map(hold_out, turns):
         finished += 1
-    spread = []
-    for blocks, beaten in zip(repeats, SuccessRateCurve(above, tied).beaten, strict=True):
-        block = np.unique(blocks.block_at(grid.centres(deposits.cells)), return_inverse=True)[1]
-        sums = np.bincount(block, beaten - beaten.mean())
-        spread.append((sums @ sums) * len(sums) / (len(sums) - 1) / len(beaten) ** 2)
-    success_rate = SuccessRateCurve(above.ravel(), tied.ravel())
-    return Validated(success_rate, _interval(success_rate.auc, float(np.mean(spread)), len(deposits)))
-
-
-def _interval(auc: float, block_variance: float, deposits: int) -> tuple[float, float]:
-    """Wilson's interval for as many trials as give the larger of two variances.
-
-    One treats each block's deposits as a cluster; the other is Hanley and McNeil's (1982) for independent deposits.
-    """
-    trials = deposits * min(3.0, (1 + auc) / max(auc, 1e-9))
-    if block_variance > 0:
-        trials = min(trials, max(1.0, auc * (1 - auc) / block_variance))
-    return wilson_interval(auc * trials, trials)
+    squares = np.array([blocks.block_at(grid.centres(deposits.cells)) for blocks in repeats])
+    return Validated(
+        success_rate=SuccessRateCurve(above.ravel(), tied.ravel()),
+        interval=clustered_interval(SuccessRateCurve(above, tied).beaten, squares),
+        matched=np.nan if np.isnan(matched).all() else float(np.nanmean(matched)),
+        matched_interval=clustered_interval(matched, squares),
+        squares=squares,
+        apart=apart,
+    )

@@ -4,7 +4,7 @@ import pytest
 from algorithms.errors import InputError
 from algorithms.prospectivity import Study, analyse, layer
 from algorithms.prospectivity.analysis import evidence_of
-from algorithms.prospectivity.study import Calculate, Layer, Recipe
+from algorithms.prospectivity.recipes import Calculate, Layer, Recipe
 
 
 def from_layer(name, parent, *formulas):
@@ -28,7 +28,7 @@ def test_layers_that_start_from_each_other_are_refused(district):
 
 
 def test_the_fitted_model_scores_bare_values_as_the_map_does(district):
-    result = analyse(district.study())
+    result = analyse(district.study().edit_at("model.textures", False))
     cells = np.arange(0, district.gravity.size, 97)
     logits = result.fitted.logit(result.stack.places(cells).values)
     np.testing.assert_allclose(logits, result.posterior.scores.logit.at(cells), atol=1e-2)

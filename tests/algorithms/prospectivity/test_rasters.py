@@ -132,7 +132,8 @@ def test_the_proposed_cell_separates_deposits_but_stops_at_the_rasters_own(tmp_p
     path = write_raster(tmp_path / "fine.tif", np.zeros((1000, 1000), np.uint8), cell=10)
     for gap, expected in ((3000, 50), (24, 20), (1, 10)):
         deposits = features(write_points(tmp_path / "d.csv", [(WEST + 1, NORTH - 1), (WEST + 1 + gap, NORTH - 1)]))
-        assert lay_out((raster(path),), Ground(), deposits).grid.cell == expected
+        assert lay_out((raster(path),), Ground(coarse=True), deposits).grid.cell == expected
+        assert lay_out((raster(path),), Ground(), deposits).grid.cell == 10
 
 
 def test_class_names_come_from_the_attribute_table(district):

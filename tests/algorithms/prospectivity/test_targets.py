@@ -19,7 +19,7 @@ def everything(result, key):
 @pytest.mark.parametrize("top", [1.5, 12, 40])
 def test_targets_are_the_connected_best_cells_across_strips(district, monkeypatch, top):
     monkeypatch.setattr(tiles, "STRIP_CELLS", 400)
-    result = analyse(district.study(targets=Targeting(top=top)))
+    result = analyse(district.study(targets=Targeting(top=top, spaced=False)))
     logit, ranks, table = result.posterior.scores.logit[:], result.targets.pyramid[0][:], result.targets.table
     assert (ranks > 0).mean() == pytest.approx(top / 100, abs=0.001) and logit[ranks > 0].min() > logit[
         ranks == 0

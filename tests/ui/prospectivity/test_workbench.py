@@ -32,7 +32,7 @@ def test_the_example_opens_in_one_click_and_every_view_draws_in_both_themes(user
         for title in ("test", "targets", "layers", "weights of evidence", "model", "data", "map"):
             user.view(title)
             user.window.grab()
-    assert len(bench.test_view.table.frame) == 2 and len(bench.data_view.table.grid.frame) == 255
+    assert len(bench.test_view.table.frame) == 3 and len(bench.data_view.table.grid.frame) == 255
     assert not bench.sidebar.horizontalScrollBar().isVisible()
 
 

@@ -12,6 +12,7 @@ from algorithms.progress import Progress
 from algorithms.prospectivity.frontend import (
     PLACES,
     ROLES,
+    SKIP,
     Features,
     Offer,
     Origin,
@@ -19,6 +20,7 @@ from algorithms.prospectivity.frontend import (
     is_table,
     offers_of,
     origins_in,
+    suggested_roles,
 )
 from algorithms.sources import map_sources
 from algorithms.tables import TableSource
@@ -28,7 +30,6 @@ from ui.widgets.dialog import Dialog
 from ui.widgets.text import Label, Line
 from ui.work.workspace import workspace_of
 
-SKIP = "skip"
 WHOLE_NUMBERS = message(
     "Whole numbers may be codes with no order, such as rock units (classes), or grades and ranked classes (ordered "
     "values). Only you can tell which."
@@ -52,11 +53,17 @@ def add_files(parent: QWidget, paths: Sequence[Path], accepted: Accepted, role: 
             workspace_of(parent).run(tr("Looking at the files"), look, ask)
 
     def look(progress: Progress) -> list[Offer]:
-        origins = dict.fromkeys([*imported, *(origin for path in maps for origin in origins_in(path))])
+        origins = dict.fromkeys([*imported, *(origin for path in maps for origin in origins_in(path, tables=True))])
         offers = []
         for done, origin in enumerate(origins):
             progress(done / len(origins), tr("Looking at {name}", name=origin.name))
-            offers += offers_of(map_sources(origin, lambda source: source.kept()), progress)
+            try:
+                offers += offers_of(map_sources(origin, lambda source: source.kept()), progress)
+            except InputError as error:
+                # A stray table in a folder must not keep the maps out.
+                if origin in imported or not getattr(origin, "table", None):
+                    raise
+                offers.append(Offer(origin, str(error), roles=(), suggested=SKIP))
         if role and not any(role in offer.roles for offer in offers):
             raise InputError(
                 "'{name}' holds {description}. It cannot serve as '{role}'.",
@@ -113,11 +120,10 @@ class AddDialog(Dialog):
         table = QGridLayout(body)
         table.setContentsMargins(0, 0, 8, 0)
         self._entries: list[_Entry] = []
-        for at, offer in enumerate(offers):
-            suggested = role if role in offer.roles and not self._entries else offer.suggested
-            if suggested == "deposits" and taken and role != "deposits":
-                suggested = "surface" if offer.measurements else "distance"
-            taken |= suggested == "deposits"
+        roles = suggested_roles(offers, taken and role != "deposits")
+        if role in offers[0].roles and role not in roles:
+            roles[0] = role
+        for at, (offer, suggested) in enumerate(zip(offers, roles, strict=True)):
             self._entries.append(entry := _Entry(offer, suggested))
             about = Line(offer.description, "muted", tip=offer.description)
             table.addWidget(column(Line(offer.name, "heading"), about, spacing=0), at, 0)

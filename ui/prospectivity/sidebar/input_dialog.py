@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from algorithms.errors import InputError
 from algorithms.messages import tr
-from algorithms.prospectivity import Pattern, Study
+from algorithms.prospectivity import Study
 from algorithms.prospectivity.frontend import MAKES, Features, Layer, Raster, Recipe
 from algorithms.settings import Settings
 from algorithms.tables import Table
@@ -25,7 +25,7 @@ class InputDialog(Dialog):
         self, parent: QWidget, study: Study, path: str, table: Table | None, accepted: Callable[[str, Any], object]
     ) -> None:
         super().__init__(parent, tr("Evidence layer") if path.startswith("layers.") else tr("Input"), tr("OK"))
-        self._study, self._path, self._forms = study, path, dict[str, SettingsForm]()
+        self._study, self._path, self._forms = study, path, list[tuple[str, SettingsForm]]()
         self._layer = path.rsplit(".", 2)[0] if path.startswith("layers.") else ""
         origin, columns = study.value_at(path), table.columns if table else []
         self._panel = TablePanel()
@@ -61,8 +61,7 @@ class InputDialog(Dialog):
         form.hint("crs", tr("as the file states, or the first layer's"))
         form.hint("shift", tr("the published one"))
         if self._layer:
-            self._pattern = self._form(f"{self._layer}.pattern", Pattern, ["direction", "threshold"])
-            parts.append(self._pattern)
+            parts.append(self._form(self._layer, Layer, ["independent"]))
         self.fill(*parts, None)
         self.setMinimumWidth(460)
         tabular = isinstance(origin, Features) and origin.table is not None
@@ -75,7 +74,8 @@ class InputDialog(Dialog):
     def _form(
         self, path: str, model: type[Settings], names: list[str], choices: list[str] | None = None
     ) -> SettingsForm:
-        self._forms[path] = form = SettingsForm(model, names, choices or ())
+        form = SettingsForm(model, names, choices or ())
+        self._forms.append((path, form))
         form.edited.connect(lambda name, value, _: self._change(f"{path}.{name}", value))
         return form
 
@@ -89,23 +89,22 @@ class InputDialog(Dialog):
 
     def _show(self) -> None:
         self.problem.say("")
-        for path, form in self._forms.items():
+        for path, form in self._forms:
             if not any(getattr(editor, "isModified", bool)() for editor in form.editors.values()):
                 form.show_settings(self._study.value_at(path))
         if source := getattr(self._study.value_at(self._path), "table", None):
             self._panel.show_source(source)
         if self._layer:
-            recipe, form = self._study.value_at(f"{self._layer}.recipe"), self._forms[f"{self._layer}.recipe"]
+            recipe, form = self._study.value_at(f"{self._layer}.recipe"), dict(self._forms)[f"{self._layer}.recipe"]
             make = recipe.make or "raster"
             form.show_row("make", make != "raster")
             form.show_row("attribute", make in ("polygons", "surface"))
             form.show_row("kind", make in ("raster", "polygons", "surface"))
             form.show_row("radius", make in ("density", "surface"))
             form.show_row("logarithm", make == "surface")
-            self._pattern.setVisible(recipe.kind == "continuous" or make in ("distance", "density"))
 
     def confirm(self) -> None:
-        for form in self._forms.values():
+        for _, form in self._forms:
             form.commit()
-        if not any(label.text() for label in (self.problem, *(form.problem for form in self._forms.values()))):
+        if not any(label.text() for label in (self.problem, *(form.problem for _, form in self._forms))):
             self.accept()

@@ -2,15 +2,19 @@
 
 from typing import Any
 
+import pandas as pd
+from PySide6.QtCore import Signal
+
 from algorithms.messages import message, plural, tr
 from algorithms.prospectivity import Result, maps_of
-from algorithms.prospectivity.frontend import Parcels, Targets
+from algorithms.prospectivity.frontend import NOTE_COLUMNS, Parcels, Targets
 from ui.prospectivity.map.canvas import DEPOSITS, RANKS, TARGETS, MapCanvas
 from ui.prospectivity.map.threshold import ThresholdBar, ThresholdView
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, column
 from ui.widgets.panels import Panel, beside
+from ui.widgets.text import Label
 
 TARGET_STYLES = {
     "Best score": ColumnStyle(".4f", message("The relative score of the best cell.")),
@@ -19,12 +23,39 @@ TARGET_STYLES = {
     "Nearest (km)": ColumnStyle(".2f", message("From the target's nearest cell to a known deposit.")),
     "Uncertainty": ColumnStyle(".2f", message("The mean standard deviation of the model's output.")),
     "Above threshold": ColumnStyle(".0%", message("The share of the polygon's cells above the threshold.")),
-    "X": ColumnStyle(".0f", message("Of the best cell.")),
-    "Y": ColumnStyle(".0f", message("Of the best cell.")),
+    "Belt": ColumnStyle(tip=message("Targets of one belt lie in the same stretch of good ground.")),
+    "Why": ColumnStyle(tip=message("The layers that add most at the best cell, with their values there.")),
+    **dict.fromkeys(("Longitude", "Latitude"), ColumnStyle(".5f", message("Of the best cell, on WGS 84."))),
+    **dict.fromkeys(
+        NOTE_COLUMNS, ColumnStyle(tip=message("Double-click to write. It stays with the place."), editable=True)
+    ),
+    "X": ColumnStyle(".7g", message("Of the best cell, in the export system.")),
+    "Y": ColumnStyle(".7g", message("Of the best cell, in the export system.")),
 }
 
 
+LEADING = (
+    "Rank",
+    "Belt",
+    "Name",
+    "Status",
+    "Best score",
+    "Area (km²)",
+    "Nearest deposit",
+    "Nearest (km)",
+    "Why",
+    "Note",
+)
+
+
+def as_shown(table: pd.DataFrame) -> pd.DataFrame:
+    return table[[name for name in dict.fromkeys((*LEADING, *table.columns)) if name in table]]
+
+
 class TargetsView(ThresholdView):
+    noted = Signal(int, str, str)
+    """A row, one of NOTE_COLUMNS, and what was typed."""
+
     def build(self) -> None:
         self.table, self.canvas, self.bar = (
             FrameTable(tr("Targets")),
@@ -32,11 +63,13 @@ class TargetsView(ThresholdView):
             ThresholdBar(self.threshold),
         )
         self.listing = Choice(tr("List"), {"targets": tr("Targets"), "polygons": tr("Polygons")}, key="list")
+        self.why = Label(wrap=True)
+        self.table.edited.connect(lambda row, name, text: self.noted.emit(row, name, str(text or "")))
         self.listing.chosen.connect(self.refresh)
         self.table.rows_selected.connect(self._zoom)
         self.canvas.picked.connect(self._select)
         self.threshold.moved.connect(self.canvas.show_threshold)
-        self._panel = Panel(tr("Targets"), self.table, self.listing)
+        self._panel = Panel(tr("Targets"), self.table, self.listing, below=[self.why])
         column(
             (beside((self._panel, 6), (Panel(tr("Click a row to zoom"), self.canvas), 5)), 1),
             self.bar,
@@ -51,7 +84,13 @@ class TargetsView(ThresholdView):
             self._panel.title.setText(plural("{count} target", "{count:,} targets", len(ranked.table)))
         else:
             self._panel.title.setText(plural("{count} polygon", "{count:,} polygons", len(ranked.table)))
-        self.table.show_frame(ranked.table, TARGET_STYLES)
+        if ranked is result.targets:
+            self.table.show_frame(as_shown(result.target_list.table), TARGET_STYLES)
+        else:
+            self.table.show_frame(
+                ranked.table, {name: style for name, style in TARGET_STYLES.items() if not style.editable}
+            )
+        self._explain(0)
         polygons = [features.title for features in (limits.tenements, limits.parcels) if features]
         self.canvas.show_map(result, maps_of(result)["posterior"], (DEPOSITS, TARGETS, RANKS, *polygons))
         self.canvas.mark(None)
@@ -65,10 +104,18 @@ class TargetsView(ThresholdView):
             box = self._ranked(self.subject).boxes[rows[0]]
             self.canvas.mark(box)
             self.canvas.zoom_to(box)
+            self._explain(rows[0])
+
+    def _explain(self, row: int) -> None:
+        result, said = self.subject, ""
+        if result and self._ranked(result) is result.targets and row < len(result.targets.table):
+            said = result.target_list.table["Why"].iloc[row]
+        self.why.say(tr("Why target {rank}: {reasons}.", rank=row + 1, reasons=said) if said else "")
 
     def _select(self, x: float, y: float) -> None:
         result = self.subject
         if result and self._ranked(result) is result.targets and (cell := result.cell_at(x, y)) is not None:
             rank = int(result.targets.pyramid[0][divmod(cell, result.grid.width)])
             self.table.select_rows([rank - 1] if rank else [])
+            self._explain(max(rank - 1, 0))
             self.canvas.mark(result.targets.boxes[rank - 1] if rank else None)

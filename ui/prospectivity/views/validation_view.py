@@ -19,6 +19,14 @@ TEST_STYLES = {
     **dict.fromkeys(
         ("95 % low", "95 % high"), ColumnStyle(".3f", message("The validated AUC's interval, allowing for clusters."))
     ),
+    "Matched AUC": ColumnStyle(
+        ".3f",
+        message("The same against nearby ground just as far from the training deposits, which location cannot win."),
+    ),
+    **dict.fromkeys(
+        ("Matched low", "Matched high"),
+        ColumnStyle(".3f", message("The matched AUC's 95 % interval; above 0.5 the evidence counts.")),
+    ),
     "Training AUC": ColumnStyle(".3f", message("The same for the deposits that the model was fitted to. It flatters.")),
     "AUC on the sites": ColumnStyle(
         ".3f", message("Training deposits against the training non-deposit sites, as the paper has it.")

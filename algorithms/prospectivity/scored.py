@@ -1,0 +1,73 @@
+"""What every prospectivity map has, whether it was trained here or not."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from algorithms.notices import Notice
+from algorithms.prospectivity.evidence.sites import Sites
+from algorithms.prospectivity.evidence.stack import Stack
+from algorithms.prospectivity.grid.cells import Grid
+from algorithms.prospectivity.grid.overlays import Overlay
+from algorithms.prospectivity.scoring.ranking import RankedMap
+from algorithms.prospectivity.study import Study, TargetNote
+from algorithms.prospectivity.targets.finding import Targets
+from algorithms.prospectivity.targets.listing import NOTE_COLUMNS, TargetList
+from algorithms.prospectivity.targets.parcels import Parcels
+
+
+def share_text(share: float) -> str:
+    return f"{100 * share:.{2 if share < 0.095 else 3}g}\u00a0%"
+
+
+@dataclass(frozen=True, eq=False)
+class ScoredMap:
+    study: Study
+    stack: Stack
+    proposed_cell: float
+    deposits: Sites | None
+    scores: RankedMap
+    targets: Targets
+    target_list: TargetList
+    parcels: Parcels | None
+    overlays: tuple[Overlay, ...]
+    notices: tuple[Notice, ...]
+
+    @property
+    def grid(self) -> Grid:
+        return self.stack.grid
+
+    @property
+    def target_share(self) -> float:
+        return float(self.targets.table["Area (km²)"].sum() / self.stack.km2)
+
+    @property
+    def answer(self) -> str:
+        raise NotImplementedError
+
+    def summary(self) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def success_text(self, top: float) -> str:
+        raise NotImplementedError
+
+    def cell_table(self, cell: int) -> pd.DataFrame:
+        raise NotImplementedError
+
+    def cell_at(self, x: float, y: float) -> int | None:
+        """The scored cell at map coordinates, if there is one."""
+        cells = self.grid.cells_at(self.grid.to_cells(np.array([[x, y]])))
+        return int(cells[0]) if cells[0] >= 0 and self.stack.inside.at(cells)[0] else None
+
+    def noting(self, study: Study, row: int, column: str, text: str) -> Study:
+        """The study with the Name, Status or Note of a row of the target list changed."""
+        if (known := self.target_list.noted.get(row)) is None:
+            x, y = self.targets.table[["X", "Y"]].to_numpy()[row]
+            known = TargetNote(x=x, y=y, crs=self.grid.crs)
+        notes = {(note.x, note.y): note for note in study.targets.notes}
+        notes[known.x, known.y] = notes.get((known.x, known.y), known).edit(**{NOTE_COLUMNS[column]: text})
+        return study.edit_at(
+            "targets.notes", tuple(note for note in notes.values() if note.name or note.status or note.note)
+        )

@@ -8,7 +8,7 @@ from algorithms.errors import FootwallError
 from algorithms.messages import tr
 from desktop_app.environment import prepare_environment
 
-COMMANDS = ("discriminant", "prospectivity", "causal", "query", "demo", "run", "report")
+COMMANDS = ("discriminant", "classify", "prospectivity", "causal", "query", "demo", "run", "report")
 """Each is the function of that name in the module of that name under desktop_app.commands."""
 
 

@@ -1,12 +1,19 @@
 """Stepwise Bayes discriminant analysis (Hu, Chen and Huang 2014), with an accuracy that holds on new data."""
 
 from algorithms.discriminant.analysis import analyse
-from algorithms.discriminant.comparison import compare_criteria, compare_runs, compare_subsets, propose_tree
+from algorithms.discriminant.comparison import (
+    compare_criteria,
+    compare_rules,
+    compare_runs,
+    compare_subsets,
+    propose_tree,
+)
 from algorithms.discriminant.data.gas_ratios import with_preset
 from algorithms.discriminant.examples import EXAMPLES
 from algorithms.discriminant.presentation.frames import prediction_table
 from algorithms.discriminant.presentation.writing import write_results
 from algorithms.discriminant.result import Result
+from algorithms.discriminant.saved_model import Classified, SavedModel, classify, open_model, save_model
 from algorithms.discriminant.study import (
     Classification,
     Cost,
@@ -23,10 +30,12 @@ from algorithms.discriminant.study import (
 __all__ = [
     "EXAMPLES",
     "Classification",
+    "Classified",
     "Cost",
     "Derived",
     "Prior",
     "Result",
+    "SavedModel",
     "Selection",
     "Stage",
     "Staging",
@@ -34,11 +43,15 @@ __all__ = [
     "Validation",
     "Variables",
     "analyse",
+    "classify",
     "compare_criteria",
+    "compare_rules",
     "compare_runs",
     "compare_subsets",
+    "open_model",
     "prediction_table",
     "propose_tree",
+    "save_model",
     "with_preset",
     "write_results",
 ]

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from algorithms.arrays import Indices
+from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.discriminant.data.deriving import derived_table
+from algorithms.discriminant.data.labels import class_labels
 from algorithms.discriminant.data.sample import Sample, sample_of
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.rules.bayes import QuadraticRule
@@ -13,16 +14,20 @@ from algorithms.discriminant.rules.model import Answers, Procedure, StagedRule, 
 from algorithms.discriminant.study import Study
 from algorithms.discriminant.validation.cautions import about_model, about_prediction, about_sample, refuse_other_scales
 from algorithms.discriminant.validation.folds import Folds, cut_folds
-from algorithms.discriminant.validation.held_out import StageRecord, validate_in_detail
+from algorithms.discriminant.validation.held_out import (
+    StageRecord,
+    training_rows,
+    validate_in_detail,
+    with_boundaries_moved,
+)
 from algorithms.discriminant.validation.outcome import Outcome
-from algorithms.discriminant.validation.prediction import Batch, Prediction, predict, with_gaps_filled
+from algorithms.discriminant.validation.prediction import Batch, Prediction, predict
 from algorithms.errors import InputError
 from algorithms.messages import plural, tr
 from algorithms.names import find_name
 from algorithms.notices import note
 from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import Table
 from algorithms.threads import one_blas_thread
 
 
@@ -52,24 +57,21 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     sample = sample_of(study, part(progress, 0, 0.3))
     table = derived_table(study.table, study.variables, progress)
     bare = study.edit(test_table=None, new_table=None, fill_gaps=False, pins=())
-    folds, model, training, left_out, validated, records = _fitted(bare, part(progress, 0.3, 0.9))
+    folds, model, training, left_out, validated, records, elsewhere = _fitted(bare, part(progress, 0.3, 0.9))
     notices = [*table.notices, *sample.notices, *about_sample(sample, table), *folds.notices]
     notices += about_model(study, sample, model)
 
-    batches = [(Batch.UNLABELLED, table, np.flatnonzero(table.frame[sample.class_column].isna()))]
+    fitted = FittedModel.of(sample, model, study)
+    batches = [(Batch.UNLABELLED, table, np.flatnonzero(class_labels(table, sample.class_column)[0] < 0))]
     for kind, source in ((Batch.TEST, study.test_table), (Batch.NEW, study.new_table)):
         if source is not None:
             other = derived_table(source, study.variables, progress, training=study.table)
             batches.insert(0, (kind, other, np.arange(len(other))))
-            refuse_other_scales(other, table, sample, model)
+            refuse_other_scales(other, table.units, fitted)
             notices += other.notices
-    predictions = [
-        _predict(study, sample=sample, folds=folds, model=model, batch=batch, progress=part(progress, 0.9, 1))
-        for batch in batches
-        if len(batch[2])
-    ]
+    predictions = [predict(*batch, fitted, part(progress, 0.9, 1)) for batch in batches if len(batch[2])]
     for prediction in predictions:
-        notices += about_prediction(prediction, sample)
+        notices += about_prediction(prediction)
     tested = next((each for each in reversed(predictions) if len(each.scored)), None)
     if study.test_table and not (tested and tested.batch is Batch.TEST):
         text = tr(
@@ -87,7 +89,8 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         training=training,
         leave_one_out=left_out,
         validated=validated,
-        interval=validated.interval(folds.clusters),
+        interval=folds.interval(validated),
+        elsewhere=elsewhere,
         records=records,
         predictions=tuple(predictions),
         tested=tested,
@@ -99,24 +102,28 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
 @one_blas_thread()
 def classify_training_table(result: Result, progress: Progress = silent) -> Prediction:
     """Every row, labelled or not, as a log down the hole needs."""
-    batch = Batch.TRAINING, result.table, np.arange(len(result.table))
-    return _predict(
-        result.study, sample=result.sample, folds=result.folds, model=result.model, batch=batch, progress=progress
-    )
+    return predict(Batch.TRAINING, result.table, np.arange(len(result.table)), result.fitted, progress)
 
 
 def procedure_of(study: Study, sample: Sample) -> Procedure:
     forced = tuple(found for name in study.selection.forced if (found := find_name(name, sample.names)))
-    return Procedure(study.selection.edit(forced=forced), study.classification, study.staging)
+    classification = study.classification
+    if study.classical and classification.rule == "auto":
+        classification = classification.edit(rule="linear")
+    return Procedure(study.selection.edit(forced=forced), classification, study.staging)
 
 
-def fit_whole(sample: Sample, procedure: Procedure, progress: Progress = silent) -> tuple[StagedRule, Outcome, Outcome]:
+def fit_whole(
+    sample: Sample, folds: Folds, procedure: Procedure, progress: Progress = silent
+) -> tuple[StagedRule, Outcome, Outcome]:
     """The model on all the rows, with its training and leave-one-out answers."""
 
     def outcome(answers: Answers) -> Outcome:
         return Outcome(sample.labels, answers.classes, answers.posteriors, sample.rows)
 
-    model = fit(sample.scatter, sample.names, sample.classes, procedure, part(progress, 0, 0.3))
+    model = fit(
+        sample.scatter, sample.names, sample.classes, procedure, part(progress, 0, 0.3), training_rows(sample, folds)
+    )
     for node in model.nodes:
         if isinstance(node.rule, QuadraticRule) and len(node.rule.variables) and node.rule.too_small:
             names = (sample.classes[k] for branch in node.rule.too_small for k in node.branches[branch])
@@ -137,29 +144,11 @@ def fit_whole(sample: Sample, procedure: Procedure, progress: Progress = silent)
 @stage
 def _fitted(
     study: Study, progress: Progress
-) -> tuple[Folds, StagedRule, Outcome, Outcome, Outcome, tuple[StageRecord, ...]]:
+) -> tuple[Folds, StagedRule, Outcome, Outcome, Outcome, tuple[StageRecord, ...], Floats | None]:
     sample = sample_of(study, progress)
     folds = cut_folds(derived_table(study.table, study.variables, progress), sample, study.validation)
     procedure = procedure_of(study, sample)
-    model, training, left_out = fit_whole(sample, procedure, part(progress, 0, 0.25))
-    return (
-        folds,
-        model,
-        training,
-        left_out,
-        *validate_in_detail(sample, folds, procedure, model, part(progress, 0.25, 1)),
-    )
-
-
-def _predict(
-    study: Study,
-    sample: Sample,
-    folds: Folds,
-    model: StagedRule,
-    batch: tuple[Batch, Table, Indices],
-    progress: Progress,
-) -> Prediction:
-    prediction = predict(*batch, FittedModel.of(sample, model), progress)
-    if study.fill_gaps and prediction.unclassified:
-        return with_gaps_filled(prediction, sample, folds, procedure_of(study, sample), progress)
-    return prediction
+    model, training, left_out = fit_whole(sample, folds, procedure, part(progress, 0, 0.25))
+    validated, records = validate_in_detail(sample, folds, procedure, model, part(progress, 0.25, 0.9))
+    elsewhere = with_boundaries_moved(sample, folds, procedure, model, part(progress, 0.9, 1)) if folds.once else None
+    return folds, model, training, left_out, validated, records, elsewhere

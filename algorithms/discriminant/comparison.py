@@ -7,25 +7,35 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.discriminant.analysis import analyse, fit_whole, procedure_of
-from algorithms.discriminant.data.sample import sample_of
+from algorithms.discriminant.data.deriving import derived_table
+from algorithms.discriminant.data.rows import rows_by_code, thinned
+from algorithms.discriminant.data.sample import Sample, sample_of
 from algorithms.discriminant.data.screening import passes_screen
 from algorithms.discriminant.result import Result
+from algorithms.discriminant.rules.costs import prior_weights
 from algorithms.discriminant.rules.fitted import FittedModel
 from algorithms.discriminant.rules.model import Procedure
 from algorithms.discriminant.rules.tree import proposed
 from algorithms.discriminant.selection.best_subset import best_subsets
 from algorithms.discriminant.selection.stepwise import select
-from algorithms.discriminant.study import CRITERIA, Selection, Stage, Study
+from algorithms.discriminant.study import CRITERIA, RULE_NAMES, Selection, Stage, Study, Validation, Variables
+from algorithms.discriminant.validation.folds import cut_folds
 from algorithms.discriminant.validation.held_out import validate
 from algorithms.discriminant.validation.outcome import Outcome
 from algorithms.discriminant.validation.prediction import Batch, predict
 from algorithms.errors import InputError
 from algorithms.messages import heading, tr
 from algorithms.progress import Progress, part, silent
+from algorithms.tables import TableSource
 from algorithms.threads import one_blas_thread
 
+MOST_TREES = 100
+FEWEST_TREES = 30
+TREES_IN_ALL = 600
+FOREST_ROWS = 4_000
 _SCORES = [
     heading("Variables"),
     heading("Training"),
@@ -33,6 +43,8 @@ _SCORES = [
     heading("Validated"),
     heading("From"),
     heading("To"),
+    heading("Balanced"),
+    heading("Log loss"),
     heading("Test"),
     heading("Mean cost"),
 ]
@@ -104,7 +116,7 @@ def compare_runs(study: Study, progress: Progress = silent) -> pd.DataFrame:
                 _row(
                     pin.name,
                     result=run,
-                    names=run.selected,
+                    names=run.used,
                     training=run.training,
                     left_out=run.leave_one_out,
                     validated=run.validated,
@@ -187,6 +199,84 @@ def compare_subsets(study: Study, progress: Progress = silent) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=headings)
 
 
+@stage
+@one_blas_thread()
+def compare_rules(study: Study, progress: Progress = silent) -> pd.DataFrame:
+    """Each rule, and last a random forest, on the same rows and folds: what an explainable rule costs.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    progress : Progress, optional
+        Called with the share done and a phrase. It may raise `Cancelled`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Validated accuracy, balanced accuracy and log loss by rule.
+    """
+    result = analyse(study, part(progress, 0, 0.1))
+    own = procedure_of(study, result.sample)
+    procedures = [replace(own, classification=own.classification.edit(rule=rule)) for rule in RULE_NAMES]
+    outcomes = validate(result.sample, result.folds, procedures, part(progress, 0.1, 0.5))
+    trees = min(MOST_TREES, max(FEWEST_TREES, TREES_IN_ALL // result.folds.count))
+    outcomes.append(forest_outcome(result, trees, FOREST_ROWS, part(progress, 0.5, 1)))
+    rows = [
+        (title, outcome.accuracy, *result.folds.interval(outcome), outcome.balanced_accuracy, outcome.log_loss)
+        for title, outcome in zip(
+            [*map(str, RULE_NAMES.values()), tr("Forest of {trees} trees", trees=trees)], outcomes, strict=True
+        )
+    ]
+    return pd.DataFrame(
+        rows,
+        columns=[
+            heading("Rule"),
+            heading("Validated"),
+            heading("From"),
+            heading("To"),
+            heading("Balanced"),
+            heading("Log loss"),
+        ],
+    )
+
+
+def forest_outcome(result: Result, trees: int, most_rows: int, progress: Progress = silent) -> Outcome:
+    """The held-out answers of scikit-learn's forest. Unlike the Bayes rules, it can learn from where the gaps are."""
+    sample, weights = result.sample, prior_weights(result.study.classification, result.sample.classes)
+    votes = _forest_votes(
+        sample, result.study.validation, result.study.table, result.study.variables, (trees, most_rows), progress
+    )
+    posteriors = votes * (1 if weights is None else weights / sample.scatter.counts)
+    posteriors /= posteriors.sum(axis=1, keepdims=True)
+    costs = result.model.costs
+    answers = posteriors.argmax(axis=1) if costs is None else (posteriors @ costs).argmin(axis=1)
+    return Outcome(sample.labels, answers, posteriors, sample.rows)
+
+
+@stage
+def _forest_votes(
+    sample: Sample,
+    validation: Validation,
+    source: TableSource,
+    variables: Variables,
+    size: tuple[int, int],
+    progress: Progress,
+) -> Floats:
+    """Remembered apart from the selection and the rule, which make no difference to a forest."""
+    from sklearn.ensemble import RandomForestClassifier
+
+    (trees, most_rows), folds = size, cut_folds(derived_table(source, variables), sample, validation)
+    values, votes = sample.unbent.clip(-1e38, 1e38), np.zeros((len(sample.labels), len(sample.classes)))
+    for fold, rows in enumerate(rows_by_code(folds.of_row, folds.count)):
+        if len(rows):
+            progress(fold / folds.count, tr("Growing a random forest"))
+            kept = thinned(np.flatnonzero(folds.of_row != fold), most_rows)
+            forest = RandomForestClassifier(trees, random_state=0).fit(values[kept], sample.labels[kept])
+            votes[np.ix_(rows, forest.classes_)] = forest.predict_proba(values[rows])
+    return votes
+
+
 def _stepwise(selection: Selection) -> Selection:
     return selection.edit(last_step=None, subset_size=None)
 
@@ -204,8 +294,8 @@ def _scored(result: Result, procedures: Mapping[str, Procedure], progress: Progr
         done = 0.7 + 0.3 * len(rows) / len(procedures)
         report = part(progress, done, done)
         try:
-            model, training, left_out = fit_whole(sample, procedure, report)
-            fitted = FittedModel.of(sample, model)
+            model, training, left_out = fit_whole(sample, result.folds, procedure, report)
+            fitted = FittedModel.of(sample, model, result.study)
             test = predict(Batch.TEST, tested.table, tested.rows, fitted, report).outcome() if tested else None
         except InputError as error:
             rows.append({heading("Run"): title, heading("Uses"): str(error)})
@@ -234,7 +324,9 @@ def _row(
         training.accuracy,
         left_out.accuracy,
         validated.accuracy,
-        *validated.interval(result.folds.clusters),
+        *result.folds.interval(validated),
+        validated.balanced_accuracy,
+        validated.log_loss,
         test.accuracy if test else np.nan,
         np.nan if costs is None else validated.mean_cost(costs),
     )

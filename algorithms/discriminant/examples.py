@@ -8,7 +8,7 @@ from algorithms.tables import TableSource, load_table
 
 def llobregat() -> Study:
     table = TableSource.of(resources.EXAMPLES / "llobregat" / "llobregat_water.csv")
-    return Study(table=table, class_column="River", variables=Variables(transform="log"))
+    return Study(table=table, class_column="River")
 
 
 def synthetic_gas() -> Study:

@@ -8,8 +8,15 @@ from algorithms.discriminant.data.overview import TABLES, Overview, overview_of
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.data.screening import HIGH_CORRELATION, correlated_pairs
 from algorithms.discriminant.presentation import frames
-from algorithms.discriminant.presentation.equations import equations, function_table, spreadsheet
+from algorithms.discriminant.presentation.equations import (
+    about_unselected,
+    equations,
+    function_table,
+    spreadsheet,
+    use_sentence,
+)
 from algorithms.discriminant.presentation.frames import (
+    answer_table,
     box_sentence,
     canonical_tables,
     choice_table,
@@ -39,8 +46,9 @@ from algorithms.discriminant.rules.tree import (
     stages_of,
     stopped_at,
 )
+from algorithms.discriminant.saved_model import matched_columns, refusal_to_save
 from algorithms.discriminant.selection.best_subset import MOST_CANDIDATES
-from algorithms.discriminant.study import CRITERIA, TRANSFORMS, Pin
+from algorithms.discriminant.study import CRITERIA, RULE_NAMES, TRANSFORMS, Pin
 from algorithms.discriminant.validation.cautions import prediction_cautions
 from algorithms.discriminant.validation.held_out import StageRecord
 from algorithms.discriminant.validation.outcome import Outcome
@@ -52,6 +60,7 @@ __all__ = [
     "HIGH_CORRELATION",
     "MOST_CANDIDATES",
     "PRESETS",
+    "RULE_NAMES",
     "TABLES",
     "TRANSFORMS",
     "Batch",
@@ -66,6 +75,8 @@ __all__ = [
     "Projection",
     "StageRecord",
     "WellLog",
+    "about_unselected",
+    "answer_table",
     "box_sentence",
     "canonical_tables",
     "choice_table",
@@ -85,6 +96,7 @@ __all__ = [
     "function_table",
     "likeliest_class",
     "match_preset",
+    "matched_columns",
     "merged",
     "moved",
     "outcome_rows",
@@ -93,6 +105,7 @@ __all__ = [
     "prediction_cautions",
     "prepared_like",
     "read_costs",
+    "refusal_to_save",
     "restaged",
     "screening_table",
     "spreadsheet",
@@ -104,6 +117,7 @@ __all__ = [
     "step_table",
     "stopped_at",
     "thinned",
+    "use_sentence",
     "variables_at",
     "well_log",
     "wells_of",

@@ -14,7 +14,8 @@ from algorithms.settings import Settings, setting
 from algorithms.tables import TableSource
 
 Criterion = Literal["wilks", "mahalanobis", "rao", "smallest-f", "unexplained", "none"]
-Transform = Literal["none", "log", "clr", "scale"]
+RuleName = Literal["auto", "linear", "student", "quadratic", "flexible"]
+Transform = Literal["auto", "none", "log", "clr", "scale"]
 
 CRITERIA: dict[Criterion, Message] = {
     "wilks": message("Wilks' lambda"),
@@ -25,10 +26,18 @@ CRITERIA: dict[Criterion, Message] = {
     "none": message("None: use them all"),
 }
 TRANSFORMS: dict[Transform, Message] = {
+    "auto": message("Automatic"),
     "none": message("As measured"),
     "log": message("Logarithm"),
     "clr": message("Centred log-ratio"),
     "scale": message("Scaled"),
+}
+RULE_NAMES: dict[RuleName, Message] = {
+    "auto": message("Linear or Student-t"),
+    "linear": message("Linear"),
+    "student": message("Student-t"),
+    "quadratic": message("Quadratic"),
+    "flexible": message("Flexible"),
 }
 USUAL_F_REMOVE = 2.71
 
@@ -61,9 +70,10 @@ class Variables(Settings):
     off: tuple[str, ...] = setting((), "Switched off", "A column to leave out.")
     derived: tuple[Derived, ...] = setting((), "Derived variables", "Variables worked out by formula.")
     transform: Transform = setting(
-        "none",
+        "auto",
         "Transform all",
-        "Logarithms suit skewed concentrations, and centred log-ratios suit parts of a whole. "
+        "Automatic takes each variable's least skewed form. Logarithms suit skewed concentrations, and centred "
+        "log-ratios suit parts of a whole. "
         "Scaling changes only the size of the coefficients.",
         labels=TRANSFORMS,
     )
@@ -188,11 +198,12 @@ class Cost(Settings):
 class Classification(Settings):
     """The rule, its priors and its costs."""
 
-    rule: Literal["linear", "quadratic"] = setting(
-        "linear",
+    rule: RuleName = setting(
+        "auto",
         "Rule",
-        "The quadratic rule lets each class have its own spread, and needs more samples.",
-        labels={"linear": message("Linear"), "quadratic": message("Quadratic")},
+        "Unless given: linear or Student-t, whichever validates better. The Student-t and quadratic rules let each "
+        "class have its own spread. The flexible rule adds a kernel model, and cannot be written as equations.",
+        labels={**RULE_NAMES},
     )
     priors: Literal["size", "equal", "typed"] = setting(
         "size",
@@ -283,6 +294,12 @@ class Run(Settings):
     class_column: str | None = setting(
         None, "Class", "The column that holds each sample's known class.", labels={None: message("Automatic")}
     )
+    classical: bool = setting(
+        False,
+        "Classical, as SPSS and R",
+        "Values as measured, complete rows only, the linear rule, and every row a sample. A transform or rule that "
+        "you choose still applies.",
+    )
     variables: Variables = Variables()
     selection: Selection = Selection()
     classification: Classification = Classification()
@@ -312,7 +329,7 @@ class Study(Run):
     fill_gaps: bool = setting(
         False,
         "Classify incomplete samples",
-        "Classify a sample that lacks a variable with a model built on the variables that it has.",
+        "Under Classical too, classify a sample that lacks a variable by the variables that it has.",
     )
     pins: tuple[Pin, ...] = setting((), "Pinned runs", "Runs kept for comparison.")
 

@@ -1,5 +1,7 @@
 """`footwall discriminant`."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -14,7 +16,9 @@ from algorithms.discriminant import (
     Study,
     Validation,
     Variables,
+    analyse,
     propose_tree,
+    save_model,
     with_preset,
 )
 from algorithms.discriminant.data.deriving import derived_table, prepared_like
@@ -22,13 +26,14 @@ from algorithms.discriminant.data.gas_ratios import PRESETS
 from algorithms.discriminant.data.sample import sample_of
 from algorithms.discriminant.rules.costs import read_costs
 from algorithms.discriminant.rules.tree import merged
-from algorithms.discriminant.study import CRITERIA, TRANSFORMS
+from algorithms.discriminant.study import CRITERIA, RULE_NAMES, TRANSFORMS
 from algorithms.errors import InputError
 from algorithms.messages import tr
 from algorithms.names import find_name
 from algorithms.phrases import suggestion
+from algorithms.sources import refuse_overwriting
 from algorithms.tables import TableSource, load_table
-from desktop_app.commands.analysis import analysis_command, assignment, flag
+from desktop_app.commands.analysis import _json_or_text, add_flags, analysis_command, assignment, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 
 Texts = list[str] | None
@@ -39,12 +44,12 @@ def _option(metavar: str, words: str) -> Any:
     return typer.Option(None, metavar=metavar, help=words)
 
 
-@analysis_command
 @with_table_flags
-def discriminant(
+def _study(
     read_table: TableReader,
     table: Annotated[Path, typer.Argument(metavar="TABLE", help=tr("The labelled samples."))],
     class_column: str = typer.Option(..., "--class", metavar="COL", help=tr("The column of known classes.")),
+    classical: bool = flag(Study, "classical", "--classical"),
     exclude: Texts = _option("COL", tr("Leave a column out.")),
     include: Texts = _option("COL", tr("Use a column that would start switched off.")),
     force: Texts = _option("COL", tr("Force a variable into the model.")),
@@ -61,7 +66,7 @@ def discriminant(
     tolerance: float = flag(Selection, "tolerance"),
     screen: bool = flag(Selection, "screen", "--screen"),
     best_subset: int | None = flag(Selection, "subset_size", metavar="SIZE"),
-    rule: str = flag(Classification, "rule", metavar="linear|quadratic"),
+    rule: str = flag(Classification, "rule", metavar="|".join(RULE_NAMES)),
     priors: str = flag(Classification, "priors", metavar="equal|size"),
     prior: Texts = _option("CLASS=WEIGHT", tr("Type a prior; give one for each class.")),
     costs: File = _option("TABLE", tr("A cost matrix: true classes down, answers across.")),
@@ -115,6 +120,7 @@ def discriminant(
         new_table=_beside(source, predict),
         test_table=_beside(source, test),
         fill_gaps=fill_gaps,
+        classical=classical,
     )
     if costs:
         study = study.edit_at("classification.costs", read_costs(load_table(TableSource.of(costs)), _classes(study)))
@@ -124,6 +130,33 @@ def discriminant(
             tree = merged(tree, _class_list(text, tree.members))
         study = study.edit_at("staging.tree", tree)
     return study
+
+
+def _saving_the_model(make_study: Callable[..., Study]) -> Callable[..., None]:
+    """The shared analysis command, and then the model of the study that it ran."""
+    make_study.__name__ = "discriminant"
+    run = analysis_command(make_study)
+
+    def command(
+        *,
+        model_file: Annotated[
+            Path | None, typer.Option("--save-model", metavar="FILE", help=tr("Save the model, for footwall classify."))
+        ] = None,
+        **flags: Any,
+    ) -> None:
+        if model_file:
+            own = inspect.signature(make_study).parameters
+            study = make_study(**{name: flags[name] for name in own})
+            for path, text in (assignment(given, "--setting") for given in flags["settings"] or ()):
+                study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+            refuse_overwriting(model_file, [study])
+            save_model(analyse(study), model_file)
+        run(**flags)
+
+    return add_flags(run, command)
+
+
+discriminant = _saving_the_model(_study)
 
 
 def _classes(study: Study) -> tuple[str, ...]:

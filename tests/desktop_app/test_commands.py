@@ -80,7 +80,16 @@ def test_table_flags_prepare_the_table_and_a_saved_project_repeats_it(footwall, 
             "--keep",
             "half < 40",
         ),
-        *("--exclude", "half", "--setting", "selection.f_enter=5", "--save", tmp_path / "a.footwall", "--json"),
+        *(
+            "--classical",
+            "--exclude",
+            "half",
+            "--setting",
+            "selection.f_enter=5",
+            "--save",
+            tmp_path / "a.footwall",
+            "--json",
+        ),
     )
     assert code == 0 and json.loads(output)["rows_used"] == 79
     (tmp_path / "a.csv").unlink()

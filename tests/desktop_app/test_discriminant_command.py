@@ -16,7 +16,7 @@ def iris(tmp_path):
 @pytest.fixture
 def run(footwall, iris):
     def ran(*flags, table=iris):
-        code, output, errors = footwall("discriminant", table, "--class", "species", "--json", *flags)
+        code, output, errors = footwall("discriminant", table, "--class", "species", "--json", "--classical", *flags)
         assert code == 0, errors
         return json.loads(output)
 
@@ -83,3 +83,17 @@ def test_the_report_and_files_and_the_saved_project(qapp, footwall, run, iris, t
     assert (predictions["Predicted"] == predictions["Species"]).sum() == 147
     again = json.loads(footwall("run", tmp_path / "iris.footwall", "--json")[1])
     assert again["discriminant"]["accuracy"] == found["accuracy"]
+
+
+def test_a_saved_model_classifies_as_predict_does(footwall, iris, tmp_path):
+    model, flags = tmp_path / "iris.footwall-model", ("--class", "Species", "--predict", iris, "--json")
+    trained = json.loads(
+        footwall("discriminant", iris, *flags, "--setting", "selection.last_step=2", "--save-model", model)[1]
+    )
+    pd.read_csv(iris).rename(columns={"PL": "Petal"}).to_csv(tmp_path / "new.csv", index=False)
+    code, output, _ = footwall(
+        "classify", model, tmp_path / "new.csv", "--map", "PL=Petal", "--json", "--out", tmp_path / "out"
+    )
+    assert code == 0 and json.loads(output)["predictions"] == trained["predictions"]
+    assert list(pd.read_csv(tmp_path / "out" / "predictions.csv")["Predicted"]) == trained["predictions"][0]["classes"]
+    assert footwall("classify", iris, iris)[0] == 2

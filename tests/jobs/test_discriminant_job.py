@@ -55,11 +55,9 @@ def test_force_with_its_penalties_and_an_interval_that_lacks_most_curves(user, d
     assert list(bench.result.model.costs[0]) == [0, 3.5, 2, 3.5]
 
     user.view("new samples")
-    assert "of 3,010 samples could not be classified" in bench.samples.cautions.text()
-    user.click("classify them with the variables they have")
+    assert any("classified by the other variables" in notice.text for notice in bench.result.notices)
     user.click("export with classes")
     user.give_files(tmp_path / "interval.csv")
     written = pd.read_csv(tmp_path / "interval.csv")
     assert len(written) == 3010 and written["Predicted"][written["GR"].notna()].notna().all()
-    assert written["Model's accuracy"].dropna().between(0.3, 1).all()
     assert user.save_and_reopen(tmp_path / "force.footwall") == user.findings()

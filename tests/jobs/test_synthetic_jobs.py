@@ -34,6 +34,7 @@ def test_from_gas_and_tops_to_a_pdf(user, tmp_path):
     user.give_files(tmp_path / "tops.csv")
     user.accept_import()
     user.click("go ahead")
+    user.click("classical")
     assert set(bench.result.selected) == set(GASES) and bench.result.folds.by == "depth"
     assert bench.result.training.accuracy == LinearDiscriminantAnalysis().fit(log[GASES], zones).score(
         log[GASES], zones
@@ -51,6 +52,7 @@ def test_costs_and_an_unlabelled_interval_that_lacks_a_curve(user, tmp_path):
     costs = np.array([[0, 1, 1], [6, 0, 6], [1, 1, 0]])
     pd.DataFrame(costs, pd.Index(list("ABC"), name="True class"), list("ABC")).to_csv(tmp_path / "costs.csv")
     user.open_data("discriminant", tmp_path / "well.csv")
+    user.click("classical")
     user.drop_down("costs", "load a cost table")
     user.give_files(tmp_path / "costs.csv")
     user.accept_import()

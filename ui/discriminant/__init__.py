@@ -1,8 +1,10 @@
 """The discriminant workbench."""
 
+from algorithms.io import TABLE_ENDINGS
 from algorithms.messages import message
 from ui.shell.introduction import Example, Introduction
-from ui.work.files import TABLE_FILES
+
+MODEL_ENDING = ".footwall-model"
 
 INTRODUCTION = Introduction(
     title=message("Discriminant"),
@@ -11,7 +13,9 @@ INTRODUCTION = Introduction(
         "Bring a table with a row for each sample and a column of known classes. Footwall picks the variables step by "
         "step, gives a rule that you can write down, and says how often it is right on samples that it has not seen."
     ),
-    file_filter=TABLE_FILES,
+    file_filter=message(
+        "Tables and saved models (*{endings});;All files (*)", endings=" *".join((*TABLE_ENDINGS, MODEL_ENDING))
+    ),
     examples=(
         Example(
             "llobregat",

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import pandas as pd
 from PySide6.QtCore import Qt
 
-from algorithms.discriminant import Result, compare_criteria, compare_runs, compare_subsets
+from algorithms.discriminant import Result, compare_criteria, compare_rules, compare_runs, compare_subsets
 from algorithms.discriminant.frontend import (
     CRITERIA,
+    RULE_NAMES,
     FittedStage,
     Prediction,
     StageRecord,
@@ -16,6 +16,7 @@ from algorithms.discriminant.frontend import (
     frames,
     function_table,
     step_table,
+    use_sentence,
     variables_at,
     well_log,
     wells_of,
@@ -28,7 +29,7 @@ from ui.discriminant.figures.step_curve import StepCurve
 from ui.discriminant.figures.styles import STYLES, sample_styles
 from ui.discriminant.figures.well_strip import show_well
 from ui.discriminant.views.compare_view import COMPARISON_STYLES
-from ui.discriminant.views.rule_view import detail_styles, use_sentence
+from ui.discriminant.views.rule_view import detail_styles
 from ui.discriminant.views.screen_view import SPREAD_COLUMN, ScreeningTable, pairs_sentence, show_correlation
 from ui.plots.heat_map import HeatMap
 from ui.plots.log_strip import LogStrip
@@ -64,9 +65,10 @@ def _accuracy(result: Result) -> Iterator[Block]:
     sample, costs = result.sample, result.model.costs
     yield tr(
         "The model uses {selected}, and was fitted to {samples} in {classes}. Expect the validated figure, "
-        "{accuracy}: in each of {count} folds the variables were selected afresh. Training ({training}) and "
+        "{accuracy}: in each of {count} folds the variables, transforms and rule were chosen afresh. Training "
+        "({training}) and "
         "leave-one-out ({left_out}) keep variables that were chosen on the samples being scored.",
-        selected=str(listed(result.selected, 30)) or tr("no variable"),
+        selected=str(listed(map(sample.encoding.label, result.model.variables), 30)) or tr("no variable"),
         samples=plural("{count} sample", "{count:,} samples", len(sample.rows)),
         classes=plural("{count} class", "{count:,} classes", len(sample.classes)),
         accuracy=percent(result.validated.accuracy, 1),
@@ -132,22 +134,12 @@ def _stage(result: Result, node: FittedStage, record: StageRecord) -> Iterator[B
 
 def _samples(result: Result, prediction: Prediction) -> Iterator[Block]:
     classes = result.sample.classes
-    counts = np.bincount(prediction.classes[prediction.classes >= 0], minlength=len(classes))
-    found = listed((f"{count:,} {name}" for name, count in zip(classes, counts, strict=True) if count), 20)
-    yield str(
-        plural(
-            "Of {count} sample in '{name}': {found}.",
-            "Of {count:,} samples in '{name}': {found}.",
-            len(prediction.rows),
-            name=prediction.table.name,
-            found=str(found) or tr("none classified"),
-        )
-    )
+    yield prediction.tally
     yield from _logs(result, prediction)
     frame = frames.prediction_table(result, prediction, answers_first=True)
     placing = frames.placing_columns(prediction.table)
     answers = frame.columns[: frame.shape[1] - len(prediction.table.columns) + len(placing)]
-    kept = [name for name in answers if not name.startswith(("P(", "Model's variables", "Lacks"))]
+    kept = [name for name in answers if not name.startswith(("P(", "Lacks"))]
     caption = (
         tr("The answers")
         if len(frame) <= SAMPLES_LISTED
@@ -206,6 +198,7 @@ def _comparisons(result: Result) -> Iterator[Block]:
     )
     for caption, compare in (
         (tr("The steps of the method, and pinned runs"), compare_runs),
+        (tr("The rules, and a random forest on the same folds"), compare_rules),
         (tr("The five criteria"), compare_criteria),
         (tr("The exact best subset of each size"), compare_subsets),
     ):
@@ -219,14 +212,21 @@ def _method(result: Result) -> tuple[str, ...]:
     return (
         tr(
             "Variables enter and leave one at a time by their partial F, ranked by the chosen criterion, as in SPSS's "
-            "DISCRIMINANT. Samples are then classified by the {rule} Bayes rule for normal classes. The sequence of "
-            "deriving, screening, selecting and staging follows Hu, Chen and Huang (2014).",
-            rule=result.study.classification.rule,
+            "DISCRIMINANT. Samples are then classified by a Bayes rule: {rule}. The sequence of deriving, screening, "
+            "selecting and staging follows Hu, Chen and Huang (2014).",
+            rule=listed(dict.fromkeys(RULE_NAMES[node.rule_name] for node in result.model.nodes)),
+        ),
+        tr("Only complete rows are used, as in SPSS and R.")
+        if result.study.classical
+        else tr(
+            "An automatic transform is the least skewed of x and asinh(x/c). Gaps are allowed for by EM, and a sample "
+            "is classified by the values that it has. The rule is chosen, and its posteriors calibrated, in inner "
+            "folds."
         ),
         tr(
             "The validated accuracy is that of {samples}. Screening, selection and fitting are repeated in each fold. "
             "Its interval is Wilson's, widened where samples of one well or block err together. Typicality is the "
-            "share of a class's samples that would lie farther from its mean, by Hotelling's T².",
+            "share of a class's samples that would lie farther from its mean.",
             samples=result.folds.samples,
         ),
         tr(

@@ -12,11 +12,13 @@ from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import explanation_of
 from algorithms.tables import TableSource
+from ui.discriminant import MODEL_ENDING
 from ui.discriminant.sidebar.derived_list import DerivedList
 from ui.discriminant.sidebar.priors_and_costs import PriorsAndCosts
 from ui.discriminant.sidebar.variable_list import VariableList
 from ui.discriminant.views.accuracy_view import AccuracyView
 from ui.discriminant.views.compare_view import CompareView
+from ui.discriminant.views.model_dialog import open_saved_model
 from ui.discriminant.views.rule_view import RuleView
 from ui.discriminant.views.samples_view import SamplesView
 from ui.discriminant.views.screen_view import ScreenView
@@ -57,7 +59,10 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.samples.paste_requested.connect(partial(self._paste_table, "new_table"))
 
     def open_files(self, paths: Sequence[Path]) -> None:
-        import_table(self, paths, self.open_table)
+        if paths[0].suffix.lower() == MODEL_ENDING:
+            open_saved_model(self, paths[0])
+        else:
+            import_table(self, paths, self.open_table)
 
     def open_table(self, source: TableSource) -> None:
         self.load(tr("Open {name}", name=source.name), lambda progress: first_study(source, progress))
@@ -84,6 +89,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self._selection.show_row("last_step", selection.last_step is not None and not study.staging.tree)
         self._selection.show_row("subset_size", selection.subset_size is not None)
         self._selection.hint("f_remove", f"{selection.removal_f:.4g}")
+        self._gaps.setVisible(study.classical)
         self._routing.setVisible(study.staging.tree is not None)
         self._validation.show_row("column", study.validation.by != "random")
 
@@ -109,6 +115,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         if self._awaiting_labels:
             self._awaiting_labels = False
             self.reveal(self.trace)
+        self.candidates.show_result(result)
         self._validation.hint("folds", str(result.folds.count))
         if result.study.validation.column is None:
             self._validation.show_automatic("column", result.folds.column or tr("none"))
@@ -123,13 +130,14 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.table.edited.connect(partial(self._set_table, "table"))
         self.priors_and_costs = PriorsAndCosts()
         self.slots = {field: self._slot(field) for field in ("new_table", "test_table")}
-        self._class = self.add_form("", Study, ["class_column"], choices=["class_column"])
+        self._class = self.add_form("", Study, ["class_column", "classical"], choices=["class_column"])
         self._transform = self.add_form("variables", Variables, ["transform", "factor"])
         self._gas = self.add_form("variables", Variables, ["gas_floor", "background_rows"])
         usual = ["criterion", "f_enter", "f_remove", "p_enter", "p_remove", "minimum_gain", "last_step", "subset_size"]
         self._selection = self.add_form("selection", Selection, usual)
         self._routing = self.add_form("staging", Staging, ["routing"])
         self._validation = self.add_form("validation", Validation, Validation.model_fields, choices=["column"])
+        self._gaps = self.add_form("", Study, ["fill_gaps"])
         rule = self.add_form("classification", Classification, ["rule", "priors"])
         self.add_section(tr("Data"), self.table, self._class)
         self.add_section(tr("Variables"), self.candidates, self._transform, self.derived, self._gas)
@@ -138,7 +146,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.add_section(tr("More on selection"), rare, folded=True)
         self.add_section(tr("Classification"), rule, self.priors_and_costs, self._routing)
         self.add_section(tr("Validation"), self._validation, folded=True)
-        self.add_section(tr("Other samples"), *self.slots.values(), self.add_form("", Study, ["fill_gaps"]))
+        self.add_section(tr("Other samples"), *self.slots.values(), self._gaps)
 
     def _slot(self, field: str) -> InputSlot:
         tip = explanation_of(Study.model_fields[field])

@@ -12,7 +12,7 @@ from PySide6.QtGui import QColor, QPainter
 from algorithms.arrays import Floats, Indices
 from algorithms.messages import tr
 from algorithms.phrases import figure
-from ui.plots.legend import PlotLegend, class_entries
+from ui.plots.legend import Entry, PlotLegend, class_entries
 from ui.plots.plot import Plot
 from ui.widgets.theme import class_colour, colours
 
@@ -75,19 +75,31 @@ class LogStrip(Plot):
         curves: Sequence[CurveTrack],
         classes: Sequence[ClassTrack],
         class_names: Sequence[str],
+        other: str = "",
     ) -> None:
+        """`other` names the code after the last class, which is drawn in grey."""
         self.clear()
         self._headings.tracks, shades, left = (), colours(), 0.0
         for curve in curves:
             left = self._track(left, 1, curve.name, *self._draw_curve(curve, left, depths))
         top, bottom, nearest = _bands(depths)
-        palette = np.array([*(class_colour(k).getRgb() for k in range(len(class_names))), (0, 0, 0, 0)], np.uint8)
+        palette = np.array(
+            [
+                *(class_colour(k).getRgb() for k in range(len(class_names))),
+                QColor(shades.border).getRgb(),
+                (0, 0, 0, 0),
+            ],
+            np.uint8,
+        )
         for track in classes:
             pixels: NDArray[np.uint8] = palette[np.where(nearest[:, None] < 0, -1, track.codes[nearest])]
             rect = QRectF(left + MARGIN / 2, top, track.width - MARGIN, bottom - top)
             self.addItem(pg.ImageItem(pixels, levels=(0, 255), rect=rect))
             left = self._track(left, track.width, track.name, *track.scale)
-        self._legend.show_entries(class_entries(class_names, range(len(class_names))))
+        self._legend.show_entries(
+            class_entries(class_names, range(len(class_names)))
+            + ([Entry(other, QColor(shades.border))] if other else [])
+        )
         self.label_axes("", depth_label)
         self.plotItem.hideAxis("bottom")
         self._cursor.setPen(shades.highlight)

@@ -8,17 +8,17 @@ import pandas as pd
 
 from algorithms.arrays import Indices
 from algorithms.cache import stage
-from algorithms.discriminant.data.deriving import derived_table
+from algorithms.discriminant.data.deriving import derived_table, inputs_of
+from algorithms.discriminant.data.labels import class_labels
 from algorithms.discriminant.data.rows import thinned
-from algorithms.discriminant.study import Derived, Study, Transform, Variables
+from algorithms.discriminant.study import Study, Transform, Variables
 from algorithms.errors import UnfinishedError
 from algorithms.messages import Message, message, tr
 from algorithms.names import find_name, words_of
 from algorithms.progress import Progress, silent
-from algorithms.tables import Role, Table, TableSource, load_table
+from algorithms.tables import Join, Role, Table, TableSource, load_table
 from algorithms.tables.profiles import Profile, profile_column
 from algorithms.tables.roles import FEW_VALUES
-from algorithms.tables.steps.formula_syntax import columns_in
 
 MOST_CLASSES = 100
 DESCRIBES_CLASS = message("describes the class")
@@ -98,6 +98,7 @@ def candidates_of(study: Study, progress: Progress = silent) -> tuple[Candidate,
     found = []
     for profile, reason in judged:
         name = profile.name
+        transform = transforms.get(name, variables.transform)
         reason = reason or (message("sets the folds") if name == folds_column else None)
         used = profile.numeric and name not in off and (name in on or not reason)
         found.append(
@@ -106,7 +107,7 @@ def candidates_of(study: Study, progress: Progress = silent) -> tuple[Candidate,
                 reason=reason,
                 numeric=profile.numeric,
                 used=used,
-                transform=transforms.get(name, variables.transform),
+                transform="none" if study.classical and transform == "auto" else transform,
                 profile=profile,
             )
         )
@@ -119,12 +120,13 @@ def _judged(
 ) -> list[tuple[Profile, Message | None]]:
     """Judged on the labelled rows, since a curve may be logged only where there are labels."""
     table = derived_table(source, variables, progress)
-    labels, classes = table.labels(class_column)
+    labels, classes = class_labels(table, class_column)
     labelled = np.flatnonzero(labels >= 0)
     derived = {each.name for each in variables.derived}
-    tainted = {class_column}
+    arrivals = _came_with(source, class_column)
+    tainted = {class_column, *arrivals}
     for each in variables.derived:
-        if tainted & set(_reads(each, table)):
+        if tainted & set(inputs_of(each, table)):
             tainted.add(each.name)
     same = len(labelled) == len(table) and not derived
     judged: list[tuple[Profile, Message | None]] = []
@@ -132,7 +134,9 @@ def _judged(
         if (name := profile.name) == class_column:
             continue
         reason: Message | None = None
-        if name in tainted:
+        if name in arrivals:
+            reason = message("came with the class")
+        elif name in tainted:
             reason = DESCRIBES_CLASS
         elif not profile.informative or profile.role is not Role.MEASUREMENT:
             is_text = profile.informative and profile.role is Role.CATEGORY and not profile.numeric
@@ -143,10 +147,16 @@ def _judged(
     return judged
 
 
-def _reads(derived: Derived, table: Table) -> list[str]:
-    """Read against the columns before it, since a variable may be named by its own formula."""
-    before = table.frame.iloc[:0, : table.columns.index(derived.name)]
-    return columns_in(derived.formula, replace(table, frame=before))
+def _came_with(source: TableSource, class_column: str) -> set[str]:
+    """The columns joined together with the class, such as a test's flow rates. A new sample will not have them."""
+    for at, step in enumerate(source.steps):
+        if isinstance(step, Join):
+            before, after = (load_table(source.edit(steps=source.steps[:end])) for end in (at, at + 1))
+            added = set(after.columns) - set(before.columns)
+            # With no measurement elsewhere, the joined table is the data itself.
+            if class_column in added and set(load_table(source).with_role(Role.MEASUREMENT)) - added:
+                return added
+    return set()
 
 
 def _describes(table: Table, name: str, class_column: str, labels: Indices, profile: Profile) -> bool:

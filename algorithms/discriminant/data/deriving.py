@@ -1,7 +1,8 @@
 """Adding the derived variables to a table."""
 
+from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,7 @@ from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
 from algorithms.tables import DeclareMissing, Derive, Role, Table, TableSource, load_table
 from algorithms.tables.steps.formula import evaluate
-from algorithms.tables.steps.formula_syntax import column_name, parse
+from algorithms.tables.steps.formula_syntax import column_name, columns_in, parse
 
 
 def derived_table(
@@ -36,7 +37,11 @@ def derived_table(
 def _derived_table(
     source: TableSource, variables: Variables, training: TableSource | None, progress: Progress
 ) -> Table:
-    table, new = load_table(source, progress, like=training), training is not None
+    table = load_table(source, progress, like=training)
+    return with_derived(table, variables, new=training is not None, progress=progress)
+
+
+def with_derived(table: Table, variables: Variables, *, new: bool, progress: Progress = silent) -> Table:
     notices, floored, quiet = list(table.notices), [], np.zeros(len(table), dtype=bool)
     for done, derived in enumerate(variables.derived):
         progress(done / len(variables.derived), tr("Deriving {name}", name=derived.name))
@@ -159,3 +164,38 @@ def prepared_like(training: TableSource, source: TableSource, progress: Progress
                 load_table(source.then(step), progress)
                 source = source.then(step)
     return source
+
+
+@dataclass(frozen=True)
+class Ingredients:
+    """What some variables are made from, in the order of the work."""
+
+    units: dict[str, str]
+    """Of each column that is read from the file."""
+    formulas: tuple[Derive, ...]
+    derived: tuple[Derived, ...]
+
+
+def ingredients(source: TableSource, variables: Variables, names: Sequence[str]) -> Ingredients:
+    table, wanted = derived_table(source, variables), dict.fromkeys(names)
+    derived: list[Derived] = []
+    for each in reversed(variables.derived):
+        if each.name in wanted:
+            del wanted[each.name]
+            wanted |= dict.fromkeys([*inputs_of(each, table), *filter(None, [each.gas and table.find(each.gas)])])
+            derived.insert(0, each)
+    units = {name: table.units.get(name, "") for name in wanted}
+    formulas: list[Derive] = []
+    for at, step in reversed(list(enumerate(source.steps))):
+        if isinstance(step, Derive) and step.name.strip() in units:
+            before = load_table(source.edit(steps=source.steps[:at]))
+            del units[step.name.strip()]
+            units |= {name: before.units.get(name, "") for name in columns_in(step.formula, before)}
+            formulas.insert(0, step)
+    return Ingredients(units, tuple(formulas), tuple(derived))
+
+
+def inputs_of(derived: Derived, table: Table) -> list[str]:
+    """Read against the columns before it, since a variable may be named by its own formula."""
+    before = table.frame.iloc[:0, : table.columns.index(derived.name)]
+    return columns_in(derived.formula, replace(table, frame=before))

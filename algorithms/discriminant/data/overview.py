@@ -11,6 +11,7 @@ from algorithms.discriminant.data.candidates import (
     class_column_of,
 )
 from algorithms.discriminant.data.deriving import derived_table
+from algorithms.discriminant.data.labels import class_labels
 from algorithms.discriminant.study import Study
 from algorithms.errors import InputError
 from algorithms.messages import message
@@ -59,7 +60,7 @@ def overview_of(study: Study, progress: Progress = silent) -> Overview:
             classes=(),
             candidates=(),
         )
-    classes = derived.labels(class_column)[1][:MOST_CLASSES]
+    classes = class_labels(derived, class_column)[1][:MOST_CLASSES]
     return Overview(
         study=study,
         tables=tables,

@@ -24,6 +24,8 @@ class Scatter:
     """(g, p)"""
     by_class: Floats
     """(g, p, p): the sums of squares and products about each class's mean."""
+    measured: Floats | None = None
+    """(g, p): how many values each class really has. None when there are no gaps."""
 
     @cached_property
     def within(self) -> Floats:
@@ -72,7 +74,10 @@ class Scatter:
             counts.append(group.counts.sum())
             means.append(group.centre)
             matrices.append(group.within + group.offsets.T * group.counts @ group.offsets)
-        return Scatter(np.array(counts), np.array(means), np.array(matrices))
+        measured = self.measured
+        if measured is not None:
+            measured = np.array([measured[list(branch)].sum(axis=0) for branch in branches])
+        return Scatter(np.array(counts), np.array(means), np.array(matrices), measured)
 
     def without(self, values: Floats, labels: Indices, held_out: Indices, progress: Progress = silent) -> "Scatter":
         """The scatter of the other rows, by subtracting that of the held-out ones."""

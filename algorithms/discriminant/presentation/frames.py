@@ -114,7 +114,7 @@ def distance_table(result: Result, node: FittedStage) -> pd.DataFrame:
 
 
 def canonical_tables(result: Result, node: FittedStage) -> dict[str, pd.DataFrame]:
-    found, encoding = canonical_functions(node.rule.scatter, node.rule.variables), result.sample.encoding
+    found, encoding = canonical_functions(node.rule.scatter, node.selected), result.sample.encoding
     functions = [tr("Function {number}", number=number) for number in range(1, len(found.eigenvalues) + 1)]
     used, every = list(map(encoding.label, found.variables)), list(map(encoding.label, range(len(encoding.names))))
     summary = found.eigenvalues, found.shares, found.shares.cumsum(), found.correlations, *found.tests()
@@ -148,7 +148,7 @@ def canonical_tables(result: Result, node: FittedStage) -> dict[str, pd.DataFram
 def box_sentence(node: FittedStage) -> str:
     if not len(node.rule.variables):
         return ""
-    if (box := box_m(node.rule)) is None:
+    if (box := box_m(node.rule_at(node.adopted))) is None:
         return tr(
             "Box's M cannot be worked out: each class needs more samples than there are variables, and spread in each."
         )
@@ -156,8 +156,8 @@ def box_sentence(node: FittedStage) -> str:
     chance = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
     advice = (
         tr(
-            "The classes differ in spread, as in most large tables. Try the quadratic rule, and keep it if the "
-            "validated accuracy rises."
+            "The classes differ in spread, as in most large tables. Compare shows whether a rule that allows for "
+            "that does better."
         )
         if test.p < SIGNIFICANCE
         else tr("Nothing shows that the classes differ in spread, which suits the linear rule.")
@@ -202,9 +202,13 @@ def prediction_table(result: Result, prediction: Prediction, answers_first: bool
     pandas.DataFrame
         A row for each sample.
     """
-    classes, names = result.sample.classes, result.sample.names
+    return answer_table(prediction, answers_first)
+
+
+def answer_table(prediction: Prediction, answers_first: bool = False) -> pd.DataFrame:
+    classes, names = prediction.model.classes, prediction.model.names
     added: dict[str, Any] = {
-        heading("Predicted"): _named(prediction.classes, classes),
+        heading("Predicted"): _named(prediction.answers, prediction.answer_names),
         heading("Posterior"): prediction.posteriors[np.arange(len(prediction.rows)), prediction.classes],
         heading("Typicality"): prediction.typicality,
         heading("Unlike every class"): _named(np.where(prediction.unlike, 0, -1), [tr("yes")]),
@@ -213,12 +217,8 @@ def prediction_table(result: Result, prediction: Prediction, answers_first: bool
     added |= {f"P({name})": column for name, column in zip(classes, prediction.posteriors.T, strict=True)}
     if prediction.lacking.any():
         added[heading("Lacks")] = _flagged(prediction.lacking, names)
-    if prediction.reduced_models:
-        models = [(", ".join(each.variables), each.accuracy) for each in prediction.reduced_models]
-        models += [("", np.nan), (", ".join(result.selected), result.validated.accuracy)]
-        which = np.where(prediction.classes < 0, -2, prediction.reduced_model_of)
-        added[heading("Model's accuracy")] = np.array([accuracy for _, accuracy in models])[which]
-        added[heading("Model's variables")] = np.array([variables for variables, _ in models], dtype=object)[which]
+    if np.any(prediction.answers != prediction.classes):
+        added[heading("Nearest class")] = _named(prediction.classes, classes)
     return _beside(added, prediction.table, prediction.rows, answers_first)
 
 

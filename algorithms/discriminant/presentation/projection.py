@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from algorithms.arrays import Floats, Indices
+from algorithms.discriminant.data.gaps import Gaps, inverse
 from algorithms.discriminant.data.rows import rows_by_code, thinned
 from algorithms.discriminant.data.sample import Sample
 from algorithms.discriminant.rules.canonical import Canonical, canonical_functions
@@ -28,8 +29,20 @@ class Plane:
         """(n, 2). A sample's place across its lane follows from its row, so that it stays put from step to step."""
         strewn = np.column_stack([rows * 0.754877666 % 1, rows * 0.569840291 % 1]) * 2 - 1
         points: Floats = strewn * LANE + np.outer(branches, [0, 1])
-        points[:, : self.dimensions] = self.functions.scores(values)[:, :2]
+        points[:, : self.dimensions] = self.functions.scores(self._completed(values))[:, :2]
         return points
+
+    def _completed(self, values: Floats) -> Floats:
+        """A gap is drawn at what the sample's other values suggest, whatever its class."""
+        scatter, variables = self.functions.scatter, self.functions.variables
+        deviations = (values[:, variables] - scatter.centre[variables]) / scatter.spread[variables]
+        if not np.isnan(deviations).any():
+            return values
+        offsets = scatter.offsets[:, variables] / scatter.spread[variables]
+        total = scatter.correlation[np.ix_(variables, variables)] + offsets.T * scatter.counts @ offsets
+        filled, completed = Gaps(np.isnan(deviations)).completed(inverse(total), deviations)[0], values.copy()
+        completed[:, variables] = scatter.centre[variables] + filled * scatter.spread[variables]
+        return completed
 
     def ellipses(self) -> Floats:
         """(g, points, 2): outlines that hold 95 % of each class, were it normal."""
@@ -56,7 +69,7 @@ class Projection:
         self.hidden = total - len(self.positions)
         self.values, self.rows = sample.values[self.positions], sample.rows[self.positions]
         self.branches = node.branch_of[sample.labels[self.positions]]
-        self._adopted = canonical_functions(node.rule.scatter, node.rule.variables)
+        self._adopted = canonical_functions(node.rule.scatter, node.selected)
 
     def plane(self, step: int) -> Plane:
         """Facing the same way as the adopted step's."""

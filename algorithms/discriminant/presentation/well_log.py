@@ -63,5 +63,5 @@ def well_log(result: Result, prediction: Prediction, well: str) -> WellLog | Non
         if len(track) < most and np.isfinite(prediction.values[at, result.sample.names.index(name)]).mean() > 0.02:
             track[name] = table.numbers(name)[rows[at]]
     label = table.titled(depth)
-    answers = prediction.posteriors[at], prediction.classes[at], prediction.truth[at]
+    answers = prediction.posteriors[at], prediction.answers[at], prediction.truth[at]
     return WellLog(label, depths[at], curves, ratios, *answers, result.sample.classes, result.sample.names)

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from algorithms.discriminant.comparison import compare_criteria, compare_runs
+from algorithms.discriminant.comparison import compare_criteria, compare_rules, compare_runs
 from algorithms.discriminant.presentation import frames
-from algorithms.discriminant.presentation.equations import equations, function_table
+from algorithms.discriminant.presentation.equations import equations, function_table, use_sentence
 from algorithms.discriminant.presentation.trace import step_table, variables_at
 from algorithms.discriminant.result import Result
+from algorithms.discriminant.rules.model import FittedStage
 from algorithms.discriminant.rules.tree import stage_code
-from algorithms.discriminant.validation.prediction import Batch
+from algorithms.discriminant.validation.prediction import Batch, Prediction
 from algorithms.io.atomic import replacing
 from algorithms.io.table_writing import write_table
 from algorithms.progress import Progress, part, silent
@@ -37,6 +38,7 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
         "correlation": frames.correlation_table(result),
         "chosen in folds": frames.choice_table(result),
         "comparison": compare_runs(result.study, part(progress, 0, 0.3)),
+        "rules": compare_rules(result.study, part(progress, 0.3, 0.3)),
         "criteria": compare_criteria(result.study, part(progress, 0.3, 0.6)),
         "validated samples": _validated_samples(result),
     }
@@ -53,13 +55,23 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
         tables |= {prefix + name: table for name, table in (own | frames.canonical_tables(result, node)).items()}
     for prediction in result.predictions:
         unlabelled = "unlabelled predictions" if result.study.new_table else "predictions"
-        tables[_PREDICTION_FILES.get(prediction.batch, unlabelled)] = frames.prediction_table(result, prediction)
+        write_prediction(
+            prediction, folder, _PREDICTION_FILES.get(prediction.batch, unlabelled), part(progress, 0.6, 0.6)
+        )
     for name, table in tables.items():
         flat = table.reset_index(allow_duplicates=True) if table.index.name else table
         write_table(flat, folder / f"{name.lower().replace(' ', '_')}.csv", part(progress, 0.6, 1))
     with replacing(folder / "equations.txt") as scratch:
-        blocks = (f"{result.stage_title(node)}\n{equations(result, node)}\n" for node in nodes)
+        blocks = (f"{result.stage_title(node)}\n{_written_out(result, node)}\n" for node in nodes)
         scratch.write_text("\n".join(blocks), encoding="utf-8")
+
+
+def write_prediction(prediction: Prediction, folder: Path, name: str, progress: Progress = silent) -> None:
+    write_table(frames.answer_table(prediction), folder / f"{name.replace(' ', '_')}.csv", progress)
+
+
+def _written_out(result: Result, node: FittedStage) -> str:
+    return use_sentence(result, node) if node.rule_name == "flexible" else equations(result, node)
 
 
 def _validated_samples(result: Result) -> pd.DataFrame:

@@ -1,17 +1,20 @@
 """Bayes' rule for normal classes, with one covariance matrix or one each (McLachlan 1992, chapters 3 and 10).
 
-Methods take (n, p) values of all the candidates, and read only the rule's own columns.
+Methods take (n, p) values of all the candidates, and read only the rule's own columns. A sample with gaps is judged
+by the marginal density of the values that it has.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from algorithms.arrays import Floats, Indices
+from algorithms.discriminant.data.gaps import Gaps, inverse
 from algorithms.discriminant.data.scatter import ROUNDING, Scatter
 
 SINGULAR = 1e-10
+STUDENT_FREEDOM = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,31 +57,110 @@ class Rule:
     variables: Indices
     priors: Floats
 
+    temperature: float = 1.0
+    """Divides the scores, which calibrates the posteriors and changes no answer."""
+    own_share: float = 0.0
+    """How far the Student-t rule trusts each class's own spread."""
+
+    def on(self, variables: Indices) -> "Rule":
+        """The same kind of rule on other variables."""
+        return replace(self, variables=variables)
+
     def scores(self, values: Floats) -> Floats:
         """(n, g) log posteriors, but for a constant in each row."""
-        raise NotImplementedError
-
-    def distances(self, values: Floats) -> Floats:
-        """(n, g) squared Mahalanobis distances to the class means."""
-        raise NotImplementedError
+        distances, log_determinants, measured = self._marginals(values)
+        return self._scores(distances, log_determinants, measured[:, None])
 
     def left_out_scores(self, values: Floats, own: Indices) -> Floats:
         """The scores that each training row, of class `own`, would get from the rule fitted without it."""
-        raise NotImplementedError
-
-    def freedoms(self) -> Floats:
-        """(g,) degrees of freedom of the covariance matrix that each class is measured with."""
-        raise NotImplementedError
+        scatter, scores = self.scatter, np.empty((len(values), len(self.priors)))
+        chosen, means, shares = self._standard(values), self._standard(scatter.means), self.own_weights
+        for k in np.unique(own):
+            rows, count = own == k, scatter.counts[k]
+            gaps, factor = Gaps(np.isnan(chosen[rows])), count / max(count - 1, 1)
+            is_own = np.arange(len(means)) == k
+            own_parts = shares / np.maximum(scatter.counts - 1 - is_own, 1)
+            pooled_parts = (1 - shares) / max(scatter.freedom - (count > 1), 1)
+            covariances = self._mixed(own_parts, pooled_parts)
+            # Without the row, each matrix loses a multiple of its residual's outer product.
+            for other, loss in enumerate(factor * (pooled_parts + own_parts * is_own)):
+                precision = inverse(covariances[other])
+                residuals, logs = gaps.completed(precision, chosen[rows] - means[k])
+                offsets = (
+                    factor * residuals if other == k else gaps.completed(precision, chosen[rows] - means[other])[0]
+                )
+                pulls = offsets @ precision
+                remaining = np.maximum(1 - loss * _dots(residuals @ precision, residuals), SINGULAR)
+                distances = _dots(pulls, offsets) + loss * _dots(pulls, residuals) ** 2 / remaining
+                logs += np.linalg.slogdet(covariances[other])[1] + np.log(remaining)
+                scores[rows, other] = np.log(self.priors[other]) - logs / 2 - self._falloff(distances, gaps.measured)
+            if count == 1:
+                scores[rows, k] = -np.inf
+        return scores / self.temperature
 
     def typicality(self, values: Floats) -> Floats:
-        """(n, g): the share of a class's new samples that would lie farther from its mean, by Hotelling's T²."""
+        """(n, g): the share of a class's new samples that would lie farther from its mean."""
+        if not len(self.variables):
+            return np.ones((len(values), len(self.priors)))
+        distances, _, measured = self._marginals(values)
+        counts = self.scatter.counts
+        return self._tails(distances * counts / (counts + 1), np.maximum(measured, 1)[:, None])
+
+    @property
+    def own_weights(self) -> Floats:
+        """(g,) the share of each class's own covariance in the one that it is measured with."""
+        return np.zeros(len(self.priors))
+
+    @cached_property
+    def covariances(self) -> Floats:
+        """(g, q, q), in units of `deviations`."""
+        shares, scatter = self.own_weights, self.scatter
+        return self._mixed(shares / np.maximum(scatter.counts - 1, 1), (1 - shares) / max(scatter.freedom, 1))
+
+    @cached_property
+    def deviations(self) -> Floats:
+        """(q,) the pooled standard deviations."""
+        return self.scatter.spread[self.variables] / float(np.sqrt(max(self.scatter.freedom, 1)))
+
+    def _mixed(self, own_parts: Floats, pooled_parts: Floats) -> Floats:
+        products = self.scatter.by_class[:, self.variables[:, None], self.variables] / np.outer(
+            self.deviations, self.deviations
+        )
+        mixed: Floats = own_parts[:, None, None] * products + pooled_parts[:, None, None] * products.sum(axis=0)
+        return mixed
+
+    def _standard(self, values: Floats) -> Floats:
+        return (values.take(self.variables, axis=1) - self.scatter.centre[self.variables]) / self.deviations
+
+    @cached_property
+    def _inverses(self) -> tuple[Floats, Floats]:
+        return inverse(self.covariances), np.linalg.slogdet(self.covariances)[1]
+
+    def _marginals(self, values: Floats) -> tuple[Floats, Floats, Indices]:
+        """(n, g) squared distances and log determinants over each row's measured values, and (n,) their number."""
+        chosen, (precisions, log_determinants) = self._standard(values), self._inverses
+        gaps, (distances, logs) = Gaps(np.isnan(chosen)), np.empty((2, len(precisions), len(chosen)))
+        for k, mean in enumerate(self._standard(self.scatter.means)):
+            offsets, logs[k] = gaps.completed(precisions[k], chosen - mean)
+            distances[k] = _dots(offsets @ precisions[k], offsets)
+        return np.maximum(distances.T, 0), logs.T + log_determinants, gaps.measured
+
+    def _scores(self, distances: Floats, log_determinants: Floats, measured: Indices) -> Floats:
+        scores: Floats = np.log(self.priors) - log_determinants / 2 - self._falloff(distances, measured)
+        return scores / self.temperature
+
+    def _falloff(self, distances: Floats, measured: Indices) -> Floats:
+        """How far the log density falls at a squared distance."""
+        return distances / 2
+
+    def _tails(self, distances: Floats, measured: Indices) -> Floats:
+        """By Hotelling's T²."""
         from scipy.special import fdtrc
 
-        q, freedom, counts = len(self.variables), self.freedoms(), self.scatter.counts
-        if not q:
-            return np.ones((len(values), len(counts)))
-        f = self.distances(values) * counts / (counts + 1) * (freedom - q + 1) / (q * freedom)
-        tails: Floats = fdtrc(q, freedom - q + 1, f)
+        freedom = np.where(self.own_weights == 1, self.scatter.counts - 1, self.scatter.freedom)
+        tails: Floats = fdtrc(
+            measured, freedom - measured + 1, distances * (freedom - measured + 1) / (measured * freedom)
+        )
         return tails
 
     @cached_property
@@ -99,10 +181,16 @@ class LinearRule(Rule):
         return np.linalg.solve(correlation, scatter.offsets.T[variables] / spread) * (scatter.freedom / spread)
 
     def scores(self, values: Floats) -> Floats:
+        if self._has_gaps(values):
+            return super().scores(values)
         midpoints = (self.scatter.means + self.scatter.centre)[:, self.variables] / 2
         constants = np.log(self.priors) - np.einsum("kj,jk->k", midpoints, self.weights)
         scores: Floats = values.take(self.variables, axis=1) @ self.weights + constants
-        return scores
+        return scores / self.temperature
+
+    def _has_gaps(self, values: Floats) -> bool:
+        """Only with every value is the rule one straight line for each class."""
+        return bool(np.isnan(values.take(self.variables, axis=1)).any())
 
     def distances(self, values: Floats) -> Floats:
         points = (values.take(self.variables, axis=1) - self.scatter.centre[self.variables]) @ self.pooled.whitener
@@ -113,6 +201,8 @@ class LinearRule(Rule):
 
     def left_out_scores(self, values: Floats, own: Indices) -> Floats:
         """Lachenbruch and Mickey's (1968) update, in units of W⁻¹."""
+        if self._has_gaps(values):
+            return super().left_out_scores(values, own)
         freedom, rows, counts = max(1, self.scatter.freedom), np.arange(len(own)), self.scatter.counts[own]
         distances = self.distances(values) / freedom
         between = self.distances(self.scatter.means) / freedom
@@ -124,10 +214,7 @@ class LinearRule(Rule):
         distances[rows, own] = factor**2 * leverage / remaining
         scores: Floats = np.log(self.priors) - distances * (freedom - (counts > 1))[:, None] / 2
         scores[rows[counts == 1], own[counts == 1]] = -np.inf
-        return scores
-
-    def freedoms(self) -> Floats:
-        return np.full(len(self.priors), float(self.scatter.freedom))
+        return scores / self.temperature
 
 
 class QuadraticRule(Rule):
@@ -141,37 +228,29 @@ class QuadraticRule(Rule):
     def too_small(self) -> list[int]:
         return [k for k, metric in enumerate(self._own_metrics) if metric is None]
 
-    @cached_property
-    def metrics(self) -> list[Metric]:
-        return [metric or self.pooled for metric in self._own_metrics]
-
-    @cached_property
-    def constants(self) -> Floats:
-        constants: Floats = np.log(self.priors) - np.array([metric.log_determinant for metric in self.metrics]) / 2
-        return constants
-
-    def scores(self, values: Floats) -> Floats:
-        scores: Floats = self.constants - self.distances(values) / 2
-        return scores
-
-    def distances(self, values: Floats) -> Floats:
-        chosen, means = values.take(self.variables, axis=1), self.scatter.means[:, self.variables]
-        points = ((chosen - mean) @ metric.whitener for mean, metric in zip(means, self.metrics, strict=True))
-        return np.array([np.einsum("ij,ij->i", point, point) for point in points]).T
-
-    def left_out_scores(self, values: Floats, own: Indices) -> Floats:
-        rows, distances, counts = np.arange(len(own)), self.distances(values), self.scatter.counts[own]
-        scores = self.constants - distances / 2
-        freedom, fewer = np.maximum(counts - 1, 1), np.maximum(counts - 2, 1)
-        leverage, factor = distances[rows, own] / freedom, counts / freedom
-        remaining = np.maximum(1 - factor * leverage, SINGULAR)
-        shrinkage = len(self.variables) * np.log(freedom / fewer) + np.log(remaining)
-        left_out = self.constants[own] - (shrinkage + fewer * factor**2 * leverage / remaining) / 2
-        scores[rows, own] = np.where(counts > 1, left_out, -np.inf)
-        return scores
-
-    def freedoms(self) -> Floats:
-        return np.array([metric.freedom for metric in self.metrics], dtype=float)
+    @property
+    def own_weights(self) -> Floats:
+        return np.array([metric is not None for metric in self._own_metrics], dtype=float)
 
 
-RULES: dict[str, type[Rule]] = {"linear": LinearRule, "quadratic": QuadraticRule}
+class StudentRule(Rule):
+    """Heavy-tailed classes, each with a covariance between its own and the pooled one (after Friedman 1989)."""
+
+    @property
+    def own_weights(self) -> Floats:
+        return self.own_share * self.scatter.counts / (self.scatter.counts + len(self.variables))
+
+    def _falloff(self, distances: Floats, measured: Indices) -> Floats:
+        falloff: Floats = (STUDENT_FREEDOM + measured) / 2 * np.log1p(distances / (STUDENT_FREEDOM - 2))
+        return falloff
+
+    def _tails(self, distances: Floats, measured: Indices) -> Floats:
+        from scipy.special import fdtrc
+
+        tails: Floats = fdtrc(measured, STUDENT_FREEDOM, distances / measured * STUDENT_FREEDOM / (STUDENT_FREEDOM - 2))
+        return tails
+
+
+def _dots(first: Floats, second: Floats) -> Floats:
+    dots: Floats = np.einsum("ij,ij->i", first, second)
+    return dots

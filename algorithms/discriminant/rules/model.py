@@ -2,18 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from algorithms.arrays import Flags, Floats, Indices, softmax
 from algorithms.discriminant.data.rows import pieces
 from algorithms.discriminant.data.scatter import Scatter
-from algorithms.discriminant.rules.bayes import RULES, Rule
+from algorithms.discriminant.rules.bayes import LinearRule, QuadraticRule, Rule, StudentRule
+from algorithms.discriminant.rules.choosing import Contest, Form, TrainingRows, every_variable
 from algorithms.discriminant.rules.costs import cost_matrix, prior_weights
+from algorithms.discriminant.rules.flexible import FlexibleRule
 from algorithms.discriminant.rules.tree import Path, fitted_to, stages_of
 from algorithms.discriminant.selection.stepwise import Step, select
-from algorithms.discriminant.study import Classification, Selection, Staging
+from algorithms.discriminant.study import Classification, RuleName, Selection, Staging
 from algorithms.messages import tr
 from algorithms.progress import Progress, silent
 
@@ -27,6 +29,12 @@ class Procedure:
     staging: Staging
     off: tuple[str, ...] = ()
     """Candidates that no stage may use."""
+    form: Form | None = None
+    """The kind of rule, where it is not to be chosen again."""
+
+    @property
+    def tries_rules(self) -> bool:
+        return self.classification.rule not in ("linear", "quadratic") and self.form is None
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,13 +50,30 @@ class FittedStage:
     allowed: Flags
     steps: tuple[Step, ...]
     adopted: int
-    """The step whose variables the rule uses."""
+    """The step in use."""
     rule: Rule
 
+    @property
+    def selected(self) -> Indices:
+        """What stepwise selection picked. The rule uses these, or all the candidates if that validates better."""
+        return self.steps[self.adopted].variables
+
+    @property
+    def uses_unselected(self) -> bool:
+        return not np.array_equal(self.selected, self.rule.variables)
+
+    @property
+    def rule_name(self) -> RuleName:
+        names: dict[type[Rule], RuleName] = {
+            LinearRule: "linear",
+            QuadraticRule: "quadratic",
+            StudentRule: "student",
+            FlexibleRule: "flexible",
+        }
+        return names[type(self.rule)]
+
     def rule_at(self, step: int) -> Rule:
-        return type(self.rule)(
-            self.rule.scatter, self.steps[min(step, len(self.steps) - 1)].variables, self.rule.priors
-        )
+        return self.rule.on(self.steps[min(step, len(self.steps) - 1)].variables)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,11 +142,19 @@ class StagedRule:
 
 
 def fit(
-    scatter: Scatter, names: Sequence[str], classes: Sequence[str], procedure: Procedure, progress: Progress = silent
+    scatter: Scatter,
+    names: Sequence[str],
+    classes: Sequence[str],
+    procedure: Procedure,
+    progress: Progress = silent,
+    rows: TrainingRows | None = None,
 ) -> StagedRule:
-    """Select and fit at every stage. A class with no rows, as can happen in a fold, is left out."""
-    weights = prior_weights(procedure.classification, classes)
-    weights = scatter.counts if weights is None else weights
+    """Select and fit at every stage. A class with no rows, as can happen in a fold, is left out.
+
+    `rows` are needed only by a procedure that tries rules.
+    """
+    given = prior_weights(procedure.classification, classes)
+    weights = scatter.counts if given is None else given
     tree = fitted_to(procedure.staging.tree, classes)
     forced = [names.index(name) for name in dict.fromkeys(procedure.selection.forced) if name in names]
     nodes = []
@@ -142,7 +175,25 @@ def fit(
         steps = select(merged, selection, allowed, forced, progress)
         adopted = len(steps) - 1 if selection.last_step is None else min(selection.last_step, len(steps) - 1)
         priors = np.array([weights[list(branch)].sum() for branch in branches])
-        rule = RULES[procedure.classification.rule](merged, steps[adopted].variables, priors / priors.sum())
+        name = procedure.classification.rule
+        rule: Rule = (QuadraticRule if name == "quadratic" else LinearRule)(
+            merged, steps[adopted].variables, priors / priors.sum()
+        )
+        if (form := procedure.form) and len(rule.variables):
+            every = every_variable(merged, allowed, selection.tolerance) if form.every_variable else ()
+            rule = form.rule(merged, np.asarray(every) if len(every) else rule.variables, rule.priors)
+        elif rows and procedure.tries_rules and len(rule.variables):
+            contest = Contest(
+                rows=rows,
+                branches=branches,
+                branch_of=branch_of,
+                allowed=allowed,
+                tolerance=selection.tolerance,
+                weights=None if given is None else priors,
+                select=partial(select, selection=selection, allowed=allowed, forced=forced, progress=progress),
+            )
+            fixed = bool(selection.subset_size or selection.screen)
+            rule = contest.winner(name, rule, last_step=selection.last_step, fixed=fixed)
         nodes.append(
             FittedStage(
                 path=path,

@@ -93,7 +93,10 @@ class _Sweep:
         changes = self.rows[:g, :p] * (sound / np.sqrt(pivots))
         ratios = separation.wilks_ratios(changes, signs)
         left, between = self.scatter.freedom - len(inside), max(1, g - 1)
-        f = np.where(signs > 0, ratios * left, -ratios / (1 + ratios) * (left + 1)) / between
+        own_left: Floats | int = left
+        if self.scatter.measured is not None:
+            ratios, own_left = self._as_measured(self.scatter.measured, changes, signs)
+        f = np.where(signs > 0, ratios * own_left, -ratios / (1 + ratios) * (own_left + 1)) / between
         f[~sound] = np.nan
         least, outside = tolerance.copy(), np.flatnonzero(signs > 0)
         if len(inside):
@@ -115,6 +118,16 @@ class _Sweep:
             f_enter=enter,
             f_remove=remove,
         )
+
+    def _as_measured(self, measured: Floats, changes: Floats, signs: Floats) -> tuple[Floats, Floats]:
+        """Each variable's lambda ratio and residual freedom, had the classes only as many rows as it has values."""
+        (g, p), counts = self.means.shape, measured.T
+        freedom = counts.sum(axis=1) - np.count_nonzero(counts, axis=1)
+        shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+        weights = counts[:, :, None] * (np.eye(g) - shares[:, None, :])
+        weights *= (self.scatter.freedom / np.maximum(freedom, 1))[:, None, None]
+        solved = np.linalg.solve(np.eye(g) - weights @ self.rows[:g, p:], weights @ changes.T[:, :, None])
+        return signs * np.einsum("kj,jk->j", changes, solved[:, :, 0]), np.maximum(freedom - len(self.inside), 0)
 
 
 def select(

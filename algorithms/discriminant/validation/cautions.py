@@ -1,11 +1,12 @@
 """What a reader should know before trusting a model or its predictions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 import pandas as pd
 
 from algorithms.discriminant.data.sample import Sample
+from algorithms.discriminant.rules.fitted import FittedModel
 from algorithms.discriminant.rules.model import StagedRule
 from algorithms.discriminant.rules.tree import stage_code
 from algorithms.discriminant.selection.stepwise import most_variables
@@ -15,7 +16,7 @@ from algorithms.errors import InputError
 from algorithms.messages import Message, message, plural, sentences
 from algorithms.names import find_name
 from algorithms.notices import Notice, note, warning
-from algorithms.phrases import alternatives, figure, listed, percent, quoted
+from algorithms.phrases import alternatives, figure, listed, quoted
 from algorithms.tables import Table
 from algorithms.tables.roles import FEW_VALUES
 
@@ -23,7 +24,6 @@ FEW_SAMPLES = 5
 OTHER_SCALE = 300
 """Units differ by 1,000 or 10,000; real batches do not differ by this."""
 MOST_STRAYED = 5
-ABOVE_A_GUESS = 0.05
 STRAYING = 0.1
 """A variable is pointed out when this share of new samples, beyond what chance gives, is outside its range."""
 
@@ -94,9 +94,9 @@ def about_model(study: Study, sample: Sample, model: StagedRule) -> Iterator[Not
         yield note("No costs are given for {unpriced}, so each such mistake costs 1.", unpriced=quoted(unpriced))
 
 
-def strayed_variables(prediction: Prediction, sample: Sample) -> list[int]:
+def strayed_variables(prediction: Prediction) -> list[int]:
     """Variables that lie outside the training range far more often than new samples do by chance."""
-    count, chance = max(1, len(prediction.rows) - prediction.unclassified), 2 / (len(sample.rows) + 1)
+    count, chance = max(1, len(prediction.rows) - prediction.unclassified), 2 / (prediction.model.samples + 1)
     allowed = STRAYING + chance + 3 * np.sqrt(chance / count + chance**2 / 2)
     outside = prediction.outside.sum(axis=0)
     return [int(variable) for variable in np.argsort(-outside) if outside[variable] / count > allowed]
@@ -106,16 +106,16 @@ def _at_stage(text: Message, stage: str) -> Message:
     return message("Stage {code}: {text}", code=stage, text=text) if stage else text
 
 
-def about_prediction(prediction: Prediction, sample: Sample) -> Iterator[Notice]:
+def about_prediction(prediction: Prediction) -> Iterator[Notice]:
     """For the list of all notices, where each must say which samples it means."""
-    for notice in prediction_cautions(prediction, sample, offer_filling=True):
+    for notice in prediction_cautions(prediction, offer_filling=True):
         yield Notice(message("{samples}: {text}", samples=prediction.title, text=notice.message), notice.level)
 
 
-def prediction_cautions(prediction: Prediction, sample: Sample, *, offer_filling: bool = False) -> Iterator[Notice]:
+def prediction_cautions(prediction: Prediction, *, offer_filling: bool = False) -> Iterator[Notice]:
     table, total = prediction.table, len(prediction.rows)
-    for variable in strayed_variables(prediction, sample)[:MOST_STRAYED]:
-        name, (least, greatest) = sample.names[variable], sample.ranges[variable]
+    for variable in strayed_variables(prediction)[:MOST_STRAYED]:
+        name, (least, greatest) = prediction.model.names[variable], prediction.model.ranges[variable]
         values = table.numbers(name)[prediction.rows]
         yield warning(
             plural(
@@ -134,7 +134,7 @@ def prediction_cautions(prediction: Prediction, sample: Sample, *, offer_filling
         )
     if prediction.unclassified:
         gaps = prediction.lacking[prediction.classes < 0].sum(axis=0)
-        lacked = alternatives(sample.names[at] for at in np.argsort(-gaps, kind="stable") if gaps[at])
+        lacked = alternatives(prediction.model.names[at] for at in np.argsort(-gaps, kind="stable") if gaps[at])
         fault = plural(
             "{left:,} of {count} sample could not be classified for lack of {names}.",
             "{left:,} of {count:,} samples could not be classified for lack of {names}.",
@@ -143,9 +143,19 @@ def prediction_cautions(prediction: Prediction, sample: Sample, *, offer_filling
             names=lacked,
         )
         offer = message("'Classify incomplete samples' (--fill-gaps) uses what they do have.")
-        yield warning(sentences(fault, offer if offer_filling and not prediction.reduced_models else None))
-    if prediction.reduced_models:
-        yield _about_reduced_models(prediction, sample)
+        yield warning(sentences(fault, offer if offer_filling and not prediction.model.takes_gaps else None))
+    if partial := int(np.count_nonzero(prediction.lacking.any(axis=1) & (prediction.classes >= 0))):
+        gaps = prediction.lacking[prediction.classes >= 0].sum(axis=0)
+        text = plural(
+            "{partial:,} of {count} sample, lacking {names}, classified by the other variables. Expect fewer of those "
+            "to be right.",
+            "{partial:,} of {count:,} samples, lacking {names}, classified by the other variables. Expect fewer of "
+            "those to be right.",
+            total,
+            partial=partial,
+            names=alternatives(prediction.model.names[at] for at in np.argsort(-gaps, kind="stable") if gaps[at]),
+        )
+        yield warning(text) if gaps.max() > total / 2 else note(text)
     if unlike := int(prediction.unlike.sum()):
         text = plural(
             "{unlike:,} of {count} sample unlike every class, whatever the posteriors say.",
@@ -155,7 +165,7 @@ def prediction_cautions(prediction: Prediction, sample: Sample, *, offer_filling
         )
         yield warning(text) if unlike > STRAYING * total else note(text)
     if np.any(prediction.truth == -2):
-        codes, names = table.labels(sample.class_column)
+        codes, names = table.labels(prediction.model.class_column)
         strangers = codes[prediction.rows[prediction.truth == -2]]
         yield warning(
             plural(
@@ -168,33 +178,18 @@ def prediction_cautions(prediction: Prediction, sample: Sample, *, offer_filling
         )
 
 
-def _about_reduced_models(prediction: Prediction, sample: Sample) -> Notice:
-    accuracies, models = [each.accuracy for each in prediction.reduced_models], len(prediction.reduced_models)
-    low, high = percent(min(accuracies)), percent(max(accuracies))
-    text = plural(
-        "{count} incomplete sample classified by {models} on fewer variables, with a validated accuracy of {span}.",
-        "{count:,} incomplete samples classified by {models} on fewer variables, with a validated accuracy of {span}.",
-        int(np.sum(prediction.reduced_model_of >= 0)),
-        models=plural("{count} model", "{count:,} models", models),
-        span=low if low == high else message("{low} to {high}", low=low, high=high),
-    )
-    if min(accuracies) < sample.scatter.counts.max() / len(sample.rows) + ABOVE_A_GUESS:
-        return warning(sentences(text, message("The weakest is hardly better than a guess: see each sample's model.")))
-    return note(text)
-
-
-def refuse_other_scales(other: Table, training: Table, sample: Sample, model: StagedRule) -> None:
+def refuse_other_scales(other: Table, units: Mapping[str, str], model: FittedModel) -> None:
     """Samples that all lie far beyond the training range, where a unit is unstated, are in another unit."""
-    for variable in model.variables.tolist():
-        name, (least, greatest) = sample.names[variable], sample.ranges[variable]
+    for variable in model.rule.variables.tolist():
+        name, (least, greatest) = model.names[variable], model.ranges[variable]
         own = other.find(name)
-        if own is None or not other.is_numeric(own) or (own in other.units and name in training.units):
+        if own is None or not other.is_numeric(own) or (own in other.units and name in units):
             continue
         values = other.numbers(own)
         values = values[values > 0]
         if len(values) < FEW_SAMPLES or least < 0 or (values.min() <= greatest and values.max() >= least):
             continue
-        ratio = np.median(values) / max(np.nanmedian(training.numbers(name)), np.finfo(float).tiny)
+        ratio = np.median(values) / max(model.medians[variable], np.finfo(float).tiny)
         if not 1 / OTHER_SCALE < ratio < OTHER_SCALE:
             raise InputError(
                 "{name} runs from {low} to {high} in '{other}', but from {least} to {greatest} in training. Is it in "

@@ -8,6 +8,7 @@ from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.data.rows import rows_by_code
 from algorithms.discriminant.data.sample import Sample
 from algorithms.discriminant.study import Validation
+from algorithms.discriminant.validation.outcome import Outcome
 from algorithms.errors import InputError
 from algorithms.messages import Message, message
 from algorithms.names import folded
@@ -18,6 +19,8 @@ from algorithms.tables import Role, Table
 MOST_SINGLE_GROUP_FOLDS = 30
 USUAL_FOLDS = 10
 DEPTH_BLOCKS = 5
+RUN_GAP = 3
+"""A gap of more than this many depth steps ends a run."""
 
 _PLACES = {"well": message("wells"), "hole": message("holes"), "site": message("sites"), "station": message("stations")}
 
@@ -27,12 +30,21 @@ class Folds:
     of_row: Indices
     count: int
     clusters: Indices | None
-    """The well, site or block of each row; None when rows are independent."""
+    """The well, site or run of each row; None when rows are independent."""
     by: str
     column: str | None
     samples: Message
     """What the accuracy is of, as in 'samples from sites the model has not seen'."""
     notices: tuple[Notice, ...] = ()
+    order: Indices | None = None
+    """The rows down each hole, where there are depths."""
+    once: tuple[int, ...] = ()
+    """Classes that occur in a single run, which had to be cut."""
+
+    def interval(self, outcome: Outcome) -> tuple[float, float]:
+        if self.by == "depth" and self.clusters is not None:
+            return outcome.interval_by_runs(self.clusters)
+        return outcome.interval(self.clusters)
 
 
 def cut_folds(table: Table, sample: Sample, validation: Validation) -> Folds:
@@ -53,17 +65,7 @@ def cut_folds(table: Table, sample: Sample, validation: Validation) -> Folds:
     if by == "depth":
         if depths is None:
             raise InputError("No depth column was found. Name one under Validation, or hold out random rows.")
-        count = min(validation.folds or DEPTH_BLOCKS, int(np.bincount(sample.labels).max()))
-        blocks = _blocks(np.lexsort((depths,) if groups is None else (depths, groups)), sample.labels, count)
-        clusters = sample.labels * count + blocks
-        return Folds(
-            of_row=blocks,
-            count=count,
-            clusters=clusters,
-            by=by,
-            column=depth,
-            samples=message("samples in depth blocks the model has not seen"),
-        )
+        return by_runs(sample.labels, depths, groups, validation.folds or DEPTH_BLOCKS, column=depth)
     if group is None or groups is None:
         raise InputError("No well, hole or site column was found. Name one under Validation, or hold out random rows.")
     if not groups.any():
@@ -76,6 +78,36 @@ def cut_folds(table: Table, sample: Sample, validation: Validation) -> Folds:
             "The folds cannot follow '{name}', which is the class. Choose another column under Validation.", name=group
         )
     return _by_group(sample, group, groups, depths, validation.folds)
+
+
+def by_runs(labels: Indices, depths: Floats, groups: Indices | None, wanted: int, column: str | None = None) -> Folds:
+    """Each class's runs go whole into consecutive blocks. Only a class with a single run is cut."""
+    wells = np.zeros_like(labels) if groups is None else groups
+    order = np.lexsort((depths, wells))
+    steps, same = np.diff(depths[order]), (np.diff(labels[order]) == 0) & (np.diff(wells[order]) == 0)
+    usual = np.median(steps[same & (steps > 0)]) if np.any(same & (steps > 0)) else np.inf
+    runs = np.empty_like(order)
+    runs[order] = np.append(0, np.cumsum(~same | (steps > RUN_GAP * usual)))
+    blocks, once = _blocks(order, labels, wanted), []
+    for k, rows in enumerate(rows_by_code(labels, int(labels.max()) + 1)):
+        own, rank = np.unique(runs[rows], return_inverse=True)
+        if len(own) > 1:
+            count = min(wanted, len(own))
+            blocks[rows] = rank * count // len(own)
+        elif len(rows) > 1:
+            once.append(k)
+    used, of_row = np.unique(blocks, return_inverse=True)
+    samples = message("samples in depth intervals the model has not seen")
+    return Folds(
+        of_row=of_row,
+        count=len(used),
+        clusters=runs,
+        by="depth",
+        column=column,
+        samples=message("samples in depth blocks the model has not seen") if once else samples,
+        order=order,
+        once=tuple(once),
+    )
 
 
 def _at_random(sample: Sample, validation: Validation) -> Folds:
@@ -126,9 +158,10 @@ def _by_group(sample: Sample, column: str, groups: Indices, depths: Floats | Non
     samples = message("samples from {places} the model has not seen", places=places)
     spread = np.bincount(of_row * classes + labels, minlength=count * classes).reshape(count, classes)
     confined = np.flatnonzero(((spread > 0).sum(axis=0) == 1) & (spread.sum(axis=0) > 1))
+    runs = by_runs(labels, depths, groups, count) if len(confined) and depths is not None else None
     if len(confined):
-        order = np.lexsort((groups,) if depths is None else (depths, groups))
-        of_row = np.where(np.isin(labels, confined), _blocks(order, labels, count), of_row)
+        blocks = runs.of_row if runs else _blocks(np.argsort(groups, kind="stable"), labels, count)
+        of_row = np.where(np.isin(labels, confined), blocks, of_row)
         if len(confined) == classes:
             samples = message("samples in held-out blocks of the same {places}", places=places)
         notices.append(
@@ -140,5 +173,13 @@ def _by_group(sample: Sample, column: str, groups: Indices, depths: Floats | Non
             )
         )
     return Folds(
-        of_row=of_row, count=count, clusters=groups, by="group", column=column, samples=samples, notices=tuple(notices)
+        of_row=of_row,
+        count=count,
+        clusters=groups,
+        by="group",
+        column=column,
+        samples=samples,
+        notices=tuple(notices),
+        order=runs.order if runs else None,
+        once=runs.once if runs else (),
     )

@@ -35,6 +35,23 @@ class Outcome:
         """The accuracy of always guessing the largest class."""
         return float(self.confusion.sum(axis=1).max() / len(self.truth))
 
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean over the classes of the share of each that is found."""
+        sizes = self.confusion.sum(axis=1)
+        return float(np.mean(self.confusion.diagonal()[sizes > 0] / sizes[sizes > 0]))
+
+    @property
+    def log_loss(self) -> float:
+        """The mean of -ln P(true class), with probabilities floored at 0.001."""
+        return float(-np.log(np.maximum(self.posteriors[np.arange(len(self.truth)), self.truth], 0.001)).mean())
+
+    def interval_by_runs(self, runs: Indices) -> tuple[float, float]:
+        """95 %. A run down a hole counts as one sample, and uneven runs for fewer (Kish 1965)."""
+        lengths = np.bincount(runs).astype(float)
+        samples = float(lengths.sum() ** 2 / (lengths @ lengths))
+        return wilson_interval(self.accuracy * samples, samples)
+
     def mean_cost(self, costs: Floats) -> float:
         return float((self.confusion * costs).sum() / len(self.truth))
 

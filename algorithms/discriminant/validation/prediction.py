@@ -1,25 +1,23 @@
 """Classifying samples that took no part in the fit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from algorithms.arrays import Flags, Floats, Indices
-from algorithms.discriminant.data.sample import Sample
+from algorithms.discriminant.data.labels import is_unknown
 from algorithms.discriminant.rules.fitted import FittedModel
-from algorithms.discriminant.rules.model import Procedure, fit
-from algorithms.discriminant.validation.folds import Folds
-from algorithms.discriminant.validation.held_out import validate
 from algorithms.discriminant.validation.outcome import Outcome
-from algorithms.messages import Message, message, tr
+from algorithms.messages import Message, heading, message, plural, tr
 from algorithms.names import find_name
+from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table
 
 UNTYPICAL = 0.01
-MOST_REDUCED_MODELS = 12
+UNLIKE = heading("Unlike every class")
 
 
 class Batch(StrEnum):
@@ -40,16 +38,6 @@ BATCH_TITLES = {
 
 
 @dataclass(frozen=True, eq=False)
-class ReducedModel:
-    """A model for the samples that lack a variable of the main one."""
-
-    variables: tuple[str, ...]
-    accuracy: float
-    """Validated on the training folds."""
-    samples: int
-
-
-@dataclass(frozen=True, eq=False)
 class Prediction:
     """Arrays have a row for each of `rows`; a sample that was not classified has class -1 and NaN elsewhere."""
 
@@ -58,6 +46,7 @@ class Prediction:
     rows: Indices
     values: Floats
     classes: Indices
+    """The nearest class, even for a sample unlike them all; `answers` is what is shown."""
     posteriors: Floats
     typicality: Floats
     """For the class given."""
@@ -66,16 +55,48 @@ class Prediction:
     outside: Flags
     """(n, p): beyond the training range, in a variable that was used."""
     lacking: Flags
-    """(n, p): a measurement that the main model needs is missing."""
-    reduced_model_of: Indices
-    """Which of `stand_ins` gave the answer; -1 for the main model."""
-    reduced_models: tuple[ReducedModel, ...]
+    """(n, p): a measurement that the model uses is missing."""
+    model: FittedModel
     truth: Indices
     """-1 without a label, -2 for a label that is none of the classes."""
 
     @property
     def title(self) -> Message:
         return BATCH_TITLES[self.batch]
+
+    @property
+    def answer_names(self) -> tuple[str, ...]:
+        classes = self.model.classes
+        return (*classes, f"{UNLIKE} (Footwall)" if UNLIKE in classes else UNLIKE)
+
+    @property
+    def answers(self) -> Indices:
+        """Positions in `answer_names`."""
+        return np.where(self.unlike & (not self.model.names_strangers), len(self.model.classes), self.classes)
+
+    @property
+    def tally(self) -> Message:
+        """How many samples got each answer."""
+        names = [*self.model.classes, tr("unlike every class"), tr("not classified")]
+        counts = np.bincount(self.answers % len(names), minlength=len(names))
+        return plural(
+            "Of {count} sample in '{name}': {found}.",
+            "Of {count:,} samples in '{name}': {found}.",
+            len(self.rows),
+            name=self.table.name,
+            found=listed((f"{count:,} {name}" for name, count in zip(names, counts, strict=True) if count), 20),
+        )
+
+    def summary(self) -> dict[str, Any]:
+        names = np.array([*self.answer_names, None], dtype=object)
+        return {
+            "table": self.batch.value,
+            "rows": self.table.frame.index[self.rows].tolist(),
+            "classes": names[self.answers].tolist(),
+            "nearest": names[self.classes].tolist(),
+            "unclassified": self.unclassified,
+            "unlike_every_class": int(self.unlike.sum()),
+        }
 
     @property
     def unclassified(self) -> int:
@@ -103,7 +124,9 @@ def predict(batch: Batch, table: Table, rows: Indices, model: FittedModel, progr
     if table.find(model.class_column):
         codes, names = table.labels(model.class_column)
         found = (find_name(name, model.classes) for name in names)
-        truth = np.array([*(-2 if name is None else model.classes.index(name) for name in found), -1])[codes[rows]]
+        others = (-1 if is_unknown(name) else -2 for name in names)
+        known = (model.classes.index(name) if name else other for name, other in zip(found, others, strict=True))
+        truth = np.array([*known, -1])[codes[rows]]
     prediction = Prediction(
         batch=batch,
         table=table,
@@ -115,41 +138,14 @@ def predict(batch: Batch, table: Table, rows: Indices, model: FittedModel, progr
         unlike=np.zeros(count, dtype=bool),
         outside=np.zeros_like(lacking),
         lacking=lacking,
-        reduced_model_of=np.full(count, -1),
-        reduced_models=(),
+        model=model,
         truth=truth,
     )
-    _answer(prediction, np.flatnonzero(~lacking.any(axis=1)), model, progress)
+    usable = ~lacking.any(axis=1)
+    if model.takes_gaps:
+        usable |= np.isfinite(values[:, model.rule.variables]).any(axis=1)
+    _answer(prediction, np.flatnonzero(usable), model, progress)
     return prediction
-
-
-def with_gaps_filled(
-    prediction: Prediction, sample: Sample, folds: Folds, procedure: Procedure, progress: Progress = silent
-) -> Prediction:
-    """Fit the recipe again for the commonest patterns of missing values, and classify the rest with those models."""
-    waiting = np.flatnonzero(prediction.classes < 0)
-    present = np.isfinite(prediction.values[waiting])
-    counts = pd.Series(list(map(bytes, np.packbits(present, axis=1)))).value_counts()
-    patterns = [np.unpackbits(np.frombuffer(key, np.uint8))[: len(sample.names)] for key in counts.index if any(key)]
-    plain = replace(procedure, selection=procedure.selection.edit(last_step=None))
-    procedures = [
-        replace(plain, off=tuple(name for name, has in zip(sample.names, pattern, strict=True) if not has))
-        for pattern in patterns[:MOST_REDUCED_MODELS]
-    ]
-    if not procedures:
-        return prediction
-    accuracies = [outcome.accuracy for outcome in validate(sample, folds, procedures, progress)]
-    reduced_models: list[ReducedModel] = []
-    # The fullest pattern that a sample satisfies goes first; going by accuracy would flatter the figure shown.
-    for position in sorted(range(len(procedures)), key=lambda at: len(procedures[at].off)):
-        model = fit(sample.scatter, sample.names, sample.classes, procedures[position], progress)
-        served = waiting[present[:, model.variables].all(axis=1) & (prediction.classes[waiting] < 0)]
-        if len(served) and len(model.variables):
-            _answer(prediction, served, FittedModel.of(sample, model), progress)
-            prediction.reduced_model_of[served] = len(reduced_models)
-            names = tuple(sample.names[variable] for variable in model.variables)
-            reduced_models.append(ReducedModel(names, accuracies[position], len(served)))
-    return replace(prediction, reduced_models=tuple(reduced_models))
 
 
 def _answer(prediction: Prediction, positions: Indices, model: FittedModel, progress: Progress) -> None:
@@ -160,7 +156,7 @@ def _answer(prediction: Prediction, positions: Indices, model: FittedModel, prog
     prediction.unlike[positions] = typicality.max(axis=1) < UNTYPICAL
     for variable in model.transforms.inputs(model.rule.variables.tolist()):
         progress(1, tr("Checking the ranges"))
-        if len(positions):
+        if not prediction.lacking[positions, variable].all():
             measured = prediction.table.numbers(model.names[variable])[prediction.rows[positions]]
             least, greatest = model.ranges[variable]
             prediction.outside[positions, variable] = (measured < least) | (measured > greatest)

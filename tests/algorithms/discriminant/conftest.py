@@ -29,10 +29,10 @@ def draw():
 
 @pytest.fixture
 def study_of():
-    """Other settings are given by path, with __ for the dot."""
+    """Classical unless told otherwise. Other settings are given by path, with __ for the dot."""
 
     def made(frame, **settings):
-        study = Study(table=TableSource.of_frame(frame), class_column="kind")
+        study = Study(table=TableSource.of_frame(frame), class_column="kind", classical=True)
         for path, value in settings.items():
             given = TableSource.of_frame(value, path) if isinstance(value, pd.DataFrame) else value
             study = study.edit_at(path.replace("__", "."), given)

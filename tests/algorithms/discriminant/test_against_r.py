@@ -22,6 +22,7 @@ def case(request, data):
     source = TableSource.of((resources.EXAMPLES / "llobregat" if request.param == "llobregat" else data) / r["file"])
     others = tuple(name for name in load_table(source).columns if name not in r["variables"])
     study = Study(
+        classical=True,
         table=source,
         class_column=r["label"],
         variables=Variables(on=r["variables"], off=others),

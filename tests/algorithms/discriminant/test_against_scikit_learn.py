@@ -7,7 +7,6 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from algorithms.discriminant import Selection, Study, analyse
 from algorithms.discriminant.rules.canonical import canonical_functions
-from algorithms.discriminant.rules.fitted import FittedModel
 from algorithms.discriminant.validation.prediction import Batch, predict
 from algorithms.tables import TableSource, load_table
 
@@ -19,7 +18,9 @@ def samples(seed):
     labels = np.repeat([0, 1, 2, 3], [30, 22, 41, 17])
     values = (random.standard_normal((len(labels), 4)) + random.normal(0, 1.2, (4, 4))[labels]) @ random.random((4, 4))
     frame = pd.DataFrame(values + 50, columns=NAMES).assign(Rock=[f"unit {label}" for label in labels])
-    study = Study(table=TableSource.of_frame(frame), selection=Selection(criterion="none", tolerance=1e-9))
+    study = Study(
+        classical=True, table=TableSource.of_frame(frame), selection=Selection(criterion="none", tolerance=1e-9)
+    )
     return frame, analyse(study)
 
 
@@ -39,7 +40,7 @@ def test_the_canonical_functions(seed):
 
 def test_a_fitted_model_classifies_new_samples_without_its_training_rows():
     frame, result = samples(0)
-    fitted, new = FittedModel.of(result.sample, result.model), frame[NAMES].iloc[::3] + 0.1
+    fitted, new = result.fitted, frame[NAMES].iloc[::3] + 0.1
     prediction = predict(Batch.NEW, load_table(TableSource.of_frame(new)), np.arange(len(new)), fitted)
     expected = LinearDiscriminantAnalysis().fit(frame[NAMES], frame["Rock"]).predict(new)
     assert np.array(fitted.classes)[prediction.classes].tolist() == expected.tolist()

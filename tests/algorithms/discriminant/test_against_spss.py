@@ -21,7 +21,9 @@ def run(request, data):
     spss = json.loads((data.parent / "ref" / f"spss_case_{request.param}.json").read_text())
     criterion = {"WILKS": "wilks", "MAHAL": "mahalanobis"}[spss["method"]]
     selection = Selection(criterion=criterion, f_enter=spss["FIN"], f_remove=spss["FOUT"])
-    result = analyse(Study(table=TableSource.of(data / spss["data"]), class_column="group", selection=selection))
+    result = analyse(
+        Study(classical=True, table=TableSource.of(data / spss["data"]), class_column="group", selection=selection)
+    )
     return spss, result, result.model.nodes[0]
 
 

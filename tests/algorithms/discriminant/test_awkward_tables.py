@@ -65,7 +65,7 @@ def test_an_empty_model_is_a_result_with_a_remedy(draw, study_of, tmp_path):
 )
 def test_unusable_tables(text, message):
     with pytest.raises(InputError, match=message):
-        analyse(Study(table=TableSource.of_text(text), class_column="kind"))
+        analyse(Study(table=TableSource.of_text(text), class_column="kind", classical=True))
 
 
 def test_a_measurement_as_the_class_is_refused(draw, study_of):

@@ -119,6 +119,9 @@ def test_spreadsheet_formulas_give_the_posteriors(draw, study_of, rule, transfor
     result = analyse(study_of(frame, classification__rule=rule, variables__transform=transform))
     headings, cells = (line.split("\t") for line in spreadsheet(result, result.model.nodes[0]).splitlines())
     sheet = {}
+    cells = [
+        f"{frame[name][0]:.15g}" if name in list("abcde") else cell for name, cell in zip(headings, cells, strict=True)
+    ]
     for letter, cell in zip("ABCDEFGHIJKLMNOP", cells[:-1], strict=False):
         table = load_table(TableSource.of_frame(pd.DataFrame({"one": [1.5], **sheet})))
         sheet[f"{letter}2"] = evaluate(cell, table).values.to_numpy()

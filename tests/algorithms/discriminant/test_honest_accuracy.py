@@ -46,14 +46,18 @@ def test_subtracting_a_fold_equals_summing_the_rest(seed, scale, outlier):
 
 
 def test_llobregat_by_site():
-    result = analyse(EXAMPLES["llobregat"]())
+    result = analyse(EXAMPLES["llobregat"]().edit(classical=True, variables=Variables(transform="log")))
     assert (result.folds.column, result.folds.count) == ("Site", 30)
     assert (result.validated.accuracy, result.leave_one_out.accuracy) == pytest.approx((0.60, 0.81), abs=0.01)
-    assert result.answer.startswith("9 of 14 variables") and "sites" in result.answer and "29\u00a0%" in result.answer
+    assert (
+        "linear rule on 9 of 14 variables" in result.answer
+        and "sites" in result.answer
+        and "29\u00a0%" in result.answer
+    )
 
 
 def test_ironbark_by_depth_blocks(data):
-    result = analyse(Study(table=TableSource.of(data / "ironbark1_by_formation.csv")))
+    result = analyse(Study(table=TableSource.of(data / "ironbark1_by_formation.csv"), classical=True))
     assert result.validated.accuracy == pytest.approx(0.778, abs=0.001)
     assert "depth blocks" in result.answer
 
@@ -62,6 +66,7 @@ def test_panoma_blind_wells_and_their_miscoded_column(data):
     whole, blind = TableSource.of(data / "panoma.csv"), '[Well Name] in ("STUART", "CRAWFORD")'
     assert any("Marine" in n.text and "CRAWFORD and STUART" in n.text for n in analyse(Study(table=whole)).notices)
     study = Study(
+        classical=True,
         table=whole.then(Keep(rule=f"not {blind}")),
         test_table=whole.then(Keep(rule=blind)),
         variables=Variables(transforms=(("ILD", "log"),)),

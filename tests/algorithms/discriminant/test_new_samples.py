@@ -49,11 +49,11 @@ def test_incomplete_samples_are_counted_then_classified_with_what_they_have(draw
     new.loc[:3, "a"] = new.loc[4, list("abcde")] = np.nan
     study = study_of(frame, new_table=new, selection__forced=("a",))
     assert any("5 of 9 samples could not be classified for lack of a" in n.text for n in analyse(study).notices)
-    result, without = analyse(study.edit(fill_gaps=True)), analyse(study_of(frame.drop(columns="a")))
-    table = prediction_table(result, result.predictions[0])
+    result = analyse(study.edit(fill_gaps=True))
+    others = [name for name in result.selected if name != "a"]
+    without = analyse(study_of(frame[[*others, "kind"]], selection__criterion="none"))
     assert result.predictions[0].posteriors[:4] == pytest.approx(without.training.posteriors[:4])
-    expected = [without.validated.accuracy] * 4 + [np.nan] + [result.validated.accuracy] * 4
-    assert list(table["Model's accuracy"]) == pytest.approx(expected, nan_ok=True)
+    assert list(result.predictions[0].classes < 0) == [False] * 4 + [True] + [False] * 4
 
 
 def test_test_labels_match_in_any_case_and_strangers_are_counted(draw, study_of):

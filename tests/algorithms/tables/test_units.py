@@ -63,7 +63,9 @@ def test_samples_in_ppm_are_predicted_as_those_in_per_cent(cases, footwall, tmp_
     frame.assign(TC=frame.TC / 1e4, Cb=frame.Cb / 1e4).to_csv(tmp_path / "by_hand.csv", index=False)
 
     def predicted(path):
-        study = discriminant.Study(table=TableSource.of(cases / "tables/pct.csv"), new_table=TableSource.of(path))
+        study = discriminant.Study(
+            table=TableSource.of(cases / "tables/pct.csv"), new_table=TableSource.of(path), classical=True
+        )
         result = discriminant.analyse(study)
         return discriminant.prediction_table(result, result.predictions[0])["Predicted"].tolist()
 

@@ -22,7 +22,9 @@ def iris():
 @pytest.fixture
 def bench(user, iris, tmp_path):
     iris.to_csv(tmp_path / "iris.csv", index=False)
-    return user.open_data("discriminant", tmp_path / "iris.csv")
+    opened = user.open_data("discriminant", tmp_path / "iris.csv")
+    user.click("classical")
+    return opened
 
 
 def click_item(user, tree, text, tick=False, keys=PLAIN):
@@ -40,7 +42,7 @@ def type_in_cell(user, table, row, column, text):
 
 def test_scrubbing_playing_and_adopting_a_step(user, bench):
     trace = bench.trace
-    assert bench.banner.answer.text().startswith("4 of 4 variables")
+    assert "linear rule on 4 of 4 variables" in bench.banner.answer.text()
     user.press("Home", trace.slider)
     user.press("Right", trace.slider)
     assert trace.sentence.text().startswith("PL enters with an F of 1180")
@@ -181,3 +183,21 @@ def test_every_view_draws_and_names_its_controls(user, case, tmp_path):
                 assert inner or control.accessibleName() or control.text(), (tab, control)
         assert user.window.width() == 1366 and not bench.sidebar.horizontalScrollBar().maximum()
     assert len(bench.samples.table.frame) == (36 if case == "example" else 120)
+
+
+def test_saving_a_model_and_classifying_with_it(user, bench, iris, tmp_path):
+    user.view("rule")
+    user.click("save model")
+    user.give_files(tmp_path / "iris.footwall-model")
+    iris.drop(columns="Species").rename(columns={"PL": "Petal"}).to_csv(tmp_path / "new.csv", index=False)
+    bench.open_files([tmp_path / "iris.footwall-model"])
+    user.settle()
+    user.click("load samples for the model")
+    user.give_files(tmp_path / "new.csv")
+    user.accept_import()
+    assert "for lack of PL" in user.dialog.notices.text()
+    user.choose("column for PL", "Petal")
+    user.click("go ahead")
+    user.give_files(tmp_path / "out.csv")
+    assert (pd.read_csv(tmp_path / "out.csv")["Predicted"] == iris["Species"]).sum() == 147
+    user.click("cancel")

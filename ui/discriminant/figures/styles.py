@@ -49,6 +49,8 @@ STYLES = {
     ),
     "From": ColumnStyle(".0%", message("The lower end of the validated accuracy's 95 % interval.")),
     "To": ColumnStyle(".0%", message("The upper end of the validated accuracy's 95 % interval.")),
+    "Balanced": ColumnStyle(".1%", message("The validated accuracy with every class counting equally.")),
+    "Log loss": ColumnStyle(".3f", message("How far the validated probabilities are from the truth. Lower is better.")),
     "Test": ColumnStyle(".1%", message("Right on the labelled test table.")),
     "Mean cost": ColumnStyle(".3f", message("The mean cost of the validated answers.")),
     "Recall": ColumnStyle(".0%", message("Of the samples truly in this class, the share found.")),
@@ -63,8 +65,7 @@ STYLES = {
     "Outside training range": ColumnStyle(
         tip=message("Variables whose value here is beyond any in the training table.")
     ),
-    "Lacks": ColumnStyle(tip=message("Variables that the main model needs and this sample does not have.")),
-    "Model's accuracy": ColumnStyle(".0%", message("The validated accuracy of the model that classified this sample.")),
+    "Lacks": ColumnStyle(tip=message("Variables that the model uses and this sample does not have.")),
     "Eigenvalue": ColumnStyle(
         ".3f", message("Spread between the classes over spread within them, along this function.")
     ),
@@ -87,7 +88,6 @@ def sample_styles(classes: Sequence[str], columns: Sequence[str]) -> dict[str, C
         "Unlike every class",
         "Outside training range",
         "Lacks",
-        "Model's accuracy",
     )
     named = ColumnStyle(swatches=class_swatches(classes))
     return {
@@ -99,4 +99,5 @@ def sample_styles(classes: Sequence[str], columns: Sequence[str]) -> dict[str, C
         },
         "True class": named,
         "Predicted": named,
+        "Nearest class": named,
     }

@@ -1,9 +1,12 @@
 """The candidates in the sidebar: which are on, why others are off, and which are forced or transformed."""
 
+import math
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
+from algorithms.discriminant import Result
 from algorithms.discriminant.frontend import TRANSFORMS, Overview
 from algorithms.messages import lines, message, tr
 from ui.widgets.controls import Choice, action, button, column, named, row
@@ -11,7 +14,7 @@ from ui.widgets.text import Line, markup
 from ui.widgets.theme import colours
 
 ROWS_SHOWN = 8
-_SHORT = {"none": "", "log": message("log"), "clr": message("log-ratio"), "scale": message("scaled")}
+_SHORT = {"auto": "", "none": "", "log": message("log"), "clr": message("log-ratio"), "scale": message("scaled")}
 
 
 class VariableList(QWidget):
@@ -21,6 +24,7 @@ class VariableList(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._overview: Overview | None = None
+        self._bends: dict[str, float] = {}
         self.list = tree = named(QTreeWidget(columnCount=2), tr("Candidates"))
         tree.setHeaderHidden(True)
         tree.setRootIsDecorated(False)
@@ -72,7 +76,9 @@ class VariableList(QWidget):
         for item, each in zip(filter(None, items), candidates, strict=True):
             forced = tr("forced") if each.name in overview.study.selection.forced else ""
             notes.append(
-                ", ".join(filter(None, (forced, str(_SHORT[each.transform])))) if each.used else str(each.reason or "")
+                ", ".join(filter(None, (forced, self._chosen_transform(each.name) or str(_SHORT[each.transform]))))
+                if each.used
+                else str(each.reason or "")
             )
             item.setText(1, notes[-1])
             item.setForeground(1, muted)
@@ -99,6 +105,16 @@ class VariableList(QWidget):
             )
         )
         self._follow_selection()
+
+    def show_result(self, result: Result) -> None:
+        """Name the transforms that were chosen automatically."""
+        bends = zip(result.sample.names, result.sample.encoding.bends.tolist(), strict=True)
+        self._bends = {name: bend for name, bend in bends if math.isfinite(bend)}
+        if self._overview:
+            self.show_overview(self._overview)
+
+    def _chosen_transform(self, name: str) -> str:
+        return tr("asinh(x/{bend:g})", bend=self._bends[name]) if name in self._bends else ""
 
     def _chosen(self) -> list[str]:
         return [item.text(0) for item in self.list.selectedItems()]

@@ -59,6 +59,12 @@ class AccuracyView(ResultView):
             "share": percent(outcome.accuracy, 1),
         }
         title = tr("{right:,} of {count:,} right ({share})", **figures)
+        if subject.uneven:
+            title = tr(
+                "{right:,} of {count:,} right ({share}), balanced {balanced}",
+                balanced=percent(outcome.balanced_accuracy),
+                **figures,
+            )
         if costs is not None:
             title = tr(
                 "{right:,} of {count:,} right ({share}), mean cost {cost:.3f}", cost=outcome.mean_cost(costs), **figures

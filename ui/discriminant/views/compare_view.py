@@ -5,8 +5,8 @@ from functools import partial
 
 import pandas as pd
 
-from algorithms.discriminant import Result, Study, compare_criteria, compare_runs, compare_subsets
-from algorithms.discriminant.frontend import CRITERIA, MOST_CANDIDATES, Pin
+from algorithms.discriminant import Result, Study, compare_criteria, compare_rules, compare_runs, compare_subsets
+from algorithms.discriminant.frontend import CRITERIA, MOST_CANDIDATES, RULE_NAMES, Pin
 from algorithms.messages import message, tr
 from algorithms.progress import Progress
 from ui.discriminant.figures.styles import STYLES
@@ -30,7 +30,8 @@ COMPARISON_STYLES = {
 class CompareView(ResultView):
     def build(self) -> None:
         self.runs, self.criteria = FrameTable(tr("Runs")), FrameTable(tr("Criteria"))
-        self.subsets = FrameTable(tr("Best subsets"))
+        self.subsets, self.rules = FrameTable(tr("Best subsets")), FrameTable(tr("Rules"))
+        self._use_rule = button(tr("Use this rule"), self._adopt_rule, key="use this rule")
         self.runs.edited.connect(self._rename)
         self._restore = button(
             tr("Restore"), self._restore_pin, tip=tr("Go back to the chosen pinned run's settings"), key="restore"
@@ -66,11 +67,20 @@ class CompareView(ResultView):
             ),
             (tr("Criteria"), self.criteria, compare_criteria, (self._use_criterion,), tr("Each in one stage")),
             (tr("Best subsets"), self.subsets, compare_subsets, (self._use_subset,), exact),
+            (
+                tr("Rules"),
+                self.rules,
+                compare_rules,
+                (self._use_rule,),
+                tr("The forest, on the same folds, shows what a rule that can be written down costs"),
+            ),
         ):
             self._work.append((table, compare, status := Label(role="muted", wrap=True)))
             panels.append(Panel(title, table, *controls, tip=tip, below=[status]))
             table.rows_selected.connect(self._enable)
-        column(above((panels[0], 4), (beside((panels[1], 1), (panels[2], 1)), 5)), into=self)
+        column(
+            above((beside((panels[0], 1), (panels[3], 1)), 1), (beside((panels[1], 1), (panels[2], 1)), 1)), into=self
+        )
 
     def draw(self, subject: Result) -> None:
         self._study = subject.study
@@ -111,6 +121,14 @@ class CompareView(ResultView):
             control.setEnabled(self._chosen_pin() is not None)
         self._use_criterion.setEnabled(len(self.criteria.selected_rows()) == 1)
         self._use_subset.setEnabled(len(self.subsets.selected_rows()) == 1)
+        self._use_rule.setEnabled(self._chosen_rule() is not None)
+
+    def _chosen_rule(self) -> str | None:
+        return next((list(RULE_NAMES)[at] for at in self.rules.selected_rows() if at < len(RULE_NAMES)), None)
+
+    def _adopt_rule(self) -> None:
+        if rule := self._chosen_rule():
+            self.edited.emit(tr("Change Rule"), lambda study: study.edit_at("classification.rule", rule))
 
     def _add_pin(self) -> None:
         def pin(study: Study) -> Study:

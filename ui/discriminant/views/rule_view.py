@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 from PySide6.QtGui import QGuiApplication
 
-from algorithms.discriminant import Result
+from algorithms.discriminant import Result, save_model
 from algorithms.discriminant.frontend import (
     FittedStage,
     box_sentence,
@@ -13,11 +13,13 @@ from algorithms.discriminant.frontend import (
     distance_table,
     equations,
     function_table,
+    refusal_to_save,
     spreadsheet,
     step_table,
+    use_sentence,
 )
-from algorithms.messages import heading, heading_text, sentences, tr
-from algorithms.phrases import listed, percent
+from algorithms.messages import heading, heading_text, tr
+from ui.discriminant import MODEL_ENDING
 from ui.discriminant.figures.styles import STYLES
 from ui.discriminant.views.result_view import ResultView, StageChoice
 from ui.tables.frame_model import ColumnStyle
@@ -25,6 +27,7 @@ from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, row
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.text import Label
+from ui.work.files import export
 from ui.work.workspace import workspace_of
 
 SUMMARY = heading("Canonical functions")
@@ -58,10 +61,19 @@ class RuleView(ResultView):
                     spreadsheet, tr("Copied. Paste at cell A1, then fill row 2 down beside your samples")
                 ),
                 picture="copy",
-                tip=tr("Two rows to paste at cell A1: headings, and a sample with the formulas that classify it"),
+                tip=tr(
+                    "Two rows to paste at cell A1: headings, and typical values with the formulas that classify them"
+                ),
                 key="copy as spreadsheet formulas",
             ),
             None,
+            button(
+                tr("Save model…"),
+                self._save,
+                picture="save",
+                tip=tr("A small file that classifies new samples, and holds no training row"),
+                key="save model",
+            ),
         )
         left = column((Panel(tr("Classification functions"), self.functions), 1), self._use)
         right = column((Panel(tr("Details"), self.details, self._detail), 1), self.box)
@@ -90,6 +102,13 @@ class RuleView(ResultView):
         self.details.show_frame(tables[title], detail_styles(title, tables[title]))
         self.box.setText(box)
 
+    def _save(self) -> None:
+        result = self._result
+        if refusal := refusal_to_save(result):
+            workspace_of(self).refused.emit(refusal)
+        else:
+            export(self, tr("Model"), {MODEL_ENDING: tr("Footwall model")}, lambda path, _: save_model(result, path))
+
     def _copy(self, write: Callable[[Result, FittedStage], str], said: str) -> None:
         workspace, result, node = workspace_of(self), self._result, self._node
 
@@ -103,12 +122,3 @@ class RuleView(ResultView):
 def detail_styles(title: str, frame: pd.DataFrame) -> dict[str, ColumnStyle]:
     digits = ColumnStyle(".6g" if title == RAW else ".3f")
     return STYLES if title in (STEPS, SUMMARY) else dict.fromkeys(frame.columns, digits)
-
-
-def use_sentence(result: Result, node: FittedStage) -> str:
-    priors = listed((percent(prior) for prior in node.rule.priors), 12)
-    costs = (
-        "" if result.model.costs is None else tr("With costs, the answer is the cheapest class, which may be another.")
-    )
-    use = tr("Multiply each term by its coefficient and add up: the largest score is the likeliest class.")
-    return str(sentences(use, costs, tr("The constants include priors of {priors}.", priors=priors)))

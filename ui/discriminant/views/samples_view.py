@@ -49,7 +49,7 @@ class SamplesView(ResultView):
         self._fill = button(
             tr("Classify them with the variables they have"),
             lambda: self.edited.emit(tr("Classify incomplete samples"), lambda study: study.edit(fill_gaps=True)),
-            tip=tr("Builds and validates a smaller model for each common set of variables"),
+            tip=tr("Each sample is judged by the variables that it has"),
             key="classify them with the variables they have",
         )
         self._gaps = row((self.cautions, 1), self._fill)
@@ -85,9 +85,7 @@ class SamplesView(ResultView):
 
         def work(progress: Progress) -> tuple[Prediction, pd.DataFrame, tuple[str, ...], list[str]]:
             prediction = chosen or classify_training_table(subject, progress)
-            warnings = [
-                each.text for each in prediction_cautions(prediction, subject.sample) if each.level == "warning"
-            ]
+            warnings = [each.text for each in prediction_cautions(prediction) if each.level == "warning"]
             return prediction, prediction_table(subject, prediction, answers_first=True), wells_of(prediction), warnings
 
         self.request(self.table, work, lambda found: self._show(*found))
@@ -120,7 +118,7 @@ class SamplesView(ResultView):
             )
         self._table_panel.title.setText(title)
         self.cautions.setText("\n".join(warnings[:3]))
-        self._fill.setVisible(prediction.unclassified > 0 and not self._result.study.fill_gaps)
+        self._fill.setVisible(prediction.unclassified > 0 and not prediction.model.takes_gaps)
         self._gaps.setVisible(bool(warnings))
         self._export.setEnabled(True)
         self._well.offer(wells)

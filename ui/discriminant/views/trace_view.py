@@ -5,7 +5,7 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QSlider
 
 from algorithms.discriminant import Result
-from algorithms.discriminant.frontend import FittedStage, closest_sentence, step_sentence, stopped_at
+from algorithms.discriminant.frontend import FittedStage, about_unselected, closest_sentence, step_sentence, stopped_at
 from algorithms.messages import tr
 from algorithms.phrases import percent
 from ui.discriminant.figures.canonical_plot import CanonicalPlot
@@ -15,7 +15,7 @@ from ui.discriminant.figures.step_table import StepTable
 from ui.discriminant.views.result_view import ResultView, StageChoice
 from ui.widgets.controls import button, column, icon_button, named, row
 from ui.widgets.panels import Panel, above, beside
-from ui.widgets.text import Line, markup
+from ui.widgets.text import Label, Line, markup
 from ui.widgets.theme import icon
 
 PLAY_MS = 900
@@ -38,6 +38,7 @@ class TraceView(ResultView):
             tr("Use this step"), self._adopt, tip=tr("Stop the selection here, in every fold too"), key="use this step"
         )
         self.sentence, self.closest = Line(role="heading"), Line(role="muted")
+        self.basis = Label(role="muted", wrap=True)
         self.variables, self.scatter, self.curve = StepTable(), CanonicalPlot(), StepCurve()
         self.curve.step_chosen.connect(self.slider.setValue)
         self.confusion = ConfusionGrid(tr("Confusion at this step"), scores=False)
@@ -45,7 +46,7 @@ class TraceView(ResultView):
             tr("Validated"), self.confusion, tip=tr("Held-out answers, had every fold stopped here")
         )
         controls = row(self._stage, self._play, (self.slider, 1), self._place, self._use)
-        top = column(controls, self.sentence, self.closest, spacing=2)
+        top = column(controls, self.sentence, self.closest, self.basis, spacing=2)
         top.setContentsMargins(6, 0, 0, 0)
         lower = beside(
             (Panel(tr("By step"), self.curve, tip=tr("The ring marks the step in use")), 1), (self._confusion_panel, 1)
@@ -58,6 +59,7 @@ class TraceView(ResultView):
         node, self._record = subject.model.nodes[position], subject.records[position]
         step = self.slider.value() if node is self._node else node.adopted
         self._result, self._node = subject, node
+        self.basis.say(about_unselected(node) or "")
         self.variables.show_stage(subject, node)
         self.scatter.show_stage(subject, node)
         self.curve.show_stage(node, self._record)
@@ -75,7 +77,7 @@ class TraceView(ResultView):
         if (node := self._node) is None:
             return
         self._place.setText(tr("Step {step} of {count}", step=step, count=len(node.steps) - 1))
-        self._use.setEnabled(step != node.adopted)
+        self._use.setEnabled(step != node.adopted or node.uses_unselected)
         for line, words in ((self.sentence, step_sentence), (self.closest, closest_sentence)):
             line.setText(words(self._result, node, step))
             line.setToolTip(markup(line.text()))
@@ -93,7 +95,7 @@ class TraceView(ResultView):
     def _adopt(self) -> None:
         if node := self._node:
             step, classes = self.slider.value(), self._result.sample.classes
-            last = None if step == len(node.steps) - 1 else step
+            last = None if step == len(node.steps) - 1 and step != node.adopted else step
             self.edited.emit(
                 tr("Use step {step}", step=step), lambda study: stopped_at(study, classes, node.path, last)
             )

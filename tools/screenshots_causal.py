@@ -11,6 +11,8 @@ def take(user, folder: Path) -> None:
     bench = user.open_example("causal", "crashes")
     user.view("what to change")
     user.screenshot(folder / "causal-change.png")
+    user.view("test")
+    user.screenshot(folder / "causal-test.png")
     user.view("variables")
     user.click_cell(bench.variables_view.table, row_of(bench.variables_view.table, "Column", "age"), 1)
     user.screenshot(folder / "causal-variables.png")
@@ -23,6 +25,11 @@ def take(user, folder: Path) -> None:
     )
     user.click_cell(bench.network_view.paths.table, 1, 0)
     user.screenshot(folder / "causal-network.png")
+
+    unplaced = tuple(it.edit(tier=None) for it in bench.study.variables if it.used is not False)
+    bench.set("", "variables", unplaced)
+    user.view("time")
+    user.screenshot(folder / "causal-time.png")
 
     user.window.page.open_example("breast-cancer")
     user.settle()

@@ -5,15 +5,17 @@ from algorithms.causal.examples import EXAMPLES
 from algorithms.causal.expert import Node, Risk
 from algorithms.causal.presentation.export import export_network, write_results
 from algorithms.causal.result import Result
-from algorithms.causal.study import AFTER_EVENT, Case, Learning, Study, Variable
+from algorithms.causal.study import AFTER_EVENT, Advice, Case, Learning, Prediction, Study, Variable
 from algorithms.network.beliefs import query
 
 __all__ = [
     "AFTER_EVENT",
     "EXAMPLES",
+    "Advice",
     "Case",
     "Learning",
     "Node",
+    "Prediction",
     "Result",
     "Risk",
     "Study",

@@ -3,7 +3,7 @@
 import csv
 
 import resources
-from algorithms.causal.study import Case, Learning, Study, Variable
+from algorithms.causal.study import Advice, Case, Learning, Study, Variable
 from algorithms.sources import Source
 from algorithms.tables import Derive, TableSource
 
@@ -40,7 +40,7 @@ def crashes() -> Study:
     )
     table = TableSource.of(folder / "nass_cds.csv.gz")
     table = table.then(Derive(name="speed", formula="dvcat"), Derive(name="age", formula="ageOFocc"))
-    return Study(table=table, variables=variables, outcome="dead", arcs=arcs)
+    return Study(table=table, variables=variables, outcome="dead", arcs=arcs, advice=Advice(changeable=("speed",)))
 
 
 def breast_cancer() -> Study:
@@ -52,6 +52,7 @@ def breast_cancer() -> Study:
         table=TableSource.of_frame(biopsies, "breast_cancer"),
         network=Source.of(resources.EXAMPLES / "breast_cancer" / "breast_cancer_arcs.csv"),
         variables=(Variable(name="resultnode", renamed=(("0", "malignant"), ("1", "benign"))),),
+        cut="mean",
         outcome="resultnode",
         learning=Learning(outcome_table="full"),
         case=Case(row=2),

@@ -1,10 +1,12 @@
 """What the window may use besides the package's own exports. Unlike those, it can change between releases."""
 
+from algorithms.causal.analysis import NoAnswerError
 from algorithms.causal.data.columns import CodedColumn
 from algorithms.causal.data.inputs import Inputs, inputs_of
 from algorithms.causal.effects.interventions import Interventions
+from algorithms.causal.effects.plan import Plan, Standing
 from algorithms.causal.effects.ranking import FEW_ROWS, Findings, Ranking
-from algorithms.causal.presentation import frames
+from algorithms.causal.presentation import frames, register_frames
 from algorithms.causal.presentation.drafts import drafts_of, presentation_of
 from algorithms.causal.presentation.frames import (
     arc_frame,
@@ -16,10 +18,12 @@ from algorithms.causal.presentation.frames import (
     path_frame,
     state_frame,
 )
+from algorithms.causal.presentation.register_frames import tested_models
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.learning import prepare_search
 from algorithms.causal.study import TIERS, tier_name
-from algorithms.causal.wording import case_name, what_happened
+from algorithms.causal.validation.folds import Validation
+from algorithms.causal.wording import advice, case_name, what_happened
 from algorithms.phrases import chance
 
 __all__ = [
@@ -30,7 +34,12 @@ __all__ = [
     "FittedNetwork",
     "Inputs",
     "Interventions",
+    "NoAnswerError",
+    "Plan",
     "Ranking",
+    "Standing",
+    "Validation",
+    "advice",
     "arc_frame",
     "case_name",
     "cause_frame",
@@ -45,7 +54,9 @@ __all__ = [
     "path_frame",
     "prepare_search",
     "presentation_of",
+    "register_frames",
     "state_frame",
+    "tested_models",
     "tier_name",
     "what_happened",
 ]

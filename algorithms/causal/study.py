@@ -10,13 +10,13 @@ from algorithms.settings import Settings, setting
 from algorithms.sources import Source
 from algorithms.tables import TableSource
 
-AFTER_EVENT = 99
+FIXED_TRAIT, CONDITION, ACT, AT_EVENT, AFTER_EVENT = 0, 1, 2, 3, 99
 TIERS: dict[int | None, Message] = {
     None: message("Not placed"),
-    0: message("Fixed trait"),
-    1: message("Condition"),
-    2: message("Act"),
-    3: message("At the event"),
+    FIXED_TRAIT: message("Fixed trait"),
+    CONDITION: message("Condition"),
+    ACT: message("Act"),
+    AT_EVENT: message("At the event"),
     AFTER_EVENT: message("After the event"),
 }
 
@@ -24,6 +24,8 @@ Reading = Literal["causal", "published"]
 Score = Literal["bic", "aic", "bdeu", "k2"]
 Search = Literal["order", "hill-climb"]
 Missing = Literal["fill", "state"]
+DefaultCut = Literal["quartiles", "mean"]
+WeightKind = Literal["auto", "survey", "count"]
 Assignments = tuple[tuple[str, str], ...]
 
 
@@ -43,10 +45,11 @@ class Variable(Settings):
     name: str
     used: bool | None = setting(None, "Use", "Whether the column is a node. Footwall decides when this is not set.")
     tier: int | None = setting(None, "Time", "A column cannot cause one of an earlier tier.", ge=0, le=AFTER_EVENT)
+    propose: bool = setting(True, "Propose a time", "Whether Footwall may propose its place in time.")
     cut: Literal["auto", "mean", "quantiles", "manual", "categories"] = setting(
         "auto",
         "States",
-        "How numbers become states. Automatic keeps a few whole numbers as they are and cuts others at the mean.",
+        "How numbers become states. Automatic keeps codes and a few whole numbers as they are, and cuts measurements.",
         labels={
             "auto": message("Automatic"),
             "mean": message("Cut at the mean"),
@@ -107,6 +110,32 @@ class Case(Settings):
     states: Assignments = setting((), "Typed case", "What is known of a case that is not a row.")
 
 
+class Advice(Settings):
+    """What can be changed, and how widely a change would be taken up."""
+
+    changeable: tuple[str, ...] = setting((), "Can be changed", "Columns that may be given as advice.")
+    unchangeable: tuple[str, ...] = setting((), "Cannot be changed", "Columns that only say where the risk lies.")
+    uptake: float = setting(
+        1.0, "Uptake", "The share of cases that would take up each change, from 0 to 1.", ge=0, le=1
+    )
+
+
+class Prediction(Settings):
+    """How the prediction of the event is tested, and the new cases to score."""
+
+    folds: int = setting(5, "Folds", "The parts that are held out in turn. Fewer than 2 skips the test.", ge=0, le=20)
+    boosting: bool = setting(False, "Compare with boosting", "Test gradient boosting on the same folds.")
+    threshold: float | None = setting(
+        None,
+        "Flag above",
+        "A case is flagged when its probability of the event is above this.",
+        labels={None: message("The event rate")},
+        ge=0,
+        le=1,
+    )
+    table: TableSource | None = setting(None, "New cases", "A table of cases to score, with the same columns.")
+
+
 class Study(Settings):
     """A table of cases, a network or both, and the question to put to them.
 
@@ -116,11 +145,36 @@ class Study(Settings):
         How the graph is found.
     case : Case
         The case to explain.
+    advice : Advice
+        What can be changed.
+    prediction : Prediction
+        The test on held-out rows, and new cases.
     """
 
     table: TableSource | None = setting(None, "Table", "The records, one row for each case.")
     network: Source | None = setting(None, "Network file", "A whole network, or a from,to table of arcs.")
     variables: tuple[Variable, ...] = setting((), "Columns", "Choices for single columns.")
+    cut: DefaultCut = setting(
+        "quartiles",
+        "Cut numbers at",
+        "Where measurements are cut, unless a column has its own choice. The published reading takes the mean.",
+        labels={"quartiles": message("Quartiles"), "mean": message("The mean")},
+    )
+    as_register: bool = setting(
+        True,
+        "Read as a register",
+        "Judge time from the columns' names, group many labels, read dates and clock times, and choose factors for "
+        "the event against the rest. The published reading does none of this.",
+    )
+    weight: str | None = setting(
+        None, "Weight", "A column of survey weights, or of counts of identical rows.", labels={None: message("None")}
+    )
+    weight_kind: WeightKind = setting(
+        "auto",
+        "Weights are",
+        "A count adds evidence and a survey weight does not. Automatic takes whole numbers named as a count for one.",
+        labels={"auto": message("Automatic"), "survey": message("Survey weights"), "count": message("Counts of rows")},
+    )
     missing: Missing = setting(
         "fill",
         "Missing cells",
@@ -158,7 +212,19 @@ class Study(Settings):
     intervened: Assignments = setting((), "Intervened", "States that are forced, for the probability bars.")
     positions: Positions = setting((), "Positions", "Where nodes were put in the whole network.")
     focus_positions: Positions = setting((), "Focus positions", "The same among the outcome's causes.")
+    advice: Advice = Advice()
+    prediction: Prediction = Prediction()
     risk: Risk = Risk()
+
+    @property
+    def reads_register(self) -> bool:
+        """Whether the columns are prepared as a register's."""
+        return self.as_register and self.reading == "causal" and not self.is_experts
+
+    @property
+    def default_cut(self) -> DefaultCut:
+        """Where a measurement is cut if its column has no choice of its own."""
+        return self.cut if self.reading == "causal" and not self.is_experts else "mean"
 
     @property
     def is_experts(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
+from algorithms.causal.data.columns import CodedColumn, columns_of
 from algorithms.causal.data.states import Coding
 from algorithms.causal.study import Assignments, Case, Study, Variable
 
@@ -39,11 +40,77 @@ def set_variables(study: Study, names: Iterable[str], **choices: Any) -> Study:
     )
 
 
+def place_in_time(study: Study, names: Iterable[str], tier: int | None) -> Study:
+    """Put columns in a tier. With None they stay unplaced, whatever Footwall would propose.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    names : Iterable[str]
+        The columns.
+    tier : int | None
+        From 0 for the earliest, or `AFTER_EVENT`.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
+    return set_variables(study, names, tier=tier, propose=tier is not None)
+
+
+def confirm_order(study: Study, columns: Mapping[str, CodedColumn] | None = None) -> Study:
+    """Accept every place in time that is proposed.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    columns : Mapping[str, CodedColumn], optional
+        The study's columns, if they are at hand.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
+    for name, column in (columns or columns_of(study)).items():
+        if column.used and column.variable.tier is None and column.proposal.tier is not None:
+            study = set_variables(study, [name], tier=column.proposal.tier)
+    return study
+
+
+def mark_changeable(study: Study, names: Iterable[str], changeable: bool) -> Study:
+    """Say whether columns can be changed, and so be given as advice.
+
+    Parameters
+    ----------
+    study : Study
+        The inputs and settings.
+    names : Iterable[str]
+        The columns.
+    changeable : bool
+        False keeps them to saying where the risk lies.
+
+    Returns
+    -------
+    Study
+        The edited copy.
+    """
+    chosen, advice = tuple(names), study.advice
+    can, cannot = (
+        tuple(it for it in marked if it not in chosen) for marked in (advice.changeable, advice.unchangeable)
+    )
+    can, cannot = (can + chosen, cannot) if changeable else (can, cannot + chosen)
+    return study.edit(advice=advice.edit(changeable=can, unchangeable=cannot))
+
+
 def name_state(study: Study, column: str, coding: Coding, original: int, text: str) -> Study:
     """Giving a state another's name merges the two. A blank name restores the original."""
     label, before = coding.originals[original], coding.states[coding.merged[original]]
     renamed = {**dict(study.variable(column).renamed), label: text.strip() or label}
-    if coding.merged.count(coding.merged[original]) == 1:
+    if coding.merged.count(coding.merged[original]) == 1 and not coding.is_grouped:
         study = rename_states(study, column, {before: renamed[label]})
     return set_variables(study, [column], renamed=tuple(pair for pair in renamed.items() if pair[0] != pair[1]))
 

@@ -1,6 +1,7 @@
 """A result in sentences."""
 
 import math
+import textwrap
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -12,12 +13,20 @@ from algorithms.causal.risk.wording import risk_answer
 from algorithms.messages import message, plural, sentences, tr
 from algorithms.network.graph import Network
 from algorithms.notices import Notice, note, warning
-from algorithms.phrases import alternatives, listed, percent, quoted
+from algorithms.phrases import alternatives, in_quotes, listed, percent, quoted
+
+STATES_NAMED = 3
+LABEL_WIDTH = 40
+NOTABLE_DETOUR = 0.05
 
 
 def states_named(network: Network, node: int, states: Sequence[int]) -> str:
-    names = str(alternatives(network.states[node][state] for state in states))
-    return f"{network.names[node]} {'' if names.startswith(('<', '≥', '>', '≤')) else '= '}{names}"
+    return _named(network.names[node], [network.states[node][state] for state in states])
+
+
+def _named(name: str, states: Sequence[str]) -> str:
+    names = str(alternatives(states))
+    return f"{name} {'' if names.startswith(('<', '≥', '>', '≤')) else '= '}{names}"
 
 
 def points(difference: float) -> str:
@@ -29,7 +38,7 @@ def points(difference: float) -> str:
 
 def event_name(result: Analysed) -> str:
     """As in 'injury = serious or fatal'."""
-    return "" if result.outcome is None else states_named(result.network, result.outcome, result.event)
+    return "" if result.outcome is None else _named(result.network.names[result.outcome], result.event_states)
 
 
 def case_name(result: Analysed) -> str:
@@ -57,7 +66,11 @@ def answer(result: Analysed) -> str:
     if not network.parents[result.outcome]:
         return _no_factors(result, network.names[result.outcome])
     if result.case:
-        return _of_case(result, result.case)
+        return str(sentences(_of_case(result, result.case), _question_of_time(result, result.case)))
+    if result.events and result.events.findings.shares:
+        return str(
+            sentences(_of_shares(result, result.events), _question_of_time(result, result.events), _test(result))
+        )
     if result.events:
         return _of_events(result, result.events)
     if result.risk:
@@ -67,6 +80,12 @@ def answer(result: Analysed) -> str:
 
 def _no_factors(result: Analysed, outcome: str) -> str:
     related = [omitted.name for omitted in result.omitted if omitted.gain > 0]
+    if result.model.records and result.study.arcs is None and result.study.network is None and not related:
+        return tr(
+            "Nothing recorded before the event goes with {outcome} more than chance would give, so it has no direct "
+            "factor. Merge rare states, or add columns.",
+            outcome=outcome,
+        )
     associated = (
         tr("It is associated with {related}, which does not make them causes.", related=listed(related, 4))
         if related
@@ -99,6 +118,12 @@ def _of_case(result: Analysed, ranking: Ranking) -> str:
             case=case,
             names=names,
         )
+    if not main and any(factor.tentative and factor.joint > EQUAL for factor in ranking.factors):
+        return tr(
+            "In {case}, only tentative factors made {happened} more likely, so none is named.",
+            case=case,
+            happened=happened,
+        )
     if not main:
         return tr(
             "In {case}, no direct factor made {happened} more likely, so there is no main factor.",
@@ -121,6 +146,8 @@ def _of_case(result: Analysed, ranking: Ranking) -> str:
         "factor": states_named(result.network, first.node, [state]),
         "effect": _effect(first),
     }
+    if first.node in result.unplaced and ranking.findings.explanation.reading == "causal":
+        return tr("In {case}, {factor} goes with {happened} most strongly: it adds {effect}.", **values)
     if first.interacting:
         return tr(
             "In {case}, the main factor of {happened} is {factor}: it added {effect}, directly and through "
@@ -143,6 +170,110 @@ def _with_doubt(amount: str, factor: Ranked) -> str:
     if factor.direction_range:
         return tr("{amount} ({low:.1f} to {high:.1f}, as undecided arcs turn)", amount=amount, low=low, high=high)
     return tr("{amount} (95\u00a0% interval {low:.1f} to {high:.1f})", amount=amount, low=low, high=high)
+
+
+def _of_shares(result: Analysed, ranking: Ranking) -> str:
+    events, event = ranking.findings.events, event_name(result)
+    if len(result.event_states) > STATES_NAMED:
+        event = tr("the event")
+    if not ranking.main_factors:
+        return tr(
+            "No factor is firmly linked to an avoidable share of the {events:,} cases of {event}.",
+            events=events,
+            event=event,
+        )
+    first = ranking.factor(ranking.main_factors[0])
+    if first.joint <= EQUAL:
+        return _of_events(result, ranking)
+    values = {
+        "name": first.name,
+        "event": event,
+        "harmful": _state_with_example(result, first.node, first.harmful or ""),
+        "safest": in_quotes(first.safest),
+        "share": share_with_doubt(first.joint, first.interval),
+        "avoided": first.events_avoided,
+        "events": events,
+    }
+    if first.node in result.unplaced:
+        return tr(
+            "{name} goes with {event} most strongly, and {harmful} is its worst state. At the level of {safest} "
+            "there would be {avoided:,.0f} fewer of the {events:,} events, or {share}.",
+            **values,
+        )
+    if result.plan and first.name not in result.plan.changeable:
+        return tr(
+            "The risk of {event} lies most with {name}, and {harmful} is its worst state. At the level of {safest} "
+            "there would be {avoided:,.0f} fewer of the {events:,} events, or {share}.",
+            **values,
+        )
+    return tr(
+        "The leading cause of {event} is {name}, and {harmful} is its worst state. With {safest} in every case, "
+        "{avoided:,.0f} of the {events:,} events could be avoided, or {share}.",
+        **values,
+    )
+
+
+def _state_with_example(result: Analysed, node: int, state: str) -> str:
+    """A group's name says nothing of what it holds."""
+    coding = result.model.cases.codings[node]
+    rows = dict(zip(coding.originals, coding.original_rows, strict=True))
+    if not coding.is_grouped or not (labels := coding.members[state]):
+        return str(in_quotes(state))
+    commonest = textwrap.shorten(max(labels, key=rows.__getitem__), LABEL_WIDTH, placeholder="…")
+    return tr("'{state}' (such as {label})", state=state, label=commonest)
+
+
+def share_with_doubt(share: float, interval: tuple[float, float] | None) -> str:
+    if interval is None:
+        return percent(share)
+    low, high = (round(100 * end) for end in interval)
+    return tr("{share} (95\u00a0% interval {low} to {high})", share=percent(share), low=low, high=high)
+
+
+def _question_of_time(result: Analysed, ranking: Ranking) -> str:
+    unplaced = [name for name in ranking.main_factors if ranking.factor(name).node in result.unplaced]
+    if not unplaced or ranking.findings.explanation.reading != "causal":
+        return ""
+    return tr("Did {names} come before the event?", names=listed(unplaced))
+
+
+def _test(result: Analysed) -> str:
+    if (validation := result.validation) is None:
+        return ""
+    if validation.before_event:
+        return tr(
+            "On held-out rows the AUC is {auc:.2f}, or {before:.2f} from what was known before the event; the event "
+            "rate alone gives 0.50.",
+            auc=validation.network.auc,
+            before=validation.before_event.auc,
+        )
+    return tr("On held-out rows the AUC is {auc:.2f}; the event rate alone gives 0.50.", auc=validation.network.auc)
+
+
+def advice(result: Analysed) -> str:
+    """What the changes that can be advised would do together."""
+    if (plan := result.plan) is None:
+        return ""
+    if not plan.changes:
+        return tr("Nothing can be advised yet. Advice needs a firm cause that is placed in time and can be changed.")
+    together = tr(
+        "With {changes}, taken up in {uptake} of cases, the events would fall by {share}.",
+        changes=listed(_named(change.name, [change.state]) for change in plan.changes),
+        uptake=percent(plan.uptake),
+        share=share_with_doubt(plan.avoidable, plan.interval),
+    )
+    advised = {change.name for change in plan.changes}
+    detours = (
+        tr(
+            "For {name} alone the surer figure is {joint}; the rest runs through other columns, and is only as sound "
+            "as those arcs.",
+            name=factor.name,
+            joint=percent(factor.joint * plan.uptake),
+        )
+        for factor in (result.events.factors if result.events and result.events.findings.shares else ())
+        if factor.name in advised and factor.total - factor.joint > NOTABLE_DETOUR
+    )
+    return str(sentences(together, *detours))
 
 
 def _of_events(result: Analysed, ranking: Ranking) -> str:
@@ -180,6 +311,8 @@ def ranking_notices(result: Analysed) -> Iterator[Notice]:
     if (ranking := result.ranking) is None:
         return
     factors, explanation = ranking.factors, ranking.findings.explanation
+    if tentative := [factor.name for factor in factors if factor.tentative]:
+        yield note("Tentative, since chance could give as much: {names}.", names=quoted(tentative, 8))
     if void := [factor.name for factor in factors if factor.impossible or factor.independent_impossible]:
         fault = message(
             "The influence of {names} rests on evidence that the network holds impossible.", names=quoted(void)
@@ -232,7 +365,7 @@ def ranking_notices(result: Analysed) -> Iterator[Notice]:
                 "The shift of {fromkeys} is undefined (0/0) and counts as no interaction.",
                 fromkeys=quoted(dict.fromkeys(undefined)),
             )
-    if explanation.sampled_from:
+    if explanation.sampled_from and not ranking.findings.shares:
         yield note(
             "The factors are averaged over a random {count:,} of the event's rows.",
             count=int(explanation.weights.sum()),

@@ -6,13 +6,27 @@ from typing import Annotated, Any
 
 import typer
 
-from algorithms.causal.study import AFTER_EVENT, Case, Learning, Missing, Reading, Score, Search, Study
-from algorithms.causal.variable_edits import set_variables
+from algorithms.causal.data.register import register_of
+from algorithms.causal.study import (
+    AFTER_EVENT,
+    Advice,
+    Case,
+    DefaultCut,
+    Learning,
+    Missing,
+    Prediction,
+    Reading,
+    Score,
+    Search,
+    Study,
+    WeightKind,
+)
+from algorithms.causal.variable_edits import confirm_order, mark_changeable, set_variables
 from algorithms.errors import InputError
 from algorithms.io.networks import is_network_file
 from algorithms.messages import tr
 from algorithms.sources import Source
-from algorithms.tables import Table, load_table
+from algorithms.tables import Table, TableSource
 from desktop_app.commands.analysis import analysis_command, assignment, flag
 from desktop_app.commands.risk_flags import with_risk_flags
 from desktop_app.commands.table_flags import TableReader, with_table_flags
@@ -35,6 +49,16 @@ def causal(
     include: list[str] | None = _repeated("--include", "COL", tr("Use a column that starts switched off.")),
     tier: list[str] | None = _repeated("--tier", "COL,COL", tr("The columns of one tier in time, earliest first.")),
     after: list[str] | None = _repeated("--after", "COL,COL", tr("Columns that come after the event.")),
+    confirm: bool = typer.Option(False, "--confirm-order", help=tr("Accept every place in time that is proposed.")),
+    changeable: list[str] | None = _repeated("--changeable", "COL,COL", tr("Columns that may be given as advice.")),
+    unchangeable: list[str] | None = _repeated("--unchangeable", "COL,COL", tr("Columns that cannot be changed.")),
+    uptake: float = flag(Advice, "uptake"),
+    weight: str | None = flag(Study, "weight", metavar="COL"),
+    weight_kind: WeightKind = flag(Study, "weight_kind"),
+    default_cut: DefaultCut = flag(Study, "cut", "--default-cut"),
+    predict: Path | None = flag(Prediction, "table", "--predict", metavar="TABLE"),
+    compare: bool = flag(Prediction, "boosting", "--compare"),
+    folds: int = flag(Prediction, "folds"),
     cut: list[str] | None = _repeated(
         "--cut", "COL=HOW", tr("mean, categories, quantiles:N, or cuts such as 25,45,65.")
     ),
@@ -67,16 +91,28 @@ def causal(
         reading=reading,
         learning=Learning(search=search, score=score, most_parents=most_parents),
         missing=missing,
+        cut=default_cut,
+        weight=weight,
+        weight_kind=weight_kind,
+        advice=Advice(uptake=uptake),
+        prediction=Prediction(folds=folds, boosting=compare, table=TableSource.of(predict) if predict else None),
         arc_resamples=arc_resamples,
         seed=seed,
     )
     if (require or forbid or tier) and network:
         raise InputError("--tier, --require and --forbid guide the search, and --network takes its place. Drop one.")
+    if study.is_experts and (predict or compare or weight or confirm or changeable or unchangeable):
+        raise InputError(
+            "--predict, --compare, --weight, --confirm-order, --changeable and --unchangeable need a network that is "
+            "counted from a table."
+        )
+    if predict and not outcome:
+        raise InputError("--predict needs --outcome.")
     if study.table is None:
         if exclude or include or after or cut or rename:
             raise InputError("--exclude, --include, --after, --cut and --rename need a table.")
         return study
-    read = load_table(study.table)
+    read = register_of(study).table
     study = study.edit(outcome=outcome and (read.find(outcome) or outcome))
     if study.outcome in (excluded := _columns(read, exclude)):
         raise InputError("'{outcome}' is the outcome, so it cannot be excluded.", outcome=outcome)
@@ -84,7 +120,11 @@ def causal(
     chosen = set_variables(set_variables(study, _columns(read, include), used=True), excluded, used=False)
     chosen = _with_states(chosen, read, cut or (), rename or ())
     arcs = {"required": _arcs(read, require, "--require"), "forbidden": _arcs(read, forbid, "--forbid")}
-    return study.edit(variables=chosen.variables, learning=study.learning.edit(**arcs))
+    study = study.edit(variables=chosen.variables, learning=study.learning.edit(**arcs))
+    study = mark_changeable(
+        mark_changeable(study, _columns(read, changeable), True), _columns(read, unchangeable), False
+    )
+    return confirm_order(study) if confirm else study
 
 
 def _columns(table: Table, texts: Iterable[str] | None) -> list[str]:

@@ -6,7 +6,9 @@ import pytest
 
 from algorithms.causal import EXAMPLES
 from algorithms.io.networks import read_network
+from algorithms.network import elimination
 from tests.algorithms.causal.made_up import register
+from tests.algorithms.causal.test_registers import hazards
 
 SPRINKLER = """variable rain { type discrete [2] { yes, no }; } variable wet { type discrete [2] { yes, no }; }
 probability ( rain ) { table 0.2, 0.8; } probability ( wet | rain ) { (yes) 0.9, 0.1; (no) 0.1, 0.9; }"""
@@ -137,3 +139,24 @@ def test_a_given_graph_needs_neither_qt_nor_numba(paper):
     check = "import sys; from desktop_app.main import main\ntry: main(sys.argv[1:])\nfinally: print(*sys.modules)"
     ran = subprocess.run([sys.executable, "-c", check, *map(str, paper)], capture_output=True, text=True, check=True)
     assert "algorithms.causal" in ran.stdout.split() and not {"numba", "PySide6", "sklearn"} & set(ran.stdout.split())
+
+
+def test_a_register_gives_shares_advice_a_test_and_scores(footwall, qapp, tmp_path):
+    hazards().value_counts().reset_index().to_csv(tmp_path / "plant.csv", index=False)
+    (tmp_path / "new.csv").write_text("guard,floor\nremoved,yes\n")
+    flags = ("--weight", "count", "--confirm-order", "--unchangeable", "floor", "--uptake", 0.5)
+    files = ("--predict", tmp_path / "new.csv", "--out", tmp_path / "out")
+    found = printed(footwall, "causal", tmp_path / "plant.csv", "--outcome", "serious", *flags, *files)
+    first, validation = found["factors"][0], found["validation"]
+    assert (first["name"], first["safest"]) == ("guard", "fitted")
+    assert found["advice"]["avoidable"] == pytest.approx(first["avoidable"] / 2, abs=0.01)
+    assert 0.5 < validation["interval"][0] < validation["auc"] < validation["interval"][1]
+    assert found["predictions"][0]["probability"] == pytest.approx(0.62, abs=0.06)
+    report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert all(text in report for text in ("Does it predict?", "Changes together", "New cases", "place in time"))
+
+
+def test_a_run_with_no_answer_does_not_exit_0(footwall, table, monkeypatch):
+    monkeypatch.setattr(elimination, "LARGEST_CLIQUE", 2)
+    code, _, error = footwall("causal", table, "--outcome", "skid", "--seed", 77)
+    assert code == 2 and "too dense" in error

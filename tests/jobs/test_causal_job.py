@@ -42,6 +42,7 @@ def test_serious_casualties_in_cars(user, reference, tmp_path):
     user.drop_down("prepare", "keep rows")
     user.type(user.dialog._formula, 'road_user = "Car occupant"')
     user.click("go ahead")
+    user.view("variables")
     for tier, names in TIERS.items():
         place_in_time(user, tier, names)
     user.choose("outcome", OUTCOME)
@@ -67,7 +68,7 @@ def test_serious_casualties_in_cars(user, reference, tmp_path):
     factors = bench.factors_view.table.frame
     assert factors.Joint.tolist() == pytest.approx(factors.Total.tolist(), nan_ok=True)
     user.view("what to change")
-    assert set(bench.interventions_view.events.frame.Factor) == set(factors.Factor)
+    assert set(bench.interventions_view.causes.frame.query("Direct").Cause) == set(factors.Factor)
 
     user.click("export network")
     user.give_files(tmp_path / "leeds.xdsl")

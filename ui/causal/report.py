@@ -6,13 +6,14 @@ import pandas as pd
 from PySide6.QtWidgets import QWidget
 
 from algorithms.causal import Result
-from algorithms.causal.frontend import Ranking, case_name, chance, frames, what_happened
+from algorithms.causal.frontend import Ranking, case_name, chance, frames, register_frames, what_happened
 from algorithms.messages import Text, message, plural, sentences, tr
 from ui.causal.canvas.canvas import Canvas
 from ui.causal.canvas.editor import MOST_NODES_UNFOCUSED
 from ui.causal.canvas.scene import legend_entries
 from ui.causal.figures.effect_bars import FactorBars, InterventionBars, chosen_factor
-from ui.causal.figures.styles import INFLUENCE_TIP, STYLES
+from ui.causal.figures.prediction_plots import CalibrationPlot, RocPlot
+from ui.causal.figures.styles import CAUSE_STYLES, INFLUENCE_TIP, SHARE_TIP, STYLES, factor_styles, prediction_styles
 from ui.causal.figures.theta_plot import ThetaPlot
 from ui.causal.risk.report import risk_sections
 from ui.plots.legend import LegendBar
@@ -21,6 +22,8 @@ from ui.widgets.controls import column
 
 PATHS_LISTED = 5
 BARS_DRAWN = 12
+LABELS_LISTED = 25
+PREDICTION_COLUMNS = 8
 
 Block = Text | Figure | Tabular
 
@@ -37,8 +40,9 @@ _METHOD = (
 )
 _LEARNING = message(
     "Graphs are learned by steepest-ascent hill climbing and then, unless switched off, by a search over orders of "
-    "the nodes (Teyssier and Koller 2005), scored by BIC (Schwarz 1978), AIC, BDeu or K2. Intervals are percentile "
-    "bootstrap intervals for the graph as it stands; they leave out the doubt about the graph itself."
+    "the nodes (Teyssier and Koller 2005), scored by BIC (Schwarz 1978), AIC, BDeu or K2. Intervals are "
+    "bootstrap intervals for the graph as it stands; they leave out the doubt about the graph itself. Those of an "
+    "avoidable share hold for all of a factor's states at once, and so allow for having picked the safest."
 )
 
 
@@ -50,6 +54,8 @@ def sections(result: Result) -> list[Section]:
         found[tr("Factors over all events")] = _factors(result, result.events)
     found |= {
         tr("What to change"): _levers(result),
+        tr("Does it predict?"): _prediction(result),
+        tr("The columns"): _columns(result),
         tr("The network"): _network(result),
         tr("What this rests on"): _grounds(result),
     }
@@ -66,12 +72,14 @@ def _factors(result: Result, ranking: Ranking) -> Iterator[Block]:
     curves.show_ranking(ranking)
     yield tr(
         "{influence_tip} The outcome explained is {what_happened}, and theta is {theta:g}.",
-        influence_tip=INFLUENCE_TIP,
+        influence_tip=SHARE_TIP if ranking.findings.shares else INFLUENCE_TIP,
         what_happened=what_happened(ranking),
         theta=ranking.theta,
     )
     yield Figure(tr("The direct factors; the main ones are in bold."), bars, height=_height(len(ranking.factors)))
-    yield Tabular(tr("The direct factors"), frames.factor_frame(ranking), STYLES)
+    yield Tabular(tr("The direct factors"), frames.factor_frame(ranking), factor_styles(ranking))
+    if ranking is result.case and result.recorded:
+        yield Tabular(tr("The row as recorded"), register_frames.recorded_frame(result))
     yield Figure(tr("Joint influence against theta. The main factor changes at each dashed line."), curves, height=320)
     if ranking is not result.ranking:
         return
@@ -86,22 +94,61 @@ def _factors(result: Result, ranking: Ranking) -> Iterator[Block]:
 
 
 def _levers(result: Result) -> Iterator[Block]:
-    if (interventions := result.interventions) and interventions.causes:
+    if (interventions := result.interventions) and interventions.causes and result.plan:
         yield tr(
             "The probability of {event_name} is {event_rate}.",
             event_name=result.event_name,
             event_rate=chance(interventions.event_rate),
         )
+        yield result.advice
         bars = InterventionBars()
-        bars.show_causes(interventions)
+        bars.show_causes(interventions, result.plan)
         yield Figure(
             tr("Each cause held at its safest state, one at a time."),
             bars,
             height=_height(len(interventions.causes), 34),
         )
-        yield Tabular(tr("Every upstream cause"), frames.cause_frame(interventions), STYLES)
+        if result.plan.changes:
+            yield Tabular(tr("Changes together"), register_frames.plan_frame(result.plan), STYLES)
+        yield Tabular(tr("Every upstream cause"), frames.cause_frame(result), CAUSE_STYLES)
     if result.omitted:
         yield Tabular(tr("Columns that are not direct factors"), frames.omitted_frame(result), STYLES)
+
+
+def _prediction(result: Result) -> Iterator[Block]:
+    if validation := result.validation:
+        roc, calibration = RocPlot(), CalibrationPlot()
+        roc.show_validation(validation)
+        calibration.show_validation(validation)
+        yield tr(
+            "Each of {folds} folds was predicted from the others, with the cuts, the groups, the factors and their "
+            "table learned anew.",
+            folds=validation.folds,
+        )
+        yield Tabular(tr("On held-out rows"), register_frames.validation_frame(validation), STYLES)
+        yield Figure(tr("ROC curve"), roc, height=360)
+        yield Figure(tr("Calibration, by tenths of the rows."), calibration, height=320)
+        yield Tabular(
+            tr("Flagged above {threshold}", threshold=chance(result.threshold)),
+            register_frames.confusion_frame(validation, result.threshold),
+            STYLES,
+        )
+    if result.predictions:
+        scores = register_frames.prediction_frame(result).iloc[:, :PREDICTION_COLUMNS]
+        yield Tabular(tr("New cases"), scores, prediction_styles(result))
+
+
+def _columns(result: Result) -> Iterator[Block]:
+    if result.model.records is None or result.outcome is None:
+        return
+    yield Tabular(tr("Each column's place in time"), register_frames.time_frame(result))
+    groups = register_frames.group_frame(result)
+    groups = groups[groups["Column"].isin([it.name for it in result.ranking.factors] if result.ranking else [])]
+    if len(groups):
+        commonest = groups.sort_values("Rows", ascending=False, kind="stable").groupby("Column").head(LABELS_LISTED)
+        yield Tabular(
+            tr("The groups of the direct factors' commonest labels"), commonest.sort_values(["Column", "Group"]), STYLES
+        )
 
 
 def _network(result: Result) -> Iterator[Block]:
@@ -133,7 +180,7 @@ def _grounds(result: Result) -> Iterator[Block]:
     if result.model.records:
         yield tr(
             "Rates among these records. A register of accidents shows what made an accident severe, not what made it "
-            "happen, and rows count equally whatever the survey's design."
+            "happen. Rows count equally unless a weight is chosen, and a survey's strata and clusters are not used."
         )
     else:
         yield tr("The probabilities in the network's tables, which are taken as exact.")

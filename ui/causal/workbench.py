@@ -3,8 +3,18 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from algorithms.causal import Case, Learning, Result, Risk, Study, export_network, graph_edits, variable_edits
-from algorithms.causal.frontend import Inputs, drafts_of, inputs_of, prepare_search, presentation_of
+from algorithms.causal import (
+    Case,
+    Learning,
+    Prediction,
+    Result,
+    Risk,
+    Study,
+    export_network,
+    graph_edits,
+    variable_edits,
+)
+from algorithms.causal.frontend import Inputs, NoAnswerError, drafts_of, inputs_of, prepare_search, presentation_of
 from algorithms.io.networks import NETWORK_FORMATS, is_network_file, read_network
 from algorithms.messages import Text, tr
 from algorithms.network.graph import CycleError
@@ -20,7 +30,9 @@ from ui.causal.views.case_view import CaseView
 from ui.causal.views.factors_view import FactorsView
 from ui.causal.views.interventions_view import InterventionsView
 from ui.causal.views.network_view import NetworkView
+from ui.causal.views.prediction_view import PredictionView
 from ui.causal.views.tables_view import TablesView
+from ui.causal.views.time_view import TimeView
 from ui.causal.views.variables_view import VariablesView
 from ui.shell.workbench import Workbench
 from ui.tables.importing import import_table
@@ -95,7 +107,10 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self._use_network.setVisible(study.table is not None)
         for view in (self.variables_view, self.table_view):
             self.tabs.setTabVisible(self.tabs.indexOf(view.parentWidget() or view), study.table is not None)
-        self.tabs.setTabVisible(self.tabs.indexOf(self.interventions_view.parentWidget() or self), not study.is_experts)
+        for of_records in (self.interventions_view, self.prediction_view, self.time_view):
+            self.tabs.setTabVisible(self.tabs.indexOf(of_records.parentWidget() or self), not study.is_experts)
+        self._weight.setVisible(not study.is_experts)
+        self._weight.show_row("weight_kind", study.weight is not None)
         self.risk.show_study(study)
         for section in self._learning_sections:
             section.setVisible(not study.is_experts)
@@ -111,12 +126,13 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
     def show_inputs(self, inputs: Inputs) -> None:
         self._outcome.offer("outcome", inputs.outcomes.keys())
         if inputs.table and inputs.study.table:
+            self._weight.offer("weight", [name for name in inputs.table.columns if inputs.table.is_numeric(name)])
             self.table_panel.show_table(inputs.table)
             self.table_view.present((inputs.study.table, inputs.table))
             if inputs.study.table == self._newly_opened:
-                # The work on a new table begins with its columns.
+                # The work on a new table begins with the order of its columns in time.
                 self._newly_opened = None
-                self.reveal(self.variables_view)
+                self.reveal(self.variables_view if inputs.study.is_experts else self.time_view)
         self._show_event()
 
     def show_result(self, result: Result) -> None:
@@ -125,23 +141,33 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self.network_view.editor.score.say(self._trail.text(result, result.study.learning == self.study.learning))
         self._show_event()
 
+    def _fail(self, error: BaseException) -> None:
+        if isinstance(error, NoAnswerError):
+            self._present(error.result)
+        else:
+            super()._fail(error)
+
     def _add_views(self) -> None:
         self.network_view = self.add_view("network", tr("Network"), NetworkView())
         self.factors_view = self.add_view("factors", tr("Factors"), FactorsView())
         self.case_view = self.add_view("case", tr("Case"), CaseView())
         self.interventions_view = self.add_view("what to change", tr("What to change"), InterventionsView())
+        self.prediction_view = self.add_view("test", tr("Test"), PredictionView())
         self.risk = RiskParts(self)
         self.tables_view = self.add_view("probabilities", tr("Probabilities"), TablesView())
         self.arcs_view = self.add_view("arcs", tr("Arcs"), ArcsView())
+        self.time_view = self.add_view("time", tr("Time"), TimeView(), of_inputs=True)
         self.variables_view = self.add_view("variables", tr("Variables"), VariablesView(), of_inputs=True)
         self.table_view = TableView()
         page = column(self.table_view)
         page.setContentsMargins(0, 6, 0, 0)
         page.setObjectName("data")
         self.tabs.addTab(page, tr("Data"))
-        for view in (self.network_view, self.case_view, self.tables_view, self.arcs_view):
+        for view in (self.network_view, self.case_view, self.interventions_view, self.tables_view, self.arcs_view):
             view.edited.connect(self._apply)
         self.variables_view.edited.connect(self.edit)
+        self.time_view.edited.connect(self.edit)
+        self.prediction_view.setting_changed.connect(self.set)
         self.table_view.edited.connect(self._set_table)
         self.network_view.factor_chosen.connect(self._choose_factor)
         self.factors_view.factor_chosen.connect(self._choose_factor)
@@ -179,7 +205,8 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self.event_list.chosen.connect(lambda states: self.set(tr("Change Event"), "event", states))
         self.slider.valueChanged.connect(lambda step: self.set(tr("Move theta"), "theta", step / STEPS, "theta"))
         self._event = column(Label(tr("The event is"), "muted"), self.event_list, spacing=3)
-        self.add_section(tr("Outcome"), self._outcome, self._event)
+        self._weight = self.add_form("", Study, ("weight", "weight_kind"), choices=("weight",))
+        self.add_section(tr("Outcome"), self._outcome, self._event, self._weight)
         self.add_section(tr("Explain"), self._row, self.add_form("", Study, ("reading", "theta")), self.slider)
 
     def _add_learning_sections(self) -> None:
@@ -196,7 +223,8 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         )
         more = (
             self.add_form("learning", Learning, ("restarts",)),
-            self.add_form("", Study, ("missing", "resamples", "arc_resamples", "seed")),
+            self.add_form("", Study, ("cut", "as_register", "missing", "resamples", "arc_resamples", "seed")),
+            self.add_form("prediction", Prediction, ("folds",)),
         )
         self._learning_sections = [
             self.add_section(tr("Learning"), row((self._held, 1), self._relearn), search),
@@ -211,7 +239,7 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             and result.outcome is not None
             and (result.study.outcome, result.study.event) == (study.outcome, event)
         ):
-            event = tuple(result.network.states[result.outcome][state] for state in result.event)
+            event = result.event_states
         self.event_list.show_states(states, event)
         self._event.setVisible(bool(states))
 

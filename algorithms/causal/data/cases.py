@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from algorithms.arrays import Codes, Indices
 from algorithms.causal.data.columns import CodedColumn
@@ -11,7 +13,7 @@ from algorithms.causal.data.records import Records
 from algorithms.causal.data.states import BLANK, Coding
 from algorithms.causal.study import Assignments, Case
 from algorithms.errors import InputError
-from algorithms.names import find_state
+from algorithms.names import find_state, number_label
 from algorithms.network.graph import Network
 from algorithms.notices import Notice, note
 from algorithms.phrases import quoted, suggestion
@@ -31,7 +33,7 @@ class Cases:
         """The state that the user means; for a column that was cut, a number will do."""
         if node not in self.codings:
             return network.state(node, text)
-        if (state := self.codings[node].find(text)) is None:
+        if (state := self.codings[node].find(text)) is None or state < 0:
             raise InputError(
                 "'{name}' was never '{text}' in the records, so nothing is known of that state. {remedy} Or leave it "
                 "unknown.",
@@ -66,6 +68,15 @@ class Cases:
                 max=self.rows.max(),
             )
         return self.codes[:, found[0]].copy()
+
+
+def as_recorded(table: Table, row: int) -> dict[str, str]:
+    def text(cell: Any) -> str:
+        if pd.isna(cell):
+            return ""
+        return number_label(cell) if isinstance(cell, float) else str(cell).removesuffix(" 00:00:00")
+
+    return {name: text(table.frame[name].loc[row]) for name in table.columns}
 
 
 def no_cases(network: Network) -> Cases:

@@ -1,26 +1,36 @@
 """Which columns become nodes, and where each stands in time."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
 
 from algorithms.arrays import Codes
 from algorithms.cache import stage
-from algorithms.causal.data.counting import tally
-from algorithms.causal.data.scores import family_score, log_likelihood
-from algorithms.causal.data.states import Coding, code_column, is_cut
-from algorithms.causal.study import AFTER_EVENT, Missing, Study, Variable
+from algorithms.causal.data.grouping import grouped, has_common_labels
+from algorithms.causal.data.register import Register, register_of
+from algorithms.causal.data.states import MOST_VALUES, Coding, code_column, in_shifts, is_cut
+from algorithms.causal.data.timing import (
+    Proposal,
+    best_split,
+    counts_the_harm,
+    gives_away,
+    has_pure_state,
+    propose_by_name,
+)
+from algorithms.causal.study import AFTER_EVENT, DefaultCut, Missing, Study, Variable
 from algorithms.errors import InputError
 from algorithms.messages import Message, message, plural, tr
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import Role, Table, TableSource, load_table
-from algorithms.tables.profiles import Profile, profile_columns
+from algorithms.tables import Role, Table
+from algorithms.tables.profiles import Profile
+from algorithms.tables.roles import FEW_VALUES
 
 MANY_STATES = 50
-GIVEAWAY = 0.85
-"""A column that holds this share of the outcome's information is taken for a record of it."""
+ROWS_FOR_PAIRING = 5_000
+CODE_AGREEMENT = 0.98
+"""Where a code repeats, its label repeats at least this often."""
 _UNSUITED = (Role.IDENTIFIER, Role.TEXT, Role.DATE, Role.COORDINATE, Role.WEIGHT)
 
 
@@ -28,6 +38,8 @@ _UNSUITED = (Role.IDENTIFIER, Role.TEXT, Role.DATE, Role.COORDINATE, Role.WEIGHT
 class CodedColumn:
     name: str
     profile: Profile
+    variable: Variable
+    """The user's choices, with the automatic cut settled."""
     used: bool
     tier: int | None
     reason: Message | None
@@ -35,52 +47,174 @@ class CodedColumn:
     coding: Coding | None
     problem: str = ""
     """Why a column that is in use has no coding."""
+    labels: Coding | None = None
+    """Of a column that is grouped by event rate: its labels one by one."""
+    proposal: Proposal = field(default_factory=Proposal)
     gives_away: bool = False
+    suspect: bool = False
+    """One of its states, or its blanks, all but settles the event."""
 
 
 def columns_of(study: Study, progress: Progress = silent) -> dict[str, CodedColumn]:
     """Never fails for the sake of one column, so that the user can still see and mend it."""
     if study.table is None:
         return {}
-    return _columns(study.table, study.variables, study.outcome, study.missing, progress)
+    register = register_of(study, part(progress, 0, 0.6))
+    outcome = register.table.find(study.outcome) if study.outcome else None
+    columns = _columns(
+        register,
+        variables=study.variables,
+        outcome=outcome,
+        missing=study.missing,
+        cut=study.default_cut,
+        as_register=study.reads_register,
+        progress=part(progress, 0.6, 0.8),
+    )
+    if outcome is None or (target := columns[outcome].coding) is None:
+        return columns
+    return _against_outcome(
+        register,
+        columns=tuple(columns.values()),
+        outcome=columns[outcome],
+        event=event_states(study, target),
+        missing=study.missing,
+        seed=study.seed,
+        progress=part(progress, 0.8, 1),
+    )
+
+
+def event_states(study: Study, outcome: Coding) -> tuple[int, ...]:
+    """The states for which a register is prepared; none if they are not settled, or it is not read as one."""
+    if not study.reads_register:
+        return ()
+    if len(outcome.states) == 2:
+        first, second = np.bincount(outcome.codes + 1, minlength=3)[1:]
+        rarer: tuple[int, ...] = (int(second <= first),)
+    else:
+        rarer = ()
+    found = [outcome.find(state) for state in study.event]
+    event = tuple(sorted({state for state in found if state is not None}))
+    return rarer if not event or None in found or len(event) == len(outcome.states) else event
 
 
 @stage
 def _columns(
-    source: TableSource, variables: tuple[Variable, ...], outcome: str | None, missing: Missing, progress: Progress
+    register: Register,
+    variables: tuple[Variable, ...],
+    outcome: str | None,
+    missing: Missing,
+    cut: DefaultCut,
+    as_register: bool,
+    progress: Progress,
 ) -> dict[str, CodedColumn]:
-    table, profiles = load_table(source, part(progress, 0, 0.5)), profile_columns(source, part(progress, 0.5, 0.7))
+    table, profiles = register.table, register.profiles
     chosen = {table.find(variable.name): variable for variable in variables}
-    outcome = table.find(outcome) if outcome else None
     left_out = {name for name, variable in chosen.items() if variable.used is False}
     twins = _twins(table, {name: profile for name, profile in profiles.items() if name not in left_out}, outcome)
+    if as_register:
+        twins = _codes_of_labels(register, left_out | set(twins), outcome) | twins
     columns = {}
     for done, (name, profile) in enumerate(profiles.items()):
-        progress(0.7 + 0.2 * done / len(profiles), tr("Turning columns into states"))
+        progress(done / len(profiles), tr("Turning columns into states"))
         variable = chosen.get(name) or Variable(name=name)
+        if variable.cut == "auto" and name in register.clocks:
+            variable = in_shifts(variable, register.clocks[name])
+        elif variable.cut == "auto" and cut == "quartiles" and name != outcome and is_cut(variable, profile):
+            variable = variable.edit(cut="quantiles", parts=4)
         reason = _reason(variable, profile) or twins.get(name)
+        if name == register.weight:
+            reason = message("the rows' weight")
         used = name == outcome or (not reason if variable.used is None else variable.used)
         try:
             coding, problem = code_column(table, variable, profile, missing), ""
         except InputError as error:
             coding, problem = None, str(error)
-        columns[name] = CodedColumn(
+        proposal = propose_by_name(name) if as_register and name != outcome else Proposal()
+        column = CodedColumn(
             name=name,
             profile=profile,
+            variable=variable,
             used=used,
             tier=None if name == outcome else variable.tier,
-            reason=reason,
+            reason=twins.get(name) or reason,
             coding=coding,
             problem=problem,
         )
-    if outcome and (target := columns[outcome].coding):
-        for name, column in columns.items():
-            progress(0.95, tr("Looking for columns that give the outcome away"))
-            if name != outcome and column.used and _gives_away(table, column, target):
-                columns[name] = replace(
-                    column, gives_away=True, tier=AFTER_EVENT if column.tier is None else column.tier
-                )
+        columns[name] = _proposed(column, proposal, applies=outcome is not None)
     return columns
+
+
+def _proposed(column: CodedColumn, proposal: Proposal, applies: bool = True) -> CodedColumn:
+    if not column.variable.propose:
+        return column
+    follows = applies and column.tier is None and proposal.tier == AFTER_EVENT
+    return replace(column, proposal=proposal, tier=AFTER_EVENT if follows else column.tier)
+
+
+@stage
+def _against_outcome(
+    register: Register,
+    columns: tuple[CodedColumn, ...],
+    outcome: CodedColumn,
+    event: tuple[int, ...],
+    missing: Missing,
+    seed: int,
+    progress: Progress,
+) -> dict[str, CodedColumn]:
+    assert outcome.coding is not None
+    states, found = outcome.coding.codes, {}
+    happened = np.where(states < 0, -1, np.isin(states, event)).astype(np.int16) if event else None
+    for done, column in enumerate(columns):
+        progress(done / len(columns), tr("Looking for columns that give the outcome away"))
+        if column is not outcome and happened is not None:
+            column = _in_groups(register.table, column, happened, missing, seed)
+        if column is not outcome and column.used:
+            column = _timed_by_values(register.table, column, states, happened)
+        found[column.name] = column
+    return found
+
+
+def _in_groups(table: Table, column: CodedColumn, happened: Codes, missing: Missing, seed: int) -> CodedColumn:
+    variable, profile = column.variable, column.profile
+    ordered = getattr(table.frame[column.name].dtype, "ordered", False)
+    if (
+        variable.cut != "auto"
+        or is_cut(variable, profile)
+        or ordered
+        or not FEW_VALUES < profile.distinct <= MOST_VALUES
+    ):
+        return column
+    if not (column.used or column.reason == _many_states(profile)) or column.name in table.stray_text:
+        return column
+    labels = code_column(table, variable.edit(renamed=()), profile, missing, most_states=MOST_VALUES + 1)
+    if not column.used and not has_common_labels(labels):
+        return column
+    return replace(
+        column,
+        used=variable.used is not False,
+        reason=None,
+        coding=grouped(labels, happened, variable.renamed, seed),
+        problem="",
+        labels=labels,
+    )
+
+
+def _timed_by_values(table: Table, column: CodedColumn, outcome: Codes, happened: Codes | None) -> CodedColumn:
+    if column.coding is None:
+        return column
+    name, codes = column.name, (column.labels or column.coding).codes
+    measured = is_cut(Variable(name=name), column.profile) and name not in table.stray_text
+    for target in (outcome,) if happened is None or outcome.max() < 2 else (outcome, happened):
+        if gives_away(best_split(table.numbers(name), target) if measured else codes, target):
+            proposal = Proposal(AFTER_EVENT, message("it gives the outcome away"), beyond_control=True)
+            return replace(_proposed(column, proposal), gives_away=True)
+    if happened is None or column.tier == AFTER_EVENT:
+        return column
+    is_number = column.profile.role is Role.MEASUREMENT and column.profile.whole
+    if is_number and counts_the_harm(name, table.numbers(name), happened):
+        reason = message("it is a count whose zeros part the event from the rest")
+        return _proposed(column, Proposal(AFTER_EVENT, reason, beyond_control=True))
+    return replace(column, suspect=has_pure_state(column.coding.codes, happened))
 
 
 def _is_suited(profile: Profile) -> bool:
@@ -92,8 +226,12 @@ def _reason(variable: Variable, profile: Profile) -> Message | None:
     if not _is_suited(profile):
         return profile.description
     if profile.distinct > MANY_STATES and not is_cut(variable, profile) and not variable.renamed:
-        return plural("{count} state", "{count:,} states", profile.distinct)
+        return _many_states(profile)
     return None
+
+
+def _many_states(profile: Profile) -> Message:
+    return plural("{count} state", "{count:,} states", profile.distinct)
 
 
 def _twins(table: Table, profiles: dict[str, Profile], outcome: str | None) -> dict[str, Message]:
@@ -122,25 +260,20 @@ def _twins(table: Table, profiles: dict[str, Profile], outcome: str | None) -> d
     return twins
 
 
-def _gives_away(table: Table, column: CodedColumn, outcome: Coding) -> bool:
-    if column.coding is None:
-        return False
-    codes: Codes = column.coding.codes
-    if is_cut(Variable(name=column.name), column.profile):
-        codes = _best_split(table.numbers(column.name), outcome)
-    # Blank is a state here: a date of death is filled in for the dead alone.
-    pair = np.stack([codes + 1, outcome.codes])
-    counts = tally(pair, (0, 1), (int(codes.max()) + 2, len(outcome.states)))
-    counts = counts[counts.any(axis=1)]
-    alone = counts.sum(axis=0)
-    gain = log_likelihood(counts) - log_likelihood(alone)
-    return family_score(counts, "bic") > family_score(alone, "bic") and gain >= -GIVEAWAY * log_likelihood(alone)
-
-
-def _best_split(values: np.ndarray, outcome: Coding) -> Codes:
-    """Bins with edges where each state of the outcome begins and ends, so that any clean threshold shows."""
-    present = ~np.isnan(values)
-    groups = (values[present & (outcome.codes == state)][:20_000] for state in range(min(len(outcome.states), 6)))
-    edges = [np.quantile(group, (0.01, 0.99), method="nearest") for group in groups if len(group)]
-    cuts = np.unique([(low, np.nextafter(high, np.inf)) for low, high in edges])
-    return np.where(present, np.searchsorted(cuts, values, side="right"), -1).astype(np.int16)
+def _codes_of_labels(register: Register, left_out: set[str | None], outcome: str | None) -> dict[str, Message]:
+    """Codes that settle a column of text. Several may share a label, and a blank code has one too."""
+    profiles = [profile for name, profile in register.profiles.items() if name not in left_out]
+    labels = [it for it in profiles if not it.numeric and it.role is Role.CATEGORY and it.informative]
+    frame, found = register.table.frame.iloc[:ROWS_FOR_PAIRING], {}
+    for code in profiles:
+        numbered = code.role is Role.MEASUREMENT and code.whole and code.distinct > FEW_VALUES
+        if code.name == outcome or not (code.role is Role.CODE or numbered):
+            continue
+        for label in (it for it in labels if code.distinct <= 2 * it.distinct <= 2 * code.distinct + 2):
+            pairs = frame.groupby([code.name, label.name], observed=True).size()
+            commonest = pairs.groupby(level=0, observed=True).max()
+            repeats, agreeing = pairs.sum() - len(commonest), commonest.sum() - len(commonest)
+            varied = pairs.index.get_level_values(1).nunique() > 1
+            if varied and repeats >= len(commonest) and agreeing >= CODE_AGREEMENT * repeats:
+                found[code.name] = message("the code of {name}", name=label.name)
+    return found

@@ -8,10 +8,11 @@ from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.data.columns import CodedColumn, columns_of
 from algorithms.causal.data.given import given_network
+from algorithms.causal.data.register import Register, register_of
 from algorithms.causal.study import Study
 from algorithms.messages import tr
 from algorithms.progress import Progress, silent
-from algorithms.tables import Table, TableSource, load_table
+from algorithms.tables import Table, load_table
 
 BINS = 40
 
@@ -41,14 +42,14 @@ def inputs_of(study: Study, progress: Progress = silent) -> Inputs:
         table=load_table(study.table),
         columns=columns,
         outcomes=outcomes,
-        histograms=_histograms(study.table, progress),
+        histograms=_histograms(register_of(study), progress),
     )
 
 
 @stage
-def _histograms(source: TableSource, progress: Progress) -> dict[str, tuple[Floats, Floats]]:
+def _histograms(register: Register, progress: Progress) -> dict[str, tuple[Floats, Floats]]:
     histograms = {}
-    for name, values in load_table(source).frame.select_dtypes(float).items():
+    for name, values in register.table.frame.select_dtypes(float).items():
         progress(1, tr("Looking at the columns"))
         present = values.to_numpy()[np.isfinite(values.to_numpy())]
         if len(present) and (span := np.ptp(present)) > 1e-9 * np.abs(present).max():

@@ -1,27 +1,31 @@
 """The table as states: what learning and fitting read."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from algorithms.arrays import Codes, Indices
+from algorithms.arrays import Codes, Floats, Indices
 from algorithms.cache import stage
-from algorithms.causal.data.columns import CodedColumn, columns_of
+from algorithms.causal.data.columns import CodedColumn, columns_of, event_states
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.filling import fill_blanks
+from algorithms.causal.data.grouping import event_against_rest
+from algorithms.causal.data.register import Register, register_of
 from algorithms.causal.data.scores import family_score
 from algorithms.causal.data.states import Coding
 from algorithms.causal.study import AFTER_EVENT, Study
 from algorithms.errors import InputError, LimitError
-from algorithms.messages import plural, tr
+from algorithms.messages import message, plural, tr
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import listed, quoted
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import Table, TableSource, load_table
+from algorithms.tables import Table
 
 MOST_COLUMNS = 1_000
 MOST_CELLS = 200_000_000
+MOST_BLANK = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +41,24 @@ class Records:
     training: Codes
     """The rows whose outcome is known, with their blanks filled in."""
     notices: tuple[Notice, ...]
+    register: Register
+    columns: tuple[CodedColumn, ...]
+    weights: Floats | None = None
+    """Of the training rows: survey weights, scaled to add up to the number of equal rows that they are worth."""
+    for_event: bool = False
+    """The outcome is the event against the rest, and its factors are chosen at the lighter penalty."""
+
+    def counts(self, members: Sequence[int]) -> Floats:
+        return tally(self.training, members, self.sizes, self.weights)
+
+    def variance_inflation(self, node: int) -> float:
+        """How much more a column's effect varies than its training rows suggest.
+
+        Blanks hold no evidence, and filling them in once adds noise. Groups that each fold takes from the others use
+        every pair of rows twice, which at most doubles the variance.
+        """
+        blank = min(float(np.mean(self.codes[node] < 0)), MOST_BLANK)
+        return (1 / (1 - blank) + blank / (1 - blank**2)) * (2 if self.codings[node].is_grouped else 1)
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:
@@ -50,39 +72,57 @@ class Records:
 def records_of(study: Study, needed: frozenset[str] = frozenset(), progress: Progress = silent) -> Records:
     """`needed` are columns that a given graph names; they are used unless the user has left them out."""
     assert study.table is not None
-    columns, table = columns_of(study, part(progress, 0, 0.7)), load_table(study.table)
+    columns, table = columns_of(study, part(progress, 0, 0.7)), register_of(study).table
     refused = {table.find(variable.name) for variable in study.variables if variable.used is False}
     used = tuple(column for name, column in columns.items() if column.used or name in needed - refused)
     unused = tuple(column for name, column in columns.items() if column not in used and name not in refused)
     outcome = table.find(study.outcome) if study.outcome else None
+    target = columns[outcome].coding if outcome else None
     return _records(
-        study.table, used=used, unused=unused, outcome_name=outcome, seed=study.seed, progress=part(progress, 0.7, 1)
+        register_of(study),
+        used=used,
+        unused=unused,
+        outcome_name=outcome,
+        event=event_states(study, target) if target else (),
+        seed=study.seed,
+        progress=part(progress, 0.7, 1),
     )
+
+
+def effective(weights: Floats) -> Floats:
+    """Scaled to add up to Kish's (1965) effective number of rows."""
+    return np.asarray(weights * weights.sum() / (weights @ weights))
 
 
 @stage
 def _records(
-    source: TableSource,
+    register: Register,
     used: tuple[CodedColumn, ...],
     unused: tuple[CodedColumn, ...],
     outcome_name: str | None,
+    event: tuple[int, ...],
     seed: int,
     progress: Progress,
 ) -> Records:
-    table = load_table(source)
+    table, weights = register.table, register.survey_weights
     _check(table, used)
     names = tuple(column.name for column in used)
-    codings = tuple(column.coding for column in used if column.coding)
-    sizes, codes = [len(coding.states) for coding in codings], np.stack([coding.codes for coding in codings])
+    codings = [column.coding for column in used if column.coding]
     outcome = names.index(outcome_name) if outcome_name else None
-    notices, known = list(table.notices), codes
+    if outcome is not None and event and len(codings[outcome].states) > 2:
+        codings[outcome] = event_against_rest(codings[outcome], event)
+    sizes, codes = [len(coding.states) for coding in codings], np.stack([coding.codes for coding in codings])
+    notices, known = [*table.notices, *_register_notices(register, used)], codes
+    if any(coding.is_grouped for coding in codings):
+        known = np.stack([coding.learning_codes for coding in codings])
     if unused:
         notices.append(
             note("Left out: {names}.", names=listed((f"{column.name} ({column.reason})" for column in unused), 10))
         )
     if outcome is not None:
         if (unknown := codes[outcome] < 0).any():
-            known = np.ascontiguousarray(codes[:, ~unknown])
+            known = np.ascontiguousarray(known[:, ~unknown])
+            weights = None if weights is None else weights[~unknown]
             notices.append(
                 note(
                     plural(
@@ -97,26 +137,22 @@ def _records(
                 "The outcome '{outcome_name}' is the same in every row. Choose another, or keep more rows.",
                 outcome_name=outcome_name,
             )
-        notices += map(_giveaway_notice, (column for column in used if column.gives_away and not _is_after(column)))
-        if moved := [column.name for column in used if column.gives_away and _is_after(column)]:
-            notices.append(
-                warning(
-                    "Placed after the event, since each gives the outcome away: {moved}. If one really comes first, "
-                    "give it an earlier tier.",
-                    moved=quoted(moved),
-                )
-            )
+        notices += _time_notices(used)
     notices += _blank_notices(names, known, sizes, outcome)
     training, tiers = fill_blanks(known, sizes, seed, progress), tuple(column.tier for column in used)
     return Records(
         names=names,
-        codings=codings,
+        codings=tuple(codings),
         tiers=tiers,
         outcome=outcome,
         rows=table.frame.index.to_numpy(),
         codes=codes,
         training=training,
         notices=tuple(notices),
+        register=register,
+        columns=used,
+        weights=None if weights is None else effective(weights),
+        for_event=bool(event),
     )
 
 
@@ -134,14 +170,52 @@ def _check(table: Table, used: tuple[CodedColumn, ...]) -> None:
             raise InputError(column.problem)
 
 
-def _is_after(column: CodedColumn) -> bool:
-    return column.tier == AFTER_EVENT
+def _register_notices(register: Register, used: tuple[CodedColumn, ...]) -> list[Notice]:
+    notices = []
+    if grouped := [column.name for column in used if column.labels]:
+        notices.append(note("Labels are grouped by their event rate in {names}.", names=quoted(grouped, 10)))
+    if register.survey_weights is not None:
+        notices.append(
+            note(
+                "Rows are weighted by '{name}', which leaves them worth {rows:,.0f} equal rows.",
+                name=register.weight,
+                rows=effective(register.survey_weights).sum(),
+            )
+        )
+    elif register.weight:
+        notices.append(
+            note("By the counts in '{name}' there are {rows:,} cases.", name=register.weight, rows=len(register.table))
+        )
+    return notices
 
 
-def _giveaway_notice(column: CodedColumn) -> Notice:
-    return warning(
-        "'{name}' gives the outcome away. If it is recorded afterwards, place it after the event.", name=column.name
-    )
+def _time_notices(used: tuple[CodedColumn, ...]) -> list[Notice]:
+    notices = [
+        warning(
+            "'{name}' gives the outcome away. If it is recorded afterwards, place it after the event.", name=it.name
+        )
+        for it in used
+        if it.gives_away and it.tier != AFTER_EVENT
+    ]
+    moved = [it for it in used if it.tier == AFTER_EVENT and it.variable.tier is None]
+    if moved:
+        notices.append(
+            warning(
+                "Placed after the event: {moved}. If one really comes first, give it an earlier tier.",
+                moved=listed(
+                    (message("'{name}' ({reason})", name=it.name, reason=it.proposal.reason) for it in moved), 20
+                ),
+            )
+        )
+    if suspects := [it.name for it in used if it.suspect and it.tier is None]:
+        notices.append(
+            warning(
+                "In {names}, one state or a blank all but settles the event. If that is recorded afterwards, place it "
+                "after the event.",
+                names=quoted(suspects),
+            )
+        )
+    return notices
 
 
 def _blank_notices(names: tuple[str, ...], codes: Codes, sizes: list[int], outcome: int | None) -> list[Notice]:

@@ -12,6 +12,8 @@ from algorithms.causal.study import Score
 SMALL_TABLE = 4_096
 PRIOR_ROWS = 1.0
 """BDeu's equivalent sample size, for the score and for the tables."""
+FEWEST_EVENTS_PRICED = 8
+"""Keeps the lighter penalty above AIC's."""
 TIE = 1e-7
 """Scores closer than this are equal; equivalent graphs differ by rounding alone."""
 
@@ -19,6 +21,11 @@ TIE = 1e-7
 def penalty(score: Score, rows: float) -> float:
     """The price of one parameter. Where BDeu and K2 need one, for an additive table, it is BIC's."""
     return 1.0 if score == "aic" else math.log(max(rows, 1)) / 2
+
+
+def event_penalty(counts: Floats) -> float:
+    """The price of one of the outcome's parameters: a rare event has only its own rows to learn from."""
+    return math.log(max(float(counts.min()), FEWEST_EVENTS_PRICED)) / 2
 
 
 def prior_of(score: Score) -> float:

@@ -1,11 +1,12 @@
 """Turning a column into states."""
 
 import itertools
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from algorithms.arrays import Codes, Floats
+from algorithms.arrays import Codes, Flags, Floats
 from algorithms.causal.study import Missing, Variable
 from algorithms.errors import InputError, LimitError
 from algorithms.names import find_name, find_state, natural_order, number_label
@@ -18,6 +19,9 @@ MOST_COLUMN_STATES = 100
 MOST_VALUES = 5_000
 """A column's different values before any are merged."""
 BLANK = "(missing)"
+USUAL = "usual rate"
+SHIFT_STARTS = (6, 14, 22)
+SHIFTS = ("22-06 h", "06-14 h", "14-22 h", "22-06 h")
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +34,46 @@ class Coding:
     originals: tuple[str, ...]
     """The states before they were named and merged."""
     merged: tuple[int, ...]
-    """The state that each of `originals` became."""
+    """The state that each of `originals` became, or -1 for a placeholder."""
     original_rows: tuple[int, ...]
+    out_of_fold: Codes | None = None
+    """Of labels that were grouped by event rate: each row's group as the other folds give it."""
+    former: Mapping[str, int] = field(default_factory=dict)
+    """Of an outcome that was reduced to the event and the rest: where each of its states went."""
+
+    @property
+    def is_grouped(self) -> bool:
+        return self.out_of_fold is not None
+
+    @property
+    def learning_codes(self) -> Codes:
+        return self.codes if self.out_of_fold is None else self.out_of_fold
+
+    @property
+    def members(self) -> dict[str, list[str]]:
+        """The values that each state holds."""
+        pairs = list(zip(self.originals, self.merged, strict=True))
+        return {state: [label for label, place in pairs if place == at] for at, state in enumerate(self.states)}
+
+    def apply(self, table: Table, name: str) -> tuple[Codes, list[str]]:
+        """The states of another table's column, and its labels that were never seen, which stay unknown."""
+        blank = self.states.index(BLANK) if BLANK in self.states else -1
+        if self.cuts is not None:
+            values = table.numbers(name)
+            states = np.array(self.merged)[np.searchsorted(self.cuts, values, side="right")]
+            return np.where(np.isnan(values), blank, states).astype(np.int16), []
+        codes, labels = table.labels(name)
+        found = list(map(self.find, labels))
+        unseen = self.states.index(USUAL) if self.is_grouped and USUAL in self.states else -1
+        places = np.array([*(unseen if state is None else state for state in found), blank], dtype=np.int16)
+        return places[codes], [label for label, state in zip(labels, found, strict=True) if state is None]
 
     def find(self, text: str) -> int | None:
         """The state meant by its name, by its name before merging, or by a number."""
         if found := (find_state if self.cuts is None else find_name)(text, self.states):
             return self.states.index(found)
+        if found := find_state(text, tuple(self.former)):
+            return self.former[found]
         if found := find_name(text, self.originals):
             return self.merged[self.originals.index(found)]
         if self.cuts is not None and len(self.cuts) == 1 and (found := find_name(text, ("low", "high"))):
@@ -58,14 +95,24 @@ def is_cut(variable: Variable, profile: Profile) -> bool:
     return profile.numeric and variable.cut != "categories" and not (variable.cut == "auto" and holds_codes)
 
 
-def code_column(table: Table, variable: Variable, profile: Profile, missing: Missing) -> Coding:
+def code_column(
+    table: Table,
+    variable: Variable,
+    profile: Profile,
+    missing: Missing,
+    *,
+    among: Flags | None = None,
+    most_states: int = MOST_COLUMN_STATES,
+) -> Coding:
+    """`among` marks the rows from which the cuts are taken."""
     name, cuts = profile.name, None
     if profile.distinct == 0:
         raise InputError("Column '{name}' is empty. Leave it out.", name=name)
     if profile.numeric:
         values = table.numbers(name)
     if is_cut(variable, profile):
-        cuts = _cuts(values[~np.isnan(values)], variable)
+        present = ~np.isnan(values)
+        cuts = _cuts(values[present if among is None or not (present & among).any() else present & among], variable)
         codes, labels = np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right")), _ranges(cuts)
     else:
         if profile.distinct > MOST_VALUES:
@@ -79,7 +126,7 @@ def code_column(table: Table, variable: Variable, profile: Profile, missing: Mis
     renamed = dict(variable.renamed)
     names = [renamed.get(label, "").strip() or label for label in labels]
     places = {state: at for at, state in enumerate(dict.fromkeys(names))}
-    if len(places) > MOST_COLUMN_STATES:
+    if len(places) > most_states:
         raise _too_many(name, len(places))
     merged = tuple(places[state] for state in names)
     rows = tuple(np.bincount(codes + 1, minlength=len(labels) + 1)[1:].tolist())
@@ -91,6 +138,12 @@ def code_column(table: Table, variable: Variable, profile: Profile, missing: Mis
         merged=merged,
         original_rows=rows,
     )
+
+
+def in_shifts(variable: Variable, hour: int) -> Variable:
+    """The choices that turn clock times into three shifts. `hour` is the value of one hour."""
+    cuts = tuple(float(start * hour) for start in SHIFT_STARTS)
+    return variable.edit(cut="manual", cuts=cuts, renamed=(*zip(_ranges(cuts), SHIFTS, strict=True), *variable.renamed))
 
 
 def _too_many(name: str, states: int) -> LimitError:

@@ -9,6 +9,7 @@ from algorithms.arrays import Codes, Floats, Indices
 from algorithms.cache import stage
 from algorithms.causal.data.counting import distinct_rows
 from algorithms.causal.effects.influence import Influence, Subjects, influence_of, weighted_mean
+from algorithms.causal.effects.safest import question_cost
 from algorithms.causal.effects.sufficient_causes import SufficientCauses, find_sufficient_causes
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.study import Reading
@@ -16,10 +17,12 @@ from algorithms.messages import tr
 from algorithms.network.beliefs import posteriors
 from algorithms.network.elimination import Questions, conditional
 from algorithms.network.graph import Network
-from algorithms.network.paths import count_paths
+from algorithms.network.paths import count_paths, mediators_of
 from algorithms.progress import Progress, during, silent
 
 MOST_DIFFERENT_CASES = 20_000
+FEWEST_CASES = 50
+MOST_WORK = 300_000_000
 CERTAIN = 1 - 1e-12
 
 
@@ -66,9 +69,10 @@ def explain_rows(
     if not rows.size:
         return None
     codes, which = distinct_rows(model.cases.codes.take(rows, axis=1))
-    sampled = codes.shape[1] > MOST_DIFFERENT_CASES and not everyone
+    most = affordable_cases(model.network, outcome) if model.records and reading == "causal" else MOST_DIFFERENT_CASES
+    sampled = codes.shape[1] > most and not everyone
     if sampled:
-        sample = np.random.default_rng(0).choice(rows, MOST_DIFFERENT_CASES, replace=False)
+        sample = np.random.default_rng(0).choice(rows, most, replace=False)
         codes, which = distinct_rows(model.cases.codes[:, sample])
     subjects = _subjects(model.network, outcome, event, codes)
     return _explain(
@@ -92,6 +96,13 @@ def explain_case(
 ) -> Explanation:
     subjects = _subjects(model.network, outcome, event, np.array(case, dtype=np.int16)[:, None])
     return _explain(model, subjects=subjects, weights=np.ones(1), reading=reading, sampled_from=0, progress=progress)
+
+
+def affordable_cases(network: Network, outcome: int) -> int:
+    """How many different cases to explain. Each asks two questions for each mediator and state of each factor."""
+    questions = sum(network.sizes[it] * len(mediators_of(network, it, outcome)) for it in network.parents[outcome])
+    work = max(1, 2 * questions * question_cost(network, outcome))
+    return min(MOST_DIFFERENT_CASES, max(FEWEST_CASES, MOST_WORK // work))
 
 
 def with_implied_states(network: Network, case: Codes, progress: Progress) -> Codes:

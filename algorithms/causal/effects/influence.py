@@ -85,10 +85,14 @@ class Influence:
     def total(self) -> Floats:
         return self.joint(0)
 
+    def steps(self) -> Indices:
+        """The places in THETAS at which the free mediators change in some case, the first included."""
+        passed = np.searchsorted(THETAS - ROUNDING, self.shifts[~np.isnan(self.shifts)], side="right")
+        return np.unique(np.append(passed[passed < len(THETAS)], 0))
+
     def curves(self) -> Floats:
         """(cases, THETAS)"""
-        passed = np.searchsorted(THETAS - ROUNDING, self.shifts[~np.isnan(self.shifts)], side="right")
-        changes = np.unique(np.append(passed[passed < len(THETAS)], 0))
+        changes = self.steps()
         values = np.stack([self.joint(theta) for theta in THETAS[changes]], axis=1)
         return np.repeat(values, np.diff(changes, append=len(THETAS)), axis=1)
 

@@ -44,17 +44,23 @@ def omitted_factors(
         for node, tier in enumerate(records.tiers)
         if node not in (*parents, outcome, *later) and tier != AFTER_EVENT
     ]
-    sizes, price = [records.sizes[parent] for parent in parents], penalty("bic", codes.shape[1])
+    sizes, price = [records.sizes[parent] for parent in parents], penalty("bic", records.counts([outcome]).sum())
     combinations, which = distinct_rows(codes[parents])
     happened: Codes = np.isin(codes[outcome], event).astype(np.int16)
-    counts = np.bincount(2 * which + happened, minlength=2 * combinations.shape[1]).reshape(-1, 2).astype(float)
+    counts = (
+        np.bincount(2 * which + happened, records.weights, minlength=2 * combinations.shape[1])
+        .reshape(-1, 2)
+        .astype(float)
+    )
     if not candidates or sum(sizes) > MOST_COEFFICIENTS:
         return ()
     base, found = fit_rows(list(combinations), sizes, counts, None), []
     for done, node in enumerate(candidates):
         progress(done / len(candidates), tr("Checking the factors left out"))
         size = records.sizes[node]
-        split = np.bincount(2 * (which * size + codes[node]) + happened, minlength=counts.size * size).reshape(-1, 2)
+        split = np.bincount(
+            2 * (which * size + codes[node]) + happened, records.weights, minlength=counts.size * size
+        ).reshape(-1, 2)
         combination, state = np.divmod(seen := np.flatnonzero(split.any(axis=1)), size)
         wider = fit_rows(
             [*combinations[:, combination], state], [*sizes, size], split[seen].astype(float), base.coefficients

@@ -1,14 +1,17 @@
 """The factors in order of influence at one theta. Quick enough to follow a slider."""
 
 import math
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from algorithms.arrays import Flags, Floats
+from algorithms.causal.effects.avoidable import Avoidable
 from algorithms.causal.effects.explanation import Explanation, Factor
 from algorithms.causal.effects.influence import ROUNDING, THETAS, weighted_mean
+from algorithms.causal.effects.safest import Range
 from algorithms.causal.effects.uncertainty import Bounds
 from algorithms.network.graph import Network
 
@@ -19,12 +22,14 @@ SLIGHT = 0.02
 NOTABLE_SHARE = 0.2
 """A value is marked when this much of its weight rests on few rows or, over many cases, on impossible evidence."""
 
-Range = tuple[float, float]
-
 
 @dataclass(frozen=True)
 class Ranked:
-    """Influences are falls in the probability of what happened, had the factor been otherwise; NaN if undefined."""
+    """One direct factor's figures; NaN if undefined.
+
+    Of one case, and in the published reading, they are falls in the probability of what happened had the factor been
+    otherwise. Over all events they are shares of the events avoided had every case had the safest state.
+    """
 
     name: str
     node: int
@@ -43,6 +48,15 @@ class Ranked:
     few_rows: bool
     impossible: bool
     independent_impossible: bool
+    tentative: bool = False
+    """The records do not support it firmly, so it is never a main factor."""
+    avoidable: float | None = None
+    """Over all events, the same as `joint`; otherwise this and the rest are None."""
+    safest: str | None = None
+    harmful: str | None = None
+    events_avoided: float | None = None
+    mean_influence: float | None = None
+    """The signed joint influence, averaged over the event's rows."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,10 +67,14 @@ class Findings:
     explanation: Explanation
     intervals: Bounds = field(default_factory=dict)
     directions: Bounds = field(default_factory=dict)
+    shares: Mapping[int, Avoidable] = field(default_factory=dict)
+    """By factor, if they are ranked by the events that could be avoided."""
+    events: int = 0
+    tentative: frozenset[int] = frozenset()
 
     @property
     def is_one_case(self) -> bool:
-        return bool(self.explanation.weights.sum() == 1)
+        return bool(self.explanation.weights.sum() == 1) and not self.shares
 
     @cached_property
     def thetas(self) -> Floats:
@@ -70,6 +88,8 @@ class Findings:
     def curves(self) -> Floats:
         """(factors, thetas): the joint influence."""
         factors = self.explanation.factors
+        if self.shares:
+            return np.array([self.shares[factor.influence.factor].curve() for factor in factors])
         if self.is_one_case:
             values = [[factor.influence.joint(theta)[0] for theta in self.thetas] for factor in factors]
             return np.array(values).reshape(len(factors), len(self.thetas))
@@ -78,7 +98,7 @@ class Findings:
     @cached_property
     def main_changes(self) -> Floats:
         """The thetas just past which another factor leads."""
-        leaders = _leaders(self.curves, self.explanation.reading == "causal")
+        leaders = self._firm_leaders(self.curves)
         return np.asarray(self.thetas[:-1][(leaders[:, 1:] != leaders[:, :-1]).any(axis=0)])
 
     @cached_property
@@ -94,13 +114,15 @@ class Findings:
         factors, weights, sufficient_causes = explanation.factors, explanation.weights, explanation.sufficient_causes
         joints = np.array([factor.influence.joint(theta) for factor in factors]).reshape(len(factors), len(weights))
         grouped = sufficient_causes.effects > np.fmax.reduce(joints, axis=0, initial=0) + EQUAL
-        main = np.where(grouped, sufficient_causes.members, _leaders(joints, explanation.reading == "causal"))
+        main = np.where(grouped, sufficient_causes.members, self._firm_leaders(joints))
         ranked = [
             self._ranked(factor, theta, float(weighted_mean(joint, weights)), float(leads @ weights / weights.sum()))
             for factor, joint, leads in zip(factors, joints, main, strict=True)
         ]
+        if self.shares:
+            ranked = [self._as_share(factor, theta) for factor in ranked]
         means = np.array([factor.joint for factor in ranked]).reshape(-1, 1)
-        leading = main if self.is_one_case else _leaders(means, explanation.reading == "causal")
+        leading = main if self.is_one_case else self._firm_leaders(means)
         if not leading.any() and grouped.any():
             leading = np.asarray(sufficient_causes.members[:, grouped].any(axis=1, keepdims=True))
         found = ~np.isnan(sufficient_causes.effects)
@@ -119,6 +141,27 @@ class Findings:
             ),
             sufficient_effect=float(sufficient_causes.effects[commonest]),
             sufficient_share=float(grouped @ weights / weights.sum()),
+        )
+
+    def _firm_leaders(self, values: Floats) -> Flags:
+        doubted = np.array([it.influence.factor in self.tentative for it in self.explanation.factors], dtype=bool)
+        return _leaders(np.where(doubted[:, None], np.nan, values), self.explanation.reading == "causal")
+
+    def _as_share(self, signed: Ranked, theta: float) -> Ranked:
+        share, states = self.shares[signed.node].at(theta), self.network.states[signed.node]
+        turned = share.direction_range
+        return replace(
+            signed,
+            independent=share.independent,
+            joint=share.joint,
+            total=share.total,
+            interval=share.interval,
+            direction_range=turned if turned and turned[1] - turned[0] > SLIGHT * abs(share.joint) + EQUAL else None,
+            avoidable=share.joint,
+            safest=states[share.safest],
+            harmful=states[share.harmful],
+            events_avoided=share.joint * self.events,
+            mean_influence=signed.joint,
         )
 
     def _ranked(self, factor: Factor, theta: float, joint: float, main_share: float) -> Ranked:
@@ -156,6 +199,7 @@ class Findings:
             few_rows=few_rows,
             impossible=share(np.take_along_axis(influence.impossible, levels, axis=-1)[..., 0]) > least,
             independent_impossible=share(influence.impossible[..., 0]) > least,
+            tentative=node in self.tentative,
         )
 
 

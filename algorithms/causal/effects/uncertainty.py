@@ -17,6 +17,7 @@ from algorithms.cache import stage
 from algorithms.causal.data.counting import cell_numbers, distinct_rows
 from algorithms.causal.effects.explanation import Explanation, Factor
 from algorithms.causal.effects.influence import THETAS, Subjects, influence_of, weighted_mean
+from algorithms.causal.effects.safest import draw_rows
 from algorithms.causal.structure.directions import Parents, equivalent_graphs
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.fitting import Fit
@@ -59,7 +60,7 @@ def bootstrap_bounds(
         report = during(progress, start / resamples, tr("Resampling for the intervals"))
         tables = {node: np.empty((count, *network.tables[node].shape)) for node in refitted}
         for version in range(count):
-            drawn = random.multinomial(len(which), times / len(which)).astype(float)
+            drawn = draw_rows(which, times, model.records.weights, random)
             for node in refitted:
                 report(0, "")
                 fit = model.fits[node]
@@ -67,7 +68,7 @@ def bootstrap_bounds(
                 tables[node][version] = fit.on(counts.astype(float)).table()
         total = explanation.weights.sum()
         weights = random.multinomial(int(total), explanation.weights / total, count).astype(float)
-        samples = [_sample(row, CASES_PER_RESAMPLE, random) for row in weights]
+        samples = [spread_sample(row, CASES_PER_RESAMPLE, random) for row in weights]
         cases, shares = np.concatenate([cases for cases, _ in samples]), np.array([share for _, share in samples])
         asked = replace(subjects.subset(cases), tables=tables, versions=np.repeat(np.arange(count), shares.shape[1]))
         for factor in explanation.factors:
@@ -103,15 +104,15 @@ def direction_bounds(model: FittedNetwork, explanation: Explanation, progress: P
     outcome, bounds = explanation.subjects.outcome, {}
     if explanation.reading != "causal":
         return {}
-    cases, shares = _sample(explanation.weights, CASES_PER_GRAPH, np.random.default_rng(0))
+    cases, shares = spread_sample(explanation.weights, CASES_PER_GRAPH, np.random.default_rng(0))
     for done, factor in enumerate(explanation.factors):
         report = during(progress, done / len(explanation.factors), tr("Turning undecided arcs"))
         node = factor.influence.factor
-        seen, changes = {_setting(model.network, node, outcome)}, [np.zeros(len(THETAS))]
+        seen, changes = {setting_of(model.network, node, outcome)}, [np.zeros(len(THETAS))]
         for network in other_networks(model, outcome)[0]:
             if node not in network.parents[outcome]:
                 changes.append(-factor.curve)
-            elif (setting := _setting(network, node, outcome)) not in seen:
+            elif (setting := setting_of(network, node, outcome)) not in seen:
                 seen.add(setting)
                 moved = _moved(
                     network,
@@ -133,14 +134,14 @@ def _cells(distinct: Codes, used: list[int], fit: Fit) -> Array:
     return cell_numbers(columns, fit.counts.shape, distinct.shape[1]).astype(np.min_scalar_type(fit.counts.size))
 
 
-def _setting(network: Network, factor: int, outcome: int) -> Hashable:
+def setting_of(network: Network, factor: int, outcome: int) -> Hashable:
     """All that a factor's influence on a complete case depends on."""
     return frozenset(
         (node, frozenset(network.parents[node])) for node in (*mediators_of(network, factor, outcome), outcome)
     )
 
 
-def _sample(weights: Floats, most: int, random: np.random.Generator) -> tuple[Indices, Floats]:
+def spread_sample(weights: Floats, most: int, random: np.random.Generator) -> tuple[Indices, Floats]:
     """All the cases with their weights if they are few, or else an even spread of them."""
     if len(weights) <= most:
         return np.arange(len(weights)), weights

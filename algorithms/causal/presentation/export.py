@@ -3,7 +3,7 @@
 from dataclasses import replace
 from pathlib import Path
 
-from algorithms.causal.presentation import frames
+from algorithms.causal.presentation import frames, register_frames
 from algorithms.causal.result import Result
 from algorithms.causal.risk.frames import risk_tables
 from algorithms.io.networks import write_network
@@ -44,9 +44,20 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
         "probabilities": frames.belief_frame(result),
         "factors": frames.factor_frame(result.ranking) if result.ranking else None,
         "factors_all_events": frames.factor_frame(result.events) if result.case and result.events else None,
-        "causes": frames.cause_frame(result.interventions) if result.interventions else None,
+        "causes": frames.cause_frame(result) if result.interventions else None,
         "left_out": frames.omitted_frame(result) if result.omitted else None,
     }
+    if result.model.records:
+        groups, validation = register_frames.group_frame(result), result.validation
+        tables |= {
+            "time": register_frames.time_frame(result),
+            "groups": groups if len(groups) else None,
+            "changes": register_frames.plan_frame(result.plan) if result.plan else None,
+            "validation": register_frames.validation_frame(validation) if validation else None,
+            "calibration": register_frames.calibration_frame(validation) if validation else None,
+            "confusion": register_frames.confusion_frame(validation, result.threshold) if validation else None,
+            "predictions": register_frames.prediction_frame(result) if result.predictions else None,
+        }
     tables |= risk_tables(result.risk) if result.risk else {}
     for name, frame in tables.items():
         if frame is not None:

@@ -7,12 +7,20 @@ import numpy as np
 import pandas as pd
 
 from algorithms.causal.effects.influence import ROUNDING
-from algorithms.causal.effects.interventions import Interventions
+from algorithms.causal.effects.plan import Standing
 from algorithms.causal.effects.ranking import Ranked, Ranking
 from algorithms.causal.result import Result
-from algorithms.messages import heading, tr
+from algorithms.messages import heading, message, tr
 from algorithms.network.graph import Network
 from algorithms.network.paths import list_paths
+
+STANDINGS = {
+    Standing.ADVICE: message("advice"),
+    Standing.FIXED: message("where the risk lies"),
+    Standing.UNPLACED: message("not placed in time"),
+    Standing.TENTATIVE: message("tentative"),
+    Standing.SLIGHT: message("no clear gain"),
+}
 
 
 def factor_frame(ranking: Ranking) -> pd.DataFrame:
@@ -23,15 +31,19 @@ def factor_frame(ranking: Ranking) -> pd.DataFrame:
         columns[heading("State")] = [
             (*findings.network.states[it.node], tr("unknown"))[codes[it.node]] for it in factors
         ]
-    else:
-        columns[heading("Main in")] = [factor.main_share for factor in factors]
+    elif findings.shares:
+        columns[heading("Harmful state")] = [factor.harmful for factor in factors]
+        columns[heading("Safest state")] = [factor.safest for factor in factors]
+        columns[heading("Events avoided")] = [factor.events_avoided for factor in factors]
     columns[heading("Independent")] = [factor.independent for factor in factors]
     columns[heading("Joint")] = [factor.joint for factor in factors]
-    if findings.intervals:
+    if any(factor.interval for factor in factors):
         columns[heading("95 % from")], columns[heading("95 % to")] = _ends([factor.interval for factor in factors])
     if any(factor.direction_range for factor in factors):
         columns[heading("Lowest")], columns[heading("Highest")] = _ends([factor.direction_range for factor in factors])
     columns[heading("Total")] = [factor.total for factor in factors]
+    if not findings.is_one_case:
+        columns[heading("Main in")] = [factor.main_share for factor in factors]
     columns[heading("Paths")] = [factor.paths if factor.paths < 2**53 else str(factor.paths) for factor in factors]
     columns[heading("Acts through")] = [", ".join(factor.interacting) for factor in factors]
     columns[heading("Caution")] = list(map(caution, factors))
@@ -40,6 +52,7 @@ def factor_frame(ranking: Ranking) -> pd.DataFrame:
 
 def caution(factor: Ranked) -> str:
     marks = {
+        tr("tentative"): factor.tentative,
         "undefined": math.isnan(factor.joint),
         heading("impossible evidence"): factor.impossible,
         heading("independent: impossible evidence"): factor.independent_impossible and not factor.impossible,
@@ -83,16 +96,24 @@ def path_frame(network: Network, factor: int, outcome: int, most: int) -> tuple[
     return pd.DataFrame({heading("Path"): [" → ".join(network.names[node] for node in path) for path in paths]}), paths
 
 
-def cause_frame(interventions: Interventions) -> pd.DataFrame:
+def cause_frame(result: Result) -> pd.DataFrame:
+    interventions, plan = result.interventions, result.plan
+    if interventions is None or plan is None:
+        return pd.DataFrame()
     causes = interventions.causes
+    lows, highs = _ends([cause.interval for cause in causes])
     frame = pd.DataFrame(
         {
+            heading("Can change"): np.array([cause.name in plan.changeable for cause in causes], dtype=bool),
             heading("Cause"): [cause.name for cause in causes],
-            heading("Direct"): [cause.direct for cause in causes],
+            heading("Standing"): [str(STANDINGS[plan.standings[cause.name]]) for cause in causes],
             heading("Safest state"): [cause.safest for cause in causes],
+            heading("Share of risk"): [cause.avoidable for cause in causes],
+            heading("95 % from"): lows,
+            heading("95 % to"): highs,
+            heading("Direct"): [cause.direct for cause in causes],
             heading("Rate if held there"): [interventions.event_rate - cause.fall for cause in causes],
             heading("Fall"): [cause.fall for cause in causes],
-            heading("Share of risk"): [cause.fussell_vesely for cause in causes],
         }
     )
     if any(cause.fall_range for cause in causes):

@@ -96,12 +96,13 @@ def choose_parents(
     most: int,
     penalty: float,
     progress: Progress,
+    weights: Floats | None = None,
 ) -> tuple[list[int], float]:
     """Stepwise selection: the parents of the best additive table found, and its score."""
 
     def fitted(parents: Sequence[int], start: Floats | None = None) -> Additive:
         progress(len(parents) / (most + 1), tr("Choosing the outcome's factors"))
-        return fit_additive(tally(codes, [*parents, outcome], sizes), start)
+        return fit_additive(tally(codes, [*parents, outcome], sizes, weights), start)
 
     parents = list(required)
     if not fits([sizes[at] for at in (*parents, outcome)]):
@@ -117,6 +118,7 @@ def choose_parents(
             parents=parents,
             model=model,
             candidates=free,
+            weights=weights,
             penalty=penalty,
             progress=progress,
         )
@@ -143,16 +145,19 @@ def _by_promise(
     parents: Sequence[int],
     model: Additive,
     candidates: Sequence[int],
+    weights: Floats | None,
     penalty: float,
     progress: Progress,
 ) -> list[int]:
     """Candidates by how far their states' outcomes lie from the model's, less their price; far quicker than fitting."""
     chances = model.table()[tuple(codes[parent] for parent in parents)]
     expected_by_row = np.ascontiguousarray(np.broadcast_to(chances, (codes.shape[1], sizes[outcome])).T)
+    if weights is not None:
+        expected_by_row = expected_by_row * weights
     promise = {}
     for candidate in candidates:
         progress(0.5, tr("Choosing the outcome's factors"))
-        seen, states = tally(codes, [candidate, outcome], sizes), codes[candidate].astype(np.intp)
+        seen, states = tally(codes, [candidate, outcome], sizes, weights), codes[candidate].astype(np.intp)
         expected = np.stack([np.bincount(states, row, sizes[candidate]) for row in expected_by_row], axis=1)
         distance = np.sum(seen * np.log((seen + 1e-9) / (expected + 1e-9)))
         promise[candidate] = distance - penalty * (sizes[candidate] - 1) * (sizes[outcome] - 1)

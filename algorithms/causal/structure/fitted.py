@@ -44,6 +44,6 @@ class FittedNetwork:
         tables = list(self.network.tables)
         for node, given in enumerate(parents):
             if given != self.network.parents[node]:
-                counts = tally(self.records.training, (*given, node), self.records.sizes)
+                counts = self.records.counts((*given, node))
                 tables[node] = Fit((*given, node), counts, self.fits[node].prior_rows).table()
         return replace(self.network, parents=parents, tables=tuple(tables))

@@ -6,14 +6,13 @@ from collections.abc import Sequence
 import networkx as nx
 import numpy as np
 
-from algorithms.arrays import Codes, Flags
+from algorithms.arrays import Codes, Flags, Floats
 from algorithms.cache import stage
-from algorithms.causal.data.counting import tally
 from algorithms.causal.data.records import Records
-from algorithms.causal.data.scores import TIE, family_score, penalty
-from algorithms.causal.structure.additive import choose_parents
 from algorithms.causal.structure.constraints import Constraints, constraints_of
-from algorithms.causal.study import Learning, Score
+from algorithms.causal.structure.factors import choose_factors
+from algorithms.causal.structure.thinning import within_reach
+from algorithms.causal.study import Learning
 from algorithms.messages import tr
 from algorithms.network.graph import Arc
 from algorithms.progress import Progress, during, part, silent
@@ -29,8 +28,11 @@ def learn_arcs(records: Records, learning: Learning, seed: int, progress: Progre
         constraints=constraints,
         learning=learning,
         seed=seed,
-        progress=progress,
+        weights=records.weights,
+        for_event=records.for_event,
+        progress=part(progress, 0, 0.9),
     )
+    arcs = within_reach(arcs, records, kept=constraints.required.T, progress=part(progress, 0.9, 1))
     return tuple((records.names[parent], records.names[child]) for child, parent in np.argwhere(arcs.T))
 
 
@@ -46,7 +48,8 @@ def arc_support(
         report = during(progress, done / resamples, tr("Measuring the support for each arc"))
         # Ties go to the earlier column, so a fixed order would pass for evidence of direction.
         order = random.permutation(count)
-        codes = np.asarray(records.training[order].take(random.integers(rows, size=rows), axis=1))
+        drawn = random.integers(rows, size=rows)
+        codes = np.asarray(records.training[order].take(drawn, axis=1))
         outcome = None if records.outcome is None else order.tolist().index(records.outcome)
         arcs = _search(
             codes,
@@ -55,6 +58,8 @@ def arc_support(
             constraints=constraints.reordered(order),
             learning=climbing,
             seed=seed,
+            weights=None if records.weights is None else records.weights[drawn],
+            for_event=records.for_event,
             progress=report,
         )
         found.update((records.names[parent], records.names[child]) for parent, child in order[np.argwhere(arcs)])
@@ -68,6 +73,8 @@ def _search(
     constraints: Constraints,
     learning: Learning,
     seed: int,
+    weights: Floats | None,
+    for_event: bool,
     progress: Progress,
 ) -> Flags:
     # These load numba, which nothing else needs.
@@ -85,26 +92,20 @@ def _search(
     graph = nx.DiGraph(np.argwhere(arcs).tolist())
     later = nx.descendants(graph, outcome) if outcome in graph else set()
     candidates = [at for at in np.flatnonzero(constraints.allowed[outcome]).tolist() if at not in later]
-    required, price = np.flatnonzero(constraints.required[outcome]).tolist(), penalty(learning.score, codes.shape[1])
-    parents, score = choose_parents(
+    parents = choose_factors(
         codes,
         sizes=sizes,
         outcome=outcome,
         candidates=candidates,
-        required=required,
-        most=learning.most_parents,
-        penalty=price,
+        required=np.flatnonzero(constraints.required[outcome]).tolist(),
+        of_full_table=np.flatnonzero(arcs[:, outcome]).tolist(),
+        learning=learning,
+        weights=weights,
+        for_event=for_event,
         progress=part(progress, 0.9, 1),
     )
-    full = tally(codes, [*np.flatnonzero(arcs[:, outcome]).tolist(), outcome], sizes)
-    if learning.outcome_table == "additive" or score > family_score(full, form_score(learning)) + TIE:
-        arcs[:, outcome] = np.isin(np.arange(len(arcs)), parents)
+    arcs[:, outcome] = np.isin(np.arange(len(arcs)), parents)
     return arcs
-
-
-def form_score(learning: Learning) -> Score:
-    """What decides between a full and an additive table. BDeu and K2 have no additive form, so BIC stands in."""
-    return "aic" if learning.score == "aic" else "bic"
 
 
 def prepare_search() -> None:

@@ -7,7 +7,6 @@ import numpy as np
 
 from algorithms.cache import stage
 from algorithms.causal.data.cases import cases_of_records
-from algorithms.causal.data.counting import tally
 from algorithms.causal.data.given import given_arcs
 from algorithms.causal.data.records import Records, records_of
 from algorithms.causal.expert import Node
@@ -15,9 +14,10 @@ from algorithms.causal.structure.assembly import network_of, parents_of
 from algorithms.causal.structure.constraints import constraints_of
 from algorithms.causal.structure.directions import Link, undecided_arcs
 from algorithms.causal.structure.expert_model import expert_model
+from algorithms.causal.structure.factors import form_score
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.fitting import fit_family
-from algorithms.causal.structure.learning import form_score, learn_arcs
+from algorithms.causal.structure.learning import learn_arcs
 from algorithms.causal.structure.typed_nodes import Definition
 from algorithms.causal.study import Learning, Reading, Study
 from algorithms.messages import tr
@@ -25,7 +25,7 @@ from algorithms.network.graph import Arc
 from algorithms.notices import warning
 from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import Table, load_table
+from algorithms.tables import Table
 
 
 def model_of(study: Study, progress: Progress = silent) -> FittedNetwork:
@@ -33,7 +33,7 @@ def model_of(study: Study, progress: Progress = silent) -> FittedNetwork:
         return expert_model(study, progress)
     listed_arcs = given_arcs(study)
     records = records_of(study, frozenset(name for arc in listed_arcs or () for name in arc), part(progress, 0, 0.2))
-    learning, arcs = _spelled_as_in(study.learning, load_table(study.table), study.nodes), study.arcs
+    learning, arcs = _spelled_as_in(study.learning, records.register.table, study.nodes), study.arcs
     if arcs is None and (arcs := listed_arcs) is None:
         arcs = learn_arcs(records, learning, study.seed, part(progress, 0.2, 0.9))
         arcs += _typed_arcs(study, records, arcs)
@@ -89,9 +89,7 @@ def _counted_model(
         progress(node / columns, tr("Counting"))
         members = [*(parent for parent in parents[node] if parent < columns), node]
         form = learning.outcome_table if node == records.outcome else "full"
-        fits[node] = fit_family(
-            members, tally(records.training, members, records.sizes), reading, form, form_score(learning)
-        )
+        fits[node] = fit_family(members, records.counts(members), reading, form, form_score(learning))
         definitions[name] = Definition([(names[at], states[names[at]]) for at in members], fits[node].table())
     network = network_of(states, parents, definitions | typed, None)
     if outdated:

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from algorithms.causal import Node, Study
+from algorithms.causal import Node, Prediction, Study
 from algorithms.causal.structure.typed_nodes import Definition
 from algorithms.network.graph import Network
 from algorithms.tables import TableSource
@@ -65,4 +65,6 @@ def register(rows=4000, seed=0):
 
 
 def study_of(frame, **settings):
-    return Study(table=TableSource.of_frame(frame), **{"resamples": 0, **settings})
+    """Quick, and with two states for a measurement."""
+    quick = {"resamples": 0, "cut": "mean", "prediction": Prediction(folds=0)}
+    return Study(table=TableSource.of_frame(frame), **{**quick, **settings})

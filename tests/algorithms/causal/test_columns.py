@@ -58,7 +58,7 @@ def test_a_column_that_gives_the_outcome_away_is_never_a_cause(otherwise):
     result = analyse(study_of(frame, outcome="skid", variables=(Variable(name="days_lost", used=True),)))
     assert result.model.records.tiers[-1] == AFTER_EVENT
     assert {factor.name for factor in result.events.factors} == {"rain", "wet"}
-    assert any("gives the outcome away: 'days_lost'" in notice.text for notice in result.notices)
+    assert any("after the event: 'days_lost' (it gives the outcome away)" in notice.text for notice in result.notices)
 
 
 def test_scattered_blanks_lose_no_rows_and_little_effect():
@@ -109,7 +109,7 @@ def test_a_table_supplies_the_cases_of_an_experts_network(tmp_path):
     write_network(learned.network, tmp_path / "road.net")
     table = TableSource.of_frame(frame.rename(columns=str.upper).iloc[:, ::-1])
     given = analyse(Study(table=table, network=Source.of(tmp_path / "road.net"), outcome="skid"))
-    assert given.events.factor("wet").joint == pytest.approx(learned.events.factor("wet").joint)
+    assert given.events.factor("wet").joint == pytest.approx(learned.events.factor("wet").mean_influence)
 
 
 def test_a_table_as_a_spreadsheet_saves_it_gives_the_clean_result(tmp_path):

@@ -67,7 +67,7 @@ def test_alarm_is_recovered(reference, shuffled):
 
 
 def test_breast_cancer_climbs_as_bnlearn_does_and_the_default_goes_further():
-    study = Study(table=EXAMPLES["breast-cancer"]().table)
+    study = Study(table=EXAMPLES["breast-cancer"]().table, cut="mean")
     assert score_of(study.edit(learning=Learning(search="hill-climb"))) == pytest.approx(-6704.2106, abs=1e-3)
     assert score_of(study) >= -6610
 
@@ -177,13 +177,14 @@ def test_adjusting_removes_a_rate_that_is_only_confounded():
     assert np.ptp(wipers.plain_rates) > 0.3 and np.ptp(wipers.adjusted_rates) < 0.03
 
 
-def test_age_and_lighting_are_direct_factors_in_leeds(reference):
+def test_age_and_darkness_are_direct_factors_in_leeds(reference):
     model = model_of(
         Study(
             table=TableSource.of(reference / "causal/tables/stats19_leeds_casualties.csv"), outcome="killed_or_serious"
         )
     )
-    assert {("age_band", "killed_or_serious"), ("light", "killed_or_serious")} <= set(model.network.arcs)
+    factors = {tail for tail, head in model.network.arcs if head == "killed_or_serious"}
+    assert "age_band" in factors and factors & {"light", "hour"}
 
 
 def test_support_is_high_for_true_arcs_and_split_for_an_open_direction():
@@ -192,8 +193,8 @@ def test_support_is_high_for_true_arcs_and_split_for_an_open_direction():
     assert 0.2 < support["rain", "wet"] < 0.8 and support["rain", "wet"] + support["wet", "rain"] == pytest.approx(1)
 
 
-def test_the_crash_example_ships_the_graph_that_it_would_learn():
-    study = EXAMPLES["crashes"]()
+def test_the_crash_example_ships_the_graph_that_bic_would_learn():
+    study = EXAMPLES["crashes"]().edit(as_register=False)
     assert score_of(study) == pytest.approx(score_of(study, study.arcs))
 
 

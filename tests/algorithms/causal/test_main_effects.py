@@ -100,7 +100,7 @@ def test_all_events_is_the_mean_of_its_rows():
     study = study_of(frame, outcome="skid", arcs=(("rain", "wet"), ("wet", "skid"), ("rain", "skid")))
     rows = [analyse(study.edit(case=Case(row=row + 1))).case for row in np.flatnonzero(frame.skid == "yes")]
     for factor in analyse(study).events.factors:
-        assert factor.joint == pytest.approx(np.mean([row.factor(factor.name).joint for row in rows]))
+        assert factor.mean_influence == pytest.approx(np.mean([row.factor(factor.name).joint for row in rows]))
         assert factor.main_share == pytest.approx(np.mean([factor.name in row.main_factors for row in rows]))
 
 

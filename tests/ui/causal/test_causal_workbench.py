@@ -96,6 +96,7 @@ def test_a_dragged_node_stays_and_goes_back_on_undo(user, road):
 
 
 def test_columns_are_placed_cut_merged_and_switched_off(user, road):
+    user.view("variables")
     view = road.variables_view
     user.click_cell(view.table, row_of(view.table, "Column", "wet"), 1)
     user.click("tier 1")
@@ -106,7 +107,7 @@ def test_columns_are_placed_cut_merged_and_switched_off(user, road):
         return view.histogram.mapFromScene(view.histogram.plotItem.vb.mapViewToScene(QPointF(age, 10)))
 
     pointing.drag(user, view.histogram.viewport(), at(view.histogram.lines[0].value()), at(30))
-    assert road.study.variable("age").cuts == pytest.approx((30,), abs=1)
+    assert road.study.variable("age").cuts == pytest.approx((30, 49, 65), abs=2)
     user.type("cuts", "25; 65")
     type_in_cell(user, view.states, 0, 2, "risky")
     type_in_cell(user, view.states, 2, 2, "risky")

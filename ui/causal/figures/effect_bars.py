@@ -5,8 +5,9 @@ import math
 from PySide6.QtGui import QColor
 
 from algorithms.causal import Result
-from algorithms.causal.frontend import Interventions, Ranking, caution, chance, mediator_frame
+from algorithms.causal.frontend import Interventions, Plan, Ranking, Standing, caution, mediator_frame
 from algorithms.messages import message, tr
+from algorithms.phrases import percent
 from ui.plots.bars import Bar, Bars
 from ui.plots.legend import Entry
 from ui.widgets.theme import class_colour, colours, tint
@@ -32,6 +33,12 @@ def why_no_factors(result: Result) -> str:
     return tr("The outcome has no direct factors to rank.")
 
 
+def _figure(value: float, is_share: bool) -> str:
+    if math.isnan(value):
+        return tr("undefined")
+    return percent(round(value, 2) + 0.0) if is_share else f"{value:z.4f}"
+
+
 class FactorBars(Bars):
     def __init__(self) -> None:
         super().__init__(tr("Factors"), tr("Influence on the probability"), selectable=True)
@@ -39,10 +46,12 @@ class FactorBars(Bars):
     def show_ranking(self, ranking: Ranking | None, selected: str = "", empty: str = "") -> None:
         pale, solid = tint(colours().accent, 95), QColor(colours().accent)
         self.selected = selected
+        of_shares = ranking is not None and bool(ranking.findings.shares)
+        self.axis = tr("Share of the events avoidable") if of_shares else tr("Influence on the probability")
         bars = [
             Bar(
                 name=factor.name,
-                text="undefined" if math.isnan(factor.joint) else f"{factor.joint:.4f}",
+                text=_figure(factor.joint, of_shares),
                 values=((factor.independent, pale), (factor.joint, solid)),
                 span=factor.direction_range or factor.interval,
                 strong=ranking is not None and factor.name in ranking.main_factors,
@@ -78,15 +87,21 @@ class InterventionBars(Bars):
     def __init__(self) -> None:
         super().__init__(tr("Causes"), "")
 
-    def show_causes(self, interventions: Interventions) -> None:
-        self.axis, solid = tr("Fall in the event's probability"), QColor(colours().accent)
+    def show_causes(self, interventions: Interventions, plan: Plan) -> None:
+        self.axis, solid, pale = (
+            tr("Share of the events avoidable"),
+            QColor(colours().accent),
+            tint(colours().muted, 110),
+        )
+        advised = {name for name, standing in plan.standings.items() if standing is Standing.ADVICE}
         bars = [
             Bar(
-                f"{cause.name}: {cause.safest}",
-                tr("to {event_rate}", event_rate=chance(interventions.event_rate - cause.fall)),
-                ((cause.fall, solid),),
-                cause.fall_range,
+                name=f"{cause.name}: {cause.safest}",
+                text=_figure(cause.avoidable, is_share=True),
+                values=((cause.avoidable, solid if cause.name in advised else pale),),
+                span=cause.interval,
+                strong=cause.name in advised,
             )
-            for cause in interventions.causes
+            for cause in sorted(interventions.causes, key=lambda cause: cause.name not in advised)
         ]
-        self.show_bars(bars, empty=NO_CAUSES)
+        self.show_bars(bars, (Entry(tr("Advice"), solid), Entry(tr("Not advice"), pale)), empty=NO_CAUSES)

@@ -31,6 +31,7 @@ class ThetaPlot(Plot):
 
     def _draw(self, findings: Findings) -> None:
         self.plotItem.clear()
+        self.label_axes(tr("Theta"), tr("Joint avoidable share") if findings.shares else tr("Joint influence"))
         entries = []
         for at, (factor, curve) in enumerate(zip(findings.explanation.factors, findings.curves, strict=True)):
             name = findings.network.names[factor.influence.factor]

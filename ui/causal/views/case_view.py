@@ -3,7 +3,14 @@
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QAbstractItemModel
-from PySide6.QtWidgets import QAbstractItemView, QCheckBox, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QCheckBox,
+    QPlainTextEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
 
 from algorithms.causal import Case, Result
 from algorithms.causal.frontend import FittedNetwork, case_name
@@ -12,11 +19,12 @@ from algorithms.messages import heading, message, tr
 from ui.causal.canvas.editing_view import EditingView
 from ui.tables.frame_model import ColumnStyle, Index
 from ui.tables.frame_table import FrameTable
-from ui.widgets.controls import Choice, button, column
-from ui.widgets.panels import Panel, beside
+from ui.widgets.controls import Choice, button, column, named
+from ui.widgets.panels import Panel, above, beside
 
 UNKNOWN = message("unknown")
 MOST_COLUMNS = 30
+NARRATIVE_LENGTH = 60
 
 
 class CaseView(EditingView):
@@ -32,7 +40,9 @@ class CaseView(EditingView):
             role="link",
         )
         self._states = Panel(tr("Type a case"), self.states, self._back, tip=tr("Click a state to change it."))
-        column(beside((self._rows, 3), (self._states, 2)), into=self)
+        self.recorded = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), tr("As recorded"), key="recorded")
+        self._recorded = Panel(tr("As recorded"), self.recorded)
+        column(beside((self._rows, 3), (above((self._recorded, 1), (self._states, 1)), 2)), into=self)
         self.states.setItemDelegateForColumn(1, _StateChooser(self))
         self.states.setEditTriggers(
             QAbstractItemView.EditTrigger.EditKeyPressed | QAbstractItemView.EditTrigger.AnyKeyPressed
@@ -50,6 +60,10 @@ class CaseView(EditingView):
             self._listed = wanted
             self._list_rows(subject)
         self.rows.select_rows(np.flatnonzero(self.rows.frame.index == case.row))
+        self._recorded.setVisible(bool(subject.recorded))
+        # The narrative is what an analyst reads first.
+        cells = sorted(subject.recorded.items(), key=lambda cell: len(cell[1]) < NARRATIVE_LENGTH)
+        self.recorded.setPlainText("\n".join(f"{name}: {text}" for name, text in cells))
         codes = cases.chosen(network, case)
         self._case = {
             name: None if codes is None or codes[node] < 0 else network.states[node][codes[node]]
@@ -72,11 +86,17 @@ class CaseView(EditingView):
         rows = np.arange(len(cases.rows))
         if result.outcome is not None and result.event and self._events_only.isChecked():
             rows = np.flatnonzero(np.isin(cases.codes[result.outcome], result.event))
-        columns = {
-            network.names[node]: pd.Categorical.from_codes(cases.codes[node, rows], pd.Index(network.states[node]))
-            for node in _by_relevance(result)[:MOST_COLUMNS]
-        }
-        self.rows.show_frame(pd.DataFrame(columns, index=cases.rows[rows]))
+        # A row that counts several cases stands once.
+        rows = rows[np.unique(cases.rows[rows], return_index=True)[1]]
+        records, columns = result.model.records, {}
+        for node in _by_relevance(result)[:MOST_COLUMNS]:
+            if records and node < len(records.names):
+                columns[network.names[node]] = records.register.table.frame[network.names[node]].array.take(rows)
+            else:
+                states = pd.Index(network.states[node])
+                columns[network.names[node]] = pd.Categorical.from_codes(cases.codes[node, rows], states)
+        styles = dict.fromkeys(columns, ColumnStyle(verbatim=True))
+        self.rows.show_frame(pd.DataFrame(columns, index=cases.rows[rows]), styles)
 
     def _pick(self, positions: list[int]) -> None:
         if len(positions):

@@ -7,7 +7,7 @@ from algorithms.causal import Result
 from algorithms.causal.frontend import case_name, factor_frame, state_frame, what_happened
 from algorithms.messages import tr
 from ui.causal.figures.effect_bars import MediatorBars, chosen_factor, why_no_factors
-from ui.causal.figures.styles import INFLUENCE_TIP, STYLES
+from ui.causal.figures.styles import INFLUENCE_TIP, STYLES, factor_styles
 from ui.causal.figures.theta_plot import ThetaPlot
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import column
@@ -39,7 +39,7 @@ class FactorsView(View[Result]):
     def draw(self, subject: Result) -> None:
         ranking = subject.ranking
         factor = chosen_factor(ranking, self.factor)
-        self.table.show_frame(factor_frame(ranking) if ranking and factor else pd.DataFrame(), STYLES)
+        self.table.show_frame(factor_frame(ranking) if ranking and factor else pd.DataFrame(), factor_styles(ranking))
         self.mediators.show_factor(ranking, factor)
         self.curves.show_ranking(ranking)
         self._mediators.title.setText(
@@ -53,6 +53,8 @@ class FactorsView(View[Result]):
         self._table.title.setText(
             tr("Direct factors of {what_happened} in {where}", what_happened=what_happened(ranking), where=where)
         )
+        if ranking.findings.shares:
+            self._table.title.setText(tr("The share of the events that could be avoided"))
         self.table.select_rows([[it.name for it in ranking.factors].index(factor)])
         if subject.case and len(states := state_frame(ranking, factor)) > 1:
             self.states.show_frame(states, STYLES)

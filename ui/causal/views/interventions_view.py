@@ -1,51 +1,63 @@
-"""Beyond one case: what to change first."""
+"""Beyond one case: what to change first, and what the changes would do together."""
 
 import pandas as pd
 
-from algorithms.causal import Result
-from algorithms.causal.frontend import cause_frame, chance, factor_frame, omitted_frame
+from algorithms.causal import Advice, Result
+from algorithms.causal.frontend import advice, cause_frame, chance, omitted_frame, register_frames
+from algorithms.causal.variable_edits import mark_changeable
 from algorithms.messages import tr
+from ui.causal.canvas.editing_view import EditingView
 from ui.causal.figures.effect_bars import InterventionBars
-from ui.causal.figures.styles import INFLUENCE_TIP, STYLES
+from ui.causal.figures.styles import CAUSE_STYLES, STYLES
 from ui.tables.frame_table import FrameTable
-from ui.widgets.controls import column
+from ui.widgets.controls import column, row
+from ui.widgets.form import SettingsForm
 from ui.widgets.panels import Panel, above, beside
-from ui.widgets.view import View
+from ui.widgets.text import Label
 
 
-class InterventionsView(View[Result]):
+class InterventionsView(EditingView):
     def build(self) -> None:
-        self.bars, self.causes, self.events = (
-            InterventionBars(),
-            FrameTable(tr("Upstream causes")),
-            FrameTable(tr("All events")),
-        )
-        self.omitted = FrameTable(tr("Left out"))
+        self.bars, self.causes = InterventionBars(), FrameTable(tr("Upstream causes"))
+        self.changes, self.omitted = FrameTable(tr("Changes together")), FrameTable(tr("Left out"))
+        self.advice, self._uptake = Label(wrap=True), SettingsForm(Advice, ("uptake",))
+        self._uptake.setMaximumWidth(190)
         self._bars = Panel("", self.bars, tip=tr("Each cause held at its safest state, one at a time."))
-        self._events = Panel(tr("Main factors over all events"), self.events, tip=INFLUENCE_TIP)
-
         self._omitted = Panel(
             tr("Not direct factors"), self.omitted, tip=tr("Columns that did not earn an arc into the outcome.")
         )
-        causes = Panel(tr("Every upstream cause"), self.causes)
-        lower = beside((self._events, 5), (self._omitted, 4))
-        column(above((beside((self._bars, 2), (causes, 5)), 6), (lower, 5)), into=self)
-        self._drawn_for: object = None
+        causes = Panel(tr("Every upstream cause: tick what can be changed"), self.causes)
+        lower = beside((Panel(tr("Changes together"), self.changes), 4), (self._omitted, 5))
+        body = beside((self._bars, 2), (above((causes, 6), (lower, 5)), 6))
+        column(row((self.advice, 1), self._uptake), (body, 1), into=self)
+        self.causes.edited.connect(self._mark)
+        self._uptake.edited.connect(
+            lambda name, value, title: self.request(
+                tr("Change {title}", title=title), lambda study, _: study.edit_at(f"advice.{name}", value)
+            )
+        )
+        self._drawn_for: object = ()
 
     def draw(self, subject: Result) -> None:
-        interventions, events = subject.interventions, subject.events
-        self._events.setVisible(events is not None)
+        interventions, plan = subject.interventions, subject.plan
         self._omitted.setVisible(bool(subject.omitted))
-        self.events.show_frame(factor_frame(events) if events else pd.DataFrame(), STYLES)
-        if interventions is None:
+        self._uptake.show_settings(subject.study.advice)
+        self.advice.say(advice(subject))
+        if interventions is None or plan is None:
             self._bars.title.setText(tr("What to change first"))
             self.bars.show_bars((), empty=subject.obstacle or tr("Choose an outcome to see what would lower it."))
         else:
-            self._bars.title.setText(
-                tr("Lowering the rate from {event_rate}", event_rate=chance(interventions.event_rate))
-            )
-            self.bars.show_causes(interventions)
-        if interventions is not self._drawn_for:
-            self._drawn_for = interventions
-            self.causes.show_frame(cause_frame(interventions) if interventions else pd.DataFrame(), STYLES)
+            self._bars.title.setText(tr("From a rate of {event_rate}", event_rate=chance(interventions.event_rate)))
+            self.bars.show_causes(interventions, plan)
+        if plan is not self._drawn_for:
+            self._drawn_for = plan
+            self.causes.show_frame(cause_frame(subject), CAUSE_STYLES)
+            self.changes.show_frame(register_frames.plan_frame(plan) if plan else pd.DataFrame(), STYLES)
             self.omitted.show_frame(omitted_frame(subject), STYLES)
+
+    def _mark(self, position: int, _: str, changeable: bool) -> None:
+        name = str(self.causes.frame["Cause"].iloc[position])
+        self.request(
+            tr("Mark whether {name} can be changed", name=name),
+            lambda study, _: mark_changeable(study, [name], changeable),
+        )

@@ -11,8 +11,9 @@ from PySide6.QtGui import QColor
 from algorithms.causal import Study, Variable
 from algorithms.causal.frontend import TIERS, CodedColumn, Inputs, tier_name
 from algorithms.causal.variable_edits import name_state, set_variables
-from algorithms.messages import heading, message, plural, tr
+from algorithms.messages import heading, plural, tr
 from algorithms.phrases import listed
+from ui.causal.views.time_view import TIER_TIPS
 from ui.plots.histogram import Histogram
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
@@ -22,15 +23,6 @@ from ui.widgets.panels import Panel, above, beside
 from ui.widgets.text import Label
 from ui.widgets.theme import class_colour, colours, tint
 from ui.widgets.view import View
-
-_TIER_TIPS = (
-    message("It may be a cause or an effect of anything but a fixed trait."),
-    message("Settled long before, such as age or sex."),
-    message("The setting, such as weather or shift."),
-    message("What people did, such as wearing a belt."),
-    message("How it happened, such as the speed at impact."),
-    message("Recorded afterwards, such as days lost. Never a cause."),
-)
 
 
 class VariablesView(View[Inputs]):
@@ -43,9 +35,12 @@ class VariablesView(View[Inputs]):
         self._chosen: list[str] = []
         places = [
             button(
-                name, partial(self._set, tr("Place in time: {tier}", tier=name), tier=tier), tip=tip, key=f"tier {tier}"
+                name,
+                partial(self._set, tr("Place in time: {tier}", tier=name), tier=tier, propose=tier is not None),
+                tip=tip,
+                key=f"tier {tier}",
             )
-            for (tier, name), tip in zip(TIERS.items(), _TIER_TIPS, strict=True)
+            for (tier, name), tip in zip(TIERS.items(), TIER_TIPS, strict=True)
         ]
         placing = row(Label(tr("Select columns and place them in time:")), *places[1:], places[0], None)
         self._cuts = Panel(
@@ -133,7 +128,7 @@ class VariablesView(View[Inputs]):
             self.form.show_row("parts", variable.cut == "quantiles")
         frame = pd.DataFrame()
         if coding:
-            names = [coding.states[state] for state in coding.merged]
+            names = [coding.states[state] if state >= 0 else tr("unknown") for state in coding.merged]
             frame = pd.DataFrame(
                 {heading("Value"): coding.originals, heading("Rows"): coding.original_rows, heading("Name"): names}
             )
@@ -170,5 +165,9 @@ class VariablesView(View[Inputs]):
 
 def _note(column: CodedColumn) -> str:
     if column.used:
-        return column.problem or (tr("gives the outcome away") if column.gives_away else "")
+        if column.problem or column.gives_away:
+            return column.problem or tr("gives the outcome away")
+        if column.variable.tier is None and column.tier is not None:
+            return str(column.proposal.reason)
+        return tr("{count:,} labels, grouped by event rate", count=column.profile.distinct) if column.labels else ""
     return str(column.reason or "")

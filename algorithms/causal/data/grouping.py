@@ -1,0 +1,84 @@
+"""States that follow from the event: the outcome as event and rest, and many labels in three groups."""
+
+import re
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from algorithms.arrays import Codes, Floats, Indices
+from algorithms.causal.data.states import USUAL, Coding
+from algorithms.causal.study import Assignments
+
+GROUPS = ("lower rate", USUAL, "higher rate")
+OTHER = "other"
+ROWS_TO_STAND_OUT = 10
+COMMON_SHARE = 0.2
+FOLDS = 5
+_PLACEHOLDER = re.compile(
+    r"no value( found)?|not (reported|recorded|known|stated)|unknown|unspecified|missing|\?|不详|未知", re.IGNORECASE
+)
+
+
+def event_against_rest(coding: Coding, event: Collection[int]) -> Coding:
+    """The outcome in two states, the event last. Its former states can still be found by name."""
+    side = np.isin(np.arange(len(coding.states)), list(event)).astype(np.int16)
+    rest, ticked = ([state for state, on in zip(coding.states, side, strict=True) if on == it] for it in (0, 1))
+    other = rest[0] if len(rest) == 1 else OTHER if OTHER not in ticked else " / ".join(rest)
+    return replace(
+        coding,
+        states=(other, " / ".join(ticked)),
+        codes=np.append(side, np.int16(-1))[coding.codes],
+        merged=tuple(side[list(coding.merged)].tolist()),
+        former=dict(zip(coding.states, side.tolist(), strict=True)),
+    )
+
+
+def has_common_labels(labels: Coding) -> bool:
+    """Whether enough rows have a label that is common enough to be judged."""
+    rows = np.array(labels.original_rows)
+    return bool(rows[rows >= ROWS_TO_STAND_OUT].sum() > COMMON_SHARE * rows.sum())
+
+
+def grouped(labels: Coding, happened: Codes, renamed: Assignments, seed: int) -> Coding:
+    """Labels by their event rate. `happened` is 1, 0, or -1 for a row that may not be learned from.
+
+    A row's own outcome would make any column of many labels look like a cause, so for learning each row takes its
+    group from the other folds. Labels that the user has named keep that name.
+    """
+    count, chosen = len(labels.originals), {label: name.strip() for label, name in renamed if name.strip()}
+    names = list(dict.fromkeys([*GROUPS, *chosen.values()]))
+    fixed = np.array([names.index(chosen[label]) if label in chosen else -1 for label in labels.originals])
+    # A placeholder that fills most rows means 'does not apply', and is a label like any other.
+    blank = [
+        label not in chosen and bool(_PLACEHOLDER.fullmatch(label)) and 2 * rows < len(happened)
+        for label, rows in zip(labels.originals, labels.original_rows, strict=True)
+    ]
+    codes = np.where(np.array([*blank, True])[labels.codes], -1, labels.codes).astype(np.intp)
+    known = np.flatnonzero((codes >= 0) & (happened >= 0))
+    fold = np.random.default_rng(seed).permutation(len(known)) % FOLDS
+    cells = (fold * count + codes[known]) * 2 + happened[known]
+    counts = np.bincount(cells, minlength=FOLDS * count * 2).reshape(FOLDS, count, 2).astype(float)
+    whole = np.where(fixed >= 0, fixed, _groups(counts.sum(axis=0)))
+    by_fold = np.stack([np.where(fixed >= 0, fixed, _groups(counts.sum(axis=0) - own)) for own in counts])
+    present = np.union1d(whole, by_fold)
+    place = np.searchsorted(present, np.arange(len(names)))
+    merged = np.where(blank, -1, place[whole])
+    states = np.append(merged, -1).astype(np.int16)[codes]
+    out_of_fold = states.copy()
+    out_of_fold[known] = place[by_fold[fold, codes[known]]]
+    return replace(
+        labels,
+        states=tuple(names[at] for at in present),
+        codes=states,
+        merged=tuple(merged.tolist()),
+        out_of_fold=out_of_fold,
+    )
+
+
+def _groups(counts: Floats) -> Indices:
+    """From (labels, 2) counts. A label leaves the usual group when it lies a standard error from the whole."""
+    rows, rate = counts.sum(axis=1), counts[:, 1].sum() / max(counts.sum(), 1)
+    excess = counts[:, 1] - rows * rate
+    stands_out = (rows >= ROWS_TO_STAND_OUT) & (np.abs(excess) > np.sqrt(rows * rate * (1 - rate)))
+    return np.asarray(1 + np.sign(excess) * stands_out, dtype=np.intp)

@@ -1,0 +1,153 @@
+"""Where a column stands in time, as far as its name and its values tell."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from algorithms.arrays import Codes, Flags, Floats
+from algorithms.causal.data.counting import tally
+from algorithms.causal.data.scores import family_score, log_likelihood
+from algorithms.causal.study import ACT, AFTER_EVENT, AT_EVENT, CONDITION, FIXED_TRAIT
+from algorithms.messages import Message, message
+from algorithms.names import words_of
+
+GIVEAWAY = 0.85
+"""A column that holds this share of the outcome's information is taken for a record of it."""
+PURE_ROWS, PURE_EXPECTED, PURE_SHARE = 20, 10, 0.05
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """A place in time that awaits the user's word. Only a place after the event holds without it."""
+
+    tier: int | None = None
+    reason: Message | None = None
+    beyond_control: bool = False
+    """It says where the risk lies, and is nothing that anyone could change."""
+
+
+def _words(english: str, chinese: str) -> re.Pattern[str]:
+    return re.compile(rf"\b({english})\b|{chinese}")
+
+
+_AFTER = _words(
+    r"injur\w*|inj|fatal\w*|deaths?|died|killed|casualties|body ?part|severity|days? (lost|away|off|restrict\w*|absent)"
+    r"|(lost|restricted) (work ?)?(days?|time|hours)|return(ed)? to work|costs?|claims?|compensation|downtime"
+    r"|invest(igat\w*)?|closed|notif\w*|evacuat\w*|repair date|released|hospital\w*|treatment given|disabilit\w*"
+    r"|schedule charge|trans term|terminated|corrective|damages?|restart\w*|recovered|remediation|aftermath",
+    "伤亡|死亡|受伤|重伤|轻伤|伤害部位|伤害程度|经济损失|损失工作日|赔偿|事故调查|结案|整改|事故等级|住院|处罚",
+)
+_EARLIER = _words(
+    r"prior|previous|past|pre|history|since|last|source|causes?|risk|training|maintenance|prevention|barriers?",
+    "既往|历史|原因|致害|隐患|培训|演练",
+)
+_BY_NAME = (
+    (
+        _words(
+            r"(accident|incident|event|crash|collision) (type|class|kind|category)|classification|source|impact"
+            r"|frontal|deploy\w*|mechanism",
+            "事故类型|事故类别|致害|起因物",
+        ),
+        AT_EVENT,
+        True,
+    ),
+    (
+        _words(
+            r"age|sex|gender|exper\w*|tenure|occupation|job|role|employer|operator|controller|contractor|company"
+            r"|industry|nationality|state|region|country|year|yr|coal|road user|casualty class|union",
+            "年龄|性别|工龄|工种|学历|单位|年份|省份",
+        ),
+        FIXED_TRAIT,
+        True,
+    ),
+    (
+        _words(
+            r"weather|rain|snow|season|weekday|day|month|qtr|quarter|hour|time|location|area|site|subunit|underground",
+            "天气|季节|月份|时间|地点",
+        ),
+        CONDITION,
+        True,
+    ),
+    (_words(r"activity|task|manoeuvre|maneuver", "作业|工序"), ACT, True),
+    (
+        _words(
+            r"(seat ?)?belt\w*|helmet|ppe|harness|bypass\w*|violation|alcohol|drugs?|speeding|permit|lockout",
+            "违章|安全带|安全帽|饮酒",
+        ),
+        ACT,
+        False,
+    ),
+    (
+        _words(
+            r"shift|night|light\w*|surface|floor|road|junction|equip\w*|machine|method|guard\w*|training|maintenance"
+            r"|fatigue|ventilation|airbag|material|pressure",
+            "班次|设备|照明|通风|支护|培训|隐患",
+        ),
+        CONDITION,
+        False,
+    ),
+)
+
+
+def propose_by_name(name: str) -> Proposal:
+    words = words_of(name)
+    if (found := _AFTER.search(words)) and not _EARLIER.search(words):
+        return Proposal(AFTER_EVENT, message("named '{word}'", word=found[0]), beyond_control=True)
+    for pattern, tier, beyond_control in _BY_NAME:
+        if found := pattern.search(words):
+            return Proposal(tier, message("named '{word}'", word=found[0]), beyond_control)
+    return Proposal()
+
+
+def gives_away(codes: Codes, outcome: Codes) -> bool:
+    """With blanks as a state, since a date of death is filled in for the dead alone, and then without them."""
+    counts = tally(np.stack([codes + 1, outcome]), (0, 1), (int(codes.max()) + 2, int(outcome.max()) + 1))
+    return _holds_most(counts) or _holds_most(counts[1:])
+
+
+def counts_the_harm(name: str, values: Floats, happened: Codes) -> bool:
+    """Whether this is a count that is positive only with the event, or zero only without it."""
+    known = ~np.isnan(values) & (happened >= 0)
+    values, events = values[known], happened[known] == 1
+    if _EARLIER.search(words_of(name)) or not len(values) or values.min() != 0 or np.any(values != np.round(values)):
+        return False
+    zero = values == 0
+    return len(np.unique(values)) >= 3 and (_is_pure(zero, events) or _is_pure(~zero, events))
+
+
+def has_pure_state(codes: Codes, happened: Codes) -> bool:
+    """An input of an OR gate looks like this too, so it is a reason to ask and not to move the column."""
+    known = happened >= 0
+    codes, events = codes[known], happened[known] == 1
+    common = np.flatnonzero(np.bincount(codes + 1) >= PURE_ROWS) - 1
+    return any(_is_pure(codes == state, events) for state in common)
+
+
+def best_split(values: Floats, outcome: Codes) -> Codes:
+    """Bins with edges where each state of the outcome begins and ends, so that any clean threshold shows."""
+    present = ~np.isnan(values)
+    groups = (values[present & (outcome == state)][:20_000] for state in range(min(int(outcome.max()) + 1, 6)))
+    edges = [np.quantile(group, (0.01, 0.99), method="nearest") for group in groups if len(group)]
+    cuts = np.unique([(low, np.nextafter(high, np.inf)) for low, high in edges])
+    return np.where(present, np.searchsorted(cuts, values, side="right"), -1).astype(np.int16)
+
+
+def _holds_most(counts: Floats) -> bool:
+    counts = counts[counts.any(axis=1)]
+    if len(counts) < 2:
+        return False
+    alone = counts.sum(axis=0)
+    gain = log_likelihood(counts) - log_likelihood(alone)
+    return family_score(counts, "bic") > family_score(alone, "bic") and gain >= -GIVEAWAY * log_likelihood(alone)
+
+
+def _is_pure(chosen: Flags, events: Flags) -> bool:
+    rows, seen = np.count_nonzero(chosen), np.count_nonzero(chosen & events)
+    if min(rows, len(chosen) - rows) < PURE_ROWS:
+        return False
+    expected = rows * (np.count_nonzero(events) - seen) / (len(chosen) - rows)
+    return any(
+        due >= PURE_EXPECTED and found <= PURE_SHARE * due
+        for found, due in ((seen, expected), (rows - seen, rows - expected))
+    )

@@ -1,0 +1,184 @@
+"""Picking a cause's safest state, with an interval that allows for having picked it."""
+
+from dataclasses import dataclass
+
+import networkx as nx
+import numpy as np
+
+from algorithms.arrays import Codes, Floats, Indices
+from algorithms.cache import stage
+from algorithms.causal.data.counting import cell_numbers, distinct_rows
+from algorithms.causal.structure.fitted import FittedNetwork
+from algorithms.messages import tr
+from algorithms.network.elimination import Questions, conditional
+from algorithms.network.graph import Network
+from algorithms.network.triangulation import as_set, plan_elimination
+from algorithms.progress import Progress, silent
+
+EVENTS_TO_ADMIT = 10
+"""A state may be called the safest if, at the overall rate, its rows would hold this many events."""
+ROWS_TO_BLAME = 10
+FEWEST_RESAMPLES = 30
+MOST_RESAMPLED_ENTRIES = 30_000_000
+MOST_WORK = 40_000_000
+"""Table entries handled for one cause's resamples."""
+
+Range = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class Resamples:
+    count: int
+    tables: dict[int, Floats]
+    """A stack of refitted tables for the outcome and each of its counted ancestors."""
+    outcome_rows: Floats
+    """(resamples, combinations of the direct factors): the rows drawn."""
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """What the records hold on one column's states."""
+
+    rows: Floats
+    events: float
+    variance_inflation: float
+
+    @property
+    def admitted(self) -> Indices:
+        enough = self.rows * self.events / self.rows.sum() >= EVENTS_TO_ADMIT
+        return np.flatnonzero(enough | (self.rows == self.rows.max()))
+
+    def log_left(self, shares: Floats) -> Floats:
+        """The logarithm of the share of events that is left, on which scale the errors are near normal."""
+        return np.asarray(np.log(np.maximum(1 - shares, 0) + 0.5 / self.events))
+
+    def spread(self, shares: Floats, resampled: Floats) -> Floats:
+        """(resamples, states): the errors on that scale."""
+        return np.asarray((self.log_left(resampled) - self.log_left(shares)) * np.sqrt(self.variance_inflation))
+
+    def pick(self, shares: Floats, errors: Floats | None) -> tuple[int, Range | None]:
+        """The state whose avoidable share has the highest lower bound, the bounds holding for all states at once."""
+        states = self.admitted
+        left = self.log_left(shares)[states]
+        if errors is None:
+            # With no resamples, the count of events that a state would hold stands in for its error.
+            rough = np.sqrt(np.maximum(self.rows.sum() / self.rows[states] - 1, 0) / (self.events * np.exp(left)))
+            return int(states[np.argmin(left + 2 * rough)]), None
+        spread = np.maximum(np.sqrt(np.mean(errors[:, states] ** 2, axis=0)), 1e-12)
+        reach = spread * np.quantile(np.max(np.abs(errors[:, states]) / spread, axis=1), 0.95, method="weibull")
+        best = int(np.argmin(left + reach))
+        low, high = 1 + 0.5 / self.events - np.exp(left[best] + np.array([reach[best], -reach[best]]))
+        return int(states[best]), (float(low), min(float(high), 1.0))
+
+    def harmful(self, shares: Floats, safest: int) -> int:
+        others = [state for state in range(len(shares)) if state != safest] or [safest]
+        return min([state for state in others if self.rows[state] >= ROWS_TO_BLAME] or others, key=shares.__getitem__)
+
+
+def evidence_on(model: FittedNetwork, node: int, outcome: int, event: tuple[int, ...]) -> Evidence | None:
+    records = model.records
+    if records is None or max(node, outcome) >= len(records.names):
+        return None
+    events = float(records.counts([outcome])[list(event)].sum())
+    return Evidence(records.counts([node]), max(events, 1e-9), records.variance_inflation(node))
+
+
+def combinations_of(model: FittedNetwork, outcome: int) -> tuple[Indices, Floats]:
+    """The combinations of the direct factors that occur, as places in the flattened table, and their rows."""
+    rows = model.fits[outcome].counts.sum(axis=-1).ravel()
+    return np.flatnonzero(rows), rows[rows > 0]
+
+
+@stage
+def resampled_tables(
+    model: FittedNetwork, outcome: int, resamples: int, seed: int, progress: Progress = silent
+) -> Resamples | None:
+    """The bootstrap, with the graph held."""
+    network, records, random = model.network, model.records, np.random.default_rng(seed)
+    if records is None or resamples < 2 or not model.is_counted(outcome) or not network.parents[outcome]:
+        return None
+    fits = {node: model.fits[node] for node in _upstream(network, outcome) if model.is_counted(node)}
+    size = sum(fit.counts.size for fit in fits.values())
+    count = min(resamples, max(FEWEST_RESAMPLES, MOST_RESAMPLED_ENTRIES // size))
+    used = sorted({member for fit in fits.values() for member in fit.members})
+    distinct, which = distinct_rows(records.training[used])
+    times, combinations = np.bincount(which), combinations_of(model, outcome)[0]
+    cells = {
+        node: cell_numbers([distinct[used.index(it)] for it in fit.members], fit.counts.shape, len(times))
+        for node, fit in fits.items()
+    }
+    tables = {node: np.empty((count, *fit.counts.shape)) for node, fit in fits.items()}
+    rows = np.empty((count, len(combinations)))
+    for version in range(count):
+        progress(version / count, tr("Resampling for the intervals"))
+        drawn = draw_rows(which, times, records.weights, random)
+        for node, fit in fits.items():
+            counts = np.bincount(cells[node], drawn, fit.counts.size).reshape(fit.counts.shape).astype(float)
+            tables[node][version] = fit.on(counts).table()
+            if node == outcome:
+                rows[version] = counts.sum(axis=-1).ravel()[combinations]
+    return Resamples(count, tables, rows)
+
+
+def draw_rows(which: Indices, times: Indices, weights: Floats | None, random: np.random.Generator) -> Floats:
+    """One resample's weight for each different row. `which` says which of them a row is, and `times` counts them."""
+    if weights is None:
+        return random.multinomial(len(which), times / len(which)).astype(float)
+    chosen = random.integers(len(which), size=len(which))
+    return np.bincount(which[chosen], weights[chosen], len(times)).astype(float)
+
+
+def question_cost(network: Network, outcome: int) -> int:
+    """The table entries that one question about the outcome takes when nothing is known."""
+    scopes = tuple(as_set([*network.parents[node], node]) for node in _upstream(network, outcome))
+    return sum(plan_elimination(scopes, network.sizes).entries)
+
+
+def forced_rates(
+    network: Network,
+    node: int,
+    outcome: int,
+    event: tuple[int, ...],
+    *,
+    resamples: Resamples | None = None,
+    progress: Progress = silent,
+) -> Floats:
+    """(versions, states): P(event | do(state)), on the network's own tables or on each resample's."""
+    size, versions = network.sizes[node], 1
+    if resamples:
+        versions = min(resamples.count, max(FEWEST_RESAMPLES, MOST_WORK // (size * question_cost(network, outcome))))
+    given: Codes = np.full((len(network.names), versions * size), -1, dtype=np.int16)
+    given[node] = np.tile(np.arange(size), versions)
+    questions = Questions(
+        given, given >= 0, resamples.tables if resamples else {}, np.repeat(np.arange(versions), size)
+    )
+    return np.asarray(conditional(network, outcome, questions, progress)[list(event)].sum(axis=0).reshape(-1, size))
+
+
+def event_rates(
+    network: Network, outcome: int, event: tuple[int, ...], tables: dict[int, Floats], versions: int, progress: Progress
+) -> Floats:
+    """P(event) with each version of the stacked tables."""
+    nothing = np.full((len(network.names), versions), -1, dtype=np.int16)
+    chances = conditional(network, outcome, Questions(nothing, None, tables, np.arange(versions)), progress)
+    return np.asarray(chances[list(event)].sum(axis=0))
+
+
+@stage
+def resampled_total_shares(
+    model: FittedNetwork, node: int, outcome: int, event: tuple[int, ...], resamples: Resamples, progress: Progress
+) -> Floats:
+    """(resamples, states): the share of events avoided by all paths if every case had the state."""
+    rates = forced_rates(model.network, node, outcome, event, resamples=resamples, progress=progress)
+    return np.asarray(1 - rates / resampled_rates(model, outcome, event, resamples, progress)[: len(rates), None])
+
+
+@stage
+def resampled_rates(
+    model: FittedNetwork, outcome: int, event: tuple[int, ...], resamples: Resamples, progress: Progress
+) -> Floats:
+    return event_rates(model.network, outcome, event, resamples.tables, resamples.count, progress)
+
+
+def _upstream(network: Network, outcome: int) -> list[int]:
+    return sorted({outcome, *nx.ancestors(network.graph, outcome)})

@@ -1,0 +1,261 @@
+"""Raw registers with the defaults. The synthetic cases' right answers are worked out by other means."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import confusion_matrix, log_loss, roc_auc_score
+
+from algorithms.causal import AFTER_EVENT, EXAMPLES, Advice, Case, Learning, Prediction, Study, analyse
+from algorithms.causal.data.columns import columns_of
+from algorithms.causal.data.timing import propose_by_name
+from algorithms.causal.structure import thinning
+from algorithms.causal.validation import measures
+from algorithms.causal.variable_edits import confirm_order, mark_changeable, name_state, place_in_time
+from algorithms.errors import InputError, LimitError
+from algorithms.network import elimination
+from algorithms.tables import TableSource
+from benchmarks.causal import coverage
+from tests.algorithms.causal.made_up import brute_force, register
+
+MEDIATED = (("rain", "wet"), ("wet", "skid"), ("rain", "skid"))
+
+
+def raw(frame, **settings):
+    return Study(table=TableSource.of_frame(frame), **settings)
+
+
+def yes(flags):
+    return np.where(flags, "yes", "no")
+
+
+def hazards(rows=5000, seed=0):
+    """A missing guard is rare and strong; a wet floor is common and weak."""
+    random = np.random.default_rng(seed)
+    removed, wet = random.random(rows) < 0.06, random.random(rows) < 0.6
+    serious = random.random(rows) < np.where(removed, 0.6, 0.05) + 0.02 * wet
+    return pd.DataFrame({"guard": np.where(removed, "removed", "fitted"), "floor": yes(wet), "serious": yes(serious)})
+
+
+def tasks(rows=3000, seed=0):
+    random = np.random.default_rng(seed)
+    task = random.integers(21, size=rows)
+    serious = random.random(rows) < np.array([0.05, 0.25, 0.5])[task % 3]
+    return pd.DataFrame({"kind": 7 * task + 100, "task": [f"task {it}" for it in task], "serious": yes(serious)})
+
+
+def test_a_hazard_in_under_half_the_events_leads_by_its_attributable_share():
+    frame = hazards()
+    result = analyse(raw(frame, outcome="serious"))
+    serious, first = frame.serious == "yes", result.events.factors[0]
+    share = 1 - serious[frame.guard == "fitted"].mean() / serious.mean()
+    assert (first.name, first.harmful, first.safest) == ("guard", "removed", "fitted") and first.mean_influence < 0
+    assert (first.avoidable, first.events_avoided) == pytest.approx((share, share * serious.sum()), rel=0.02)
+    assert first.interval[0] < share < first.interval[1]
+
+
+@pytest.mark.parametrize("theta", [0, 0.3, 0.9])
+def test_the_share_follows_its_definition_at_each_theta(theta):
+    frame = register(1500).drop(columns="age")
+    result = analyse(raw(frame, outcome="skid", arcs=MEDIATED, theta=theta, resamples=0))
+    network, codes = result.network, result.model.cases.codes
+
+    def chance(target, rain, **held):
+        return brute_force(network, target, {}, {0: rain, 1: held["wet"]} if held else {0: rain})
+
+    fall = actual = 0
+    for (rain, wet), rows in pd.DataFrame(codes[:2].T).value_counts().items():
+        held = {} if abs(chance(1, rain)[wet] - chance(1, 0)[wet]) >= theta else {"wet": wet}
+        fall += rows * (chance(2, rain, **held)[1] - chance(2, 0, **held)[1])
+        actual += rows * chance(2, rain, wet=wet)[1]
+    assert result.events.factor("rain").avoidable == pytest.approx(fall / actual)
+
+
+def test_the_crash_example_gives_speed_and_the_belt():
+    result = analyse(EXAMPLES["crashes"]())
+    speed, belt = (result.events.factor(name) for name in ("speed", "seatbelt"))
+    assert (speed.safest, round(speed.avoidable, 2), round(belt.avoidable, 2)) == ("10-24 km/h", 0.8, 0.33)
+    assert result.plan.standings["age"] == "fixed" and "age" not in result.advice
+
+
+def test_an_unplaced_factor_goes_with_the_event_until_the_order_is_confirmed():
+    study = raw(hazards(), outcome="serious")
+    before, after = analyse(study), analyse(confirm_order(study))
+    assert "guard goes with" in before.answer and "Did guard come before the event?" in before.answer
+    assert not before.plan.changes and "cause" not in before.answer
+    assert "leading cause" in after.answer and after.plan.changes[0].name == "guard"
+    fixed = analyse(mark_changeable(confirm_order(study), ["guard"], False))
+    assert "lies most with guard" in fixed.answer and "guard" not in fixed.advice
+
+
+@pytest.mark.parametrize(
+    ("name", "tier"),
+    [
+        ("DAYS_LOST", AFTER_EVENT),
+        ("BodyPart", AFTER_EVENT),
+        ("直接经济损失", AFTER_EVENT),
+        ("injury source", 3),
+        ("prior injuries", None),
+        ("driver_age", 0),
+        ("Weather", 1),
+        ("seatbelt", 2),
+        ("voltage", None),
+    ],
+)
+def test_a_name_proposes_a_place_in_time(name, tier):
+    assert propose_by_name(name).tier == tier
+
+
+def test_a_count_of_the_harm_follows_the_event_despite_its_blanks_and_can_be_moved_back():
+    frame, random = hazards(), np.random.default_rng(1)
+    counted = np.where((frame.serious == "yes") & (random.random(len(frame)) < 0.5), random.integers(1, 60, 5000), 0)
+    study = raw(frame.assign(q7=pd.Series(counted).mask(random.random(5000) < 0.3)), outcome="serious")
+    assert columns_of(study)["q7"].tier == AFTER_EVENT and analyse(study).events.main_factors == ("guard",)
+    assert columns_of(place_in_time(study, ["q7"], None))["q7"].tier is None
+
+
+def test_a_label_replaces_its_code_and_is_grouped_by_event_rate():
+    frame = tasks()
+    study = raw(frame.assign(kind=frame.kind.mask(frame.index % 40 == 0)), outcome="serious")
+    result = analyse(study)
+    groups = result.summary()["groups"]["task"]
+    assert result.network.names == ("task", "serious")
+    assert set(groups["higher rate"]) >= {f"task {it}" for it in range(2, 21, 3)}
+    assert set(groups["lower rate"]) >= {f"task {it}" for it in range(0, 21, 3)}
+    coding = columns_of(study)["task"].coding
+    edited = name_state(study, "task", coding, coding.originals.index("task 2"), "blasting")
+    assert analyse(edited).summary()["groups"]["task"]["blasting"] == ["task 2"]
+
+
+def test_measurements_are_cut_at_quartiles_but_at_the_mean_as_published():
+    frame = register(1001)
+    study = raw(frame, outcome="skid")
+    assert columns_of(study)["age"].coding.cuts == tuple(frame.age.quantile([0.25, 0.5, 0.75]))
+    for other in (study.edit(reading="published"), study.edit(cut="mean")):
+        assert columns_of(other)["age"].coding.cuts == pytest.approx((frame.age.mean(),))
+
+
+@pytest.mark.parametrize("spelling", ["%H%M", "%H:%M", "%I:%M %p"])
+def test_dates_and_clock_times_give_weekday_season_and_shift(spelling):
+    moments = pd.Series(pd.date_range("2021-01-01 00:05", periods=400, freq="1327min"))
+    clock = moments.dt.strftime(spelling)
+    frame = pd.DataFrame({"date": moments.dt.normalize(), "time": clock.astype(int) if spelling == "%H%M" else clock})
+    columns = columns_of(raw(frame))
+
+    def states(name):
+        return np.array(columns[name].coding.states)[columns[name].coding.codes]
+
+    assert states("date weekday").tolist() == moments.dt.strftime("%a").tolist()
+    assert (states("date season") == "Dec-Feb").tolist() == moments.dt.month.isin([12, 1, 2]).tolist()
+    assert (states("time") == "22-06 h").tolist() == (~moments.dt.hour.between(6, 21)).tolist()
+    assert [name for name, column in columns.items() if column.used] == ["time", "date weekday", "date season"]
+
+
+def test_counts_of_identical_rows_give_the_answer_of_the_rows_themselves():
+    frame = hazards()
+    whole = analyse(raw(frame, outcome="serious"))
+    counted = analyse(raw(frame.value_counts().reset_index(), outcome="serious", weight="count", case=Case(row=2)))
+    assert counted.events.factors[0].events_avoided == pytest.approx(whole.events.factors[0].events_avoided)
+    assert counted.events.factors[0].interval == pytest.approx(whole.events.factors[0].interval, abs=0.03)
+
+
+def test_survey_weights_undo_oversampling_and_add_no_evidence():
+    frame = hazards(20_000)
+    kept = frame[(frame.guard == "removed") | (frame.index % 5 == 0)]
+    kept = kept.assign(w=np.where(kept.guard == "removed", 1, 5))
+    truth = analyse(raw(frame, outcome="serious")).events.factor("guard")
+    found = [analyse(raw(kept.assign(w=kept.w * scale), outcome="serious", weight="w")) for scale in (1, 1000)]
+    small, large = (result.events.factor("guard") for result in found)
+    assert small.avoidable == pytest.approx(truth.avoidable, abs=0.04) and small.interval == pytest.approx(
+        large.interval
+    )
+    with pytest.raises(InputError, match="blank or negative in row 1"):
+        analyse(raw(kept.assign(w=-kept.w), outcome="serious", weight="w"))
+
+
+def test_factors_are_chosen_for_the_ticked_event_against_the_rest():
+    frame, random = hazards(), np.random.default_rng(2)
+    frame["form"] = random.choice(["a", "b"], len(frame))
+    frame["result"] = np.where(
+        frame.serious == "yes", random.choice(["major", "grave"], len(frame)), "minor " + frame.form
+    )
+    result = analyse(raw(frame.drop(columns="serious"), outcome="result", event=("major", "grave")))
+    assert ("form", "result") not in result.network.arcs and result.events.main_factors == ("guard",)
+    assert result.summary()["event"] == ["grave", "major"]
+
+
+def test_noise_is_seldom_a_headline_and_intervals_hold():
+    assert coverage.false_headlines(10, labels=100) <= 1
+    held, found = coverage.coverage("confounder", 12)
+    assert found == 12 and held >= 10
+
+
+def test_a_factor_that_fails_bic_is_tentative_and_never_the_headline():
+    frame = register(600)
+    result = analyse(raw(frame, outcome="skid", arcs=(("age", "skid"),), case=Case(row=3)))
+    assert result.events.factor("age").tentative and result.events.main_factors == result.case.main_factors == ()
+
+
+@pytest.mark.parametrize("uptake", [1, 0.4])
+def test_changes_together_and_partial_uptake_match_enumeration(uptake):
+    study = raw(register().drop(columns="age"), outcome="skid", arcs=MEDIATED)
+    result = analyse(study.edit(advice=Advice(changeable=("rain", "wet"), uptake=uptake)))
+    rate = {
+        forced: brute_force(result.network, 2, {}, dict.fromkeys(forced, 0))[1] for forced in ((), (0,), (1,), (0, 1))
+    }
+    left = sum(uptake ** len(forced) * (1 - uptake) ** (2 - len(forced)) * rate[forced] for forced in rate)
+    assert result.plan.avoidable == pytest.approx(1 - left / rate[()])
+    assert result.plan.interval[0] < result.plan.avoidable < result.plan.interval[1]
+
+
+def test_the_measures_are_scikit_learns():
+    random = np.random.default_rng(0)
+    chances, weights = random.uniform(0.1, 0.9, 500).round(1), random.random(500)
+    happened = random.random(500) < chances
+    tested = measures.Tested(chances, happened, weights)
+    assert tested.auc == pytest.approx(roc_auc_score(happened, chances, sample_weight=weights))
+    assert tested.log_loss == pytest.approx(log_loss(happened, chances, sample_weight=weights))
+    expected = confusion_matrix(happened, chances > 0.3, sample_weight=weights, labels=[True, False])
+    assert tested.confusion(0.3) == pytest.approx(expected)
+
+
+def test_many_labels_of_noise_validate_at_chance():
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({f"c{at}": [f"s{it}" for it in random.integers(60, size=1500)] for at in range(6)})
+    study = raw(frame.assign(y=yes(random.random(1500) < 0.3)), outcome="y", learning=Learning(score="aic"))
+    assert analyse(study).validation.network.auc == pytest.approx(0.5, abs=0.05)
+
+
+def test_new_cases_are_scored_as_logistic_regression_does_and_blind_to_consequences():
+    frame = register().drop(columns="age")
+    frame["days lost"] = np.where(frame.skid == "yes", 3, 0)
+    new = pd.DataFrame({"WET": ["YES", "no", "icy"], "rain": ["yes", "no", "no"], "days lost": [0, 3, 3]})
+    prediction = Prediction(table=TableSource.of_frame(new))
+    result = analyse(raw(frame, outcome="skid", learning=Learning(outcome_table="additive"), prediction=prediction))
+    peer = LogisticRegression(C=1e6).fit((frame[["wet", "rain"]] == "yes").to_numpy(), frame.skid)
+    assert result.predictions.chances[:2] == pytest.approx(peer.predict_proba([[1, 1], [0, 0]])[:, 1], abs=0.002)
+    assert any("'icy', which the records never had" in notice.text for notice in result.notices)
+
+
+def test_the_search_thins_a_graph_that_inference_could_not_take(monkeypatch):
+    random, cells = np.random.default_rng(0), {}
+    for down, across in np.ndindex(6, 6):
+        near = [cells.get(it, random.integers(2, size=3000)) for it in ((down - 1, across), (down, across - 1))]
+        cells[down, across] = (random.random(3000) < 0.05 + 0.45 * sum(near)).astype(int)
+    grid = pd.DataFrame({f"v{down}{across}": yes(flags) for (down, across), flags in cells.items()})
+    study = raw(grid, outcome="v55", resamples=0, learning=Learning(restarts=0), prediction=Prediction(folds=0))
+    monkeypatch.setattr(elimination, "LARGEST_CLIQUE", 16)
+    with pytest.raises(LimitError, match="too dense"):
+        analyse(study)
+    monkeypatch.setattr(thinning, "LARGEST_CLIQUE", 16)
+    assert {factor.name for factor in analyse(study.edit(seed=1)).events.factors} >= {"v45", "v54"}
+
+
+def test_the_mine_register_names_no_consequence_and_no_code(reference):
+    event = ("DAYS AWAY FROM WORK ONLY", "DYS AWY FRM WRK & RESTRCTD ACT", "PERM TOT OR PERM PRTL DISABLTY", "FATALITY")
+    table = TableSource.of(reference / "causal/tables/msha_accidents.csv.gz")
+    result = analyse(Study(table=table, outcome="DEGREE_INJURY", event=event))
+    later = "NO_INJURIES NATURE_INJURY INJ_BODY_PART SCHEDULE_CHARGE DAYS_RESTRICT DAYS_LOST TRANS_TERM IMMED_NOTIFY"
+    assert not {cause.name for cause in result.interventions.causes} & set(later.split())
+    assert not [factor.name for factor in result.events.factors if factor.name.endswith("_CD")]
+    assert 0.64 < result.validation.before_event.auc < result.validation.network.auc

@@ -8,6 +8,7 @@ python run.py bundle                build a folder that needs no Python
 
 import ctypes
 import os
+import platform
 import shutil
 import subprocess
 import sys
@@ -72,7 +73,18 @@ def provide_environment(requirements: Path) -> None:
     print(f"Setting up {ENVIRONMENT}; this takes a few minutes, once.", file=sys.stderr)
     if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode:
         venv.create(ENVIRONMENT, with_pip=True, clear=True)
-    subprocess.run([PYTHON, "-m", "pip", "install", "--quiet", "-r", requirements], stdout=sys.stderr, check=True)
+    # Building Qt, GDAL or LLVM from source would take hours, and then fail.
+    install = [str(PYTHON), "-u", "-m", "pip", "install", "--only-binary=:all:", "-r", str(requirements)]
+    with subprocess.Popen(install, stdout=subprocess.PIPE, text=True, errors="replace") as pip:
+        for line in pip.stdout or ():
+            if line.startswith(("Collecting", "Installing")):
+                print(f"  {line.split(' (from ')[0].split(':')[0].strip()}", file=sys.stderr)
+    if pip.returncode:
+        sys.exit(
+            "The libraries could not be installed. If pip found no matching distribution above, that library has no "
+            f"ready-made package for Python {platform.python_version()} on {platform.platform()}. "
+            "See docs/installing.md."
+        )
     shutil.copyfile(requirements, installed)
 
 

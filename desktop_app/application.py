@@ -2,11 +2,13 @@
 
 import gc
 import sys
+from pathlib import Path
 
 from algorithms.errors import FootwallError
 
 try:
-    from PySide6.QtCore import QMessageLogContext, QTimer, QtMsgType, qInstallMessageHandler
+    from PySide6.QtCore import QEvent, QMessageLogContext, QTimer, QtMsgType, Signal, qInstallMessageHandler
+    from PySide6.QtGui import QFileOpenEvent
     from PySide6.QtWidgets import QApplication
 except ImportError as error:
     raise FootwallError(
@@ -18,12 +20,22 @@ from ui.widgets.theme import apply_theme, icon
 COLLECT_EVERY_MS = 500
 
 
+class Application(QApplication):
+    file_opened = Signal(object)
+    """macOS hands a file over by an event, not as an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 def application(off_screen: bool = False) -> QApplication:
     """The one QApplication, made on the first call."""
     if isinstance(app := QApplication.instance(), QApplication):
         return app
     # Elsewhere the native platform needs no screen, and the off-screen one finds no fonts.
-    app = QApplication(["footwall", *(["-platform", "offscreen"] if off_screen and sys.platform == "linux" else [])])
+    app = Application(["footwall", *(["-platform", "offscreen"] if off_screen and sys.platform == "linux" else [])])
     if app.platformName() == "offscreen":
         qInstallMessageHandler(_print_unless_about_windows)
     app.setApplicationName("Footwall")

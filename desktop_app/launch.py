@@ -15,13 +15,15 @@ def run_window(paths: Sequence[Path]) -> int:
             "or `python run.py demo --out reports` in a checkout."
         )
     # This comes first, since it says plainly when Qt cannot load.
-    from desktop_app.application import application
+    from desktop_app.application import Application, application
     from desktop_app.shell.last_resort import install_last_resort
     from desktop_app.window import MainWindow
 
     app = application()
     window = MainWindow()
     install_last_resort(window)
+    if isinstance(app, Application):
+        app.file_opened.connect(lambda path: window.open_paths([path]))
     window.show()
     window.begin_soon(paths)
     return app.exec()

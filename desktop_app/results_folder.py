@@ -43,12 +43,16 @@ def results_folder(folder: Path, studies: Iterable[Settings]) -> Iterator[Path]:
         raise cannot_write(folder, error) from error
 
 
-def write_result(name: str, result: Result, folder: Path, pdf: bool = False, progress: Progress = silent) -> None:
+def write_result(
+    name: str, result: Result, folder: Path, *, pdf: bool = False, docx: bool = False, progress: Progress = silent
+) -> None:
     from desktop_app.report.writing import write_report
 
     folder.mkdir(exist_ok=True)
     method(name).write_results(result, folder, part(progress, 0, 0.5))
-    reports = [folder / "report.html", *([folder / "report.pdf"] if pdf else [])]
+    reports = [
+        folder / f"report.{ending}" for ending, wanted in {"html": True, "pdf": pdf, "docx": docx}.items() if wanted
+    ]
     write_report(name, result, reports, part(progress, 0.5, 1))
 
 

@@ -11,7 +11,7 @@ from PySide6.QtGui import QImage
 ROOT = Path(__file__).resolve().parent.parent
 # Imported by name or from compiled code, where PyInstaller cannot see it.
 WHOLE_PACKAGES = ("algorithms", "desktop_app", "ui", "attr", "rasterio", "pyogrio", "pyreadstat", "chardet")
-WITH_DATA = ("rasterio", "pyogrio", "pyproj", "pyqtgraph", "chardet", "lark")
+WITH_DATA = ("rasterio", "pyogrio", "pyproj", "pyqtgraph", "chardet", "lark", "docx")
 LEFT_OUT = ("matplotlib", "tkinter", "IPython", "pytest", "hypothesis", "mypy", "torch", "PIL", "pyagrum", "polars")
 
 

@@ -20,12 +20,14 @@ from algorithms.sources import map_parts, refuse_overwriting
 from algorithms.study import Result, method
 from algorithms.tables import TableSource
 from algorithms.tables.loading import with_corrections_tied
+from desktop_app.listed_settings import listed_settings
 from desktop_app.project import refuse_other_files, save_study
 from desktop_app.results_folder import results_folder, write_result
 
 AsJson = Annotated[bool, typer.Option("--json", help=tr("Print the result as one JSON object."))]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help=tr("Write the report and the result files here."))]
 Pdf = Annotated[bool, typer.Option("--pdf", help=tr("With --out, write the report as PDF too."))]
+Docx = Annotated[bool, typer.Option("--docx", help=tr("With --out, write the report for Word too."))]
 
 
 def flag(model: type[Settings], name: str, *spellings: str, **options: Any) -> Any:
@@ -61,26 +63,36 @@ def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]
         settings: Annotated[
             list[str] | None,
             typer.Option(
-                "--setting", metavar="PATH=VALUE", help=tr("Any other setting, by the path that a report lists.")
+                "--setting", metavar="PATH=VALUE", help=tr("Any other setting, by the path that --list-settings gives.")
             ),
         ] = None,
+        list_settings: Annotated[
+            bool, typer.Option("--list-settings", help=tr("Print every setting's path and value, and stop."))
+        ] = False,
         as_json: AsJson = False,
         out: Out = None,
         pdf: Pdf = False,
+        docx: Docx = False,
         save: Annotated[Path | None, typer.Option(metavar="PROJECT", help=tr("Save the study as a project."))] = None,
         **flags: Any,
     ) -> None:
         name, study = make_study.__name__, make_study(**flags)
         for path, text in (assignment(given, "--setting") for given in settings or ()):
             study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+        if list_settings:
+            print("\n".join(f"{each.path} = {each.value}" for each in listed_settings(study)))
+            return
         if save:
             refuse_overwriting(save, [study])
             refuse_other_files(save)
         with place_for_results(out, [study]) as folder:
-            result = carry_out(name, study, folder, pdf)
+            result = carry_out(name, study, folder, pdf=pdf, docx=docx)
         if save:
             save_study(name, map_parts(study, TableSource, with_corrections_tied), save)
-        print_json(described(result)) if as_json else print_answer(result)
+        if as_json:
+            print_json(described(result))
+        else:
+            print_answer(result)
 
     return add_flags(make_study, command)
 
@@ -89,11 +101,11 @@ def place_for_results(out: Path | None, studies: Iterable[Settings]) -> Abstract
     return results_folder(out, studies) if out else nullcontext()
 
 
-def carry_out(name: str, study: Settings, out: Path | None, pdf: bool = False) -> Result:
+def carry_out(name: str, study: Settings, out: Path | None, *, pdf: bool = False, docx: bool = False) -> Result:
     with terminal_progress() as progress:
         result = method(name).analyse(study, part(progress, 0, 0.7) if out else progress)
         if out:
-            write_result(name, result, out, pdf, part(progress, 0.7, 1))
+            write_result(name, result, out, pdf=pdf, docx=docx, progress=part(progress, 0.7, 1))
     return result
 
 

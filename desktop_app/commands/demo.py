@@ -7,7 +7,7 @@ import typer
 
 from algorithms.messages import tr
 from algorithms.study import METHODS, method
-from desktop_app.commands.analysis import AsJson, Pdf, carry_out, described, print_json
+from desktop_app.commands.analysis import AsJson, Docx, Pdf, carry_out, described, print_json
 from desktop_app.results_folder import results_folder
 
 
@@ -16,6 +16,7 @@ def demo(
         "reports"
     ),
     pdf: Pdf = False,
+    docx: Docx = False,
     as_json: AsJson = False,
 ) -> None:
     """Run the bundled examples and write their reports."""
@@ -23,7 +24,7 @@ def demo(
     with results_folder(out, ()) as folder:
         for name in METHODS:
             for key, example in method(name).EXAMPLES.items():
-                results[key] = carry_out(name, example(), folder / key, pdf)
+                results[key] = carry_out(name, example(), folder / key, pdf=pdf, docx=docx)
     if as_json:
         print_json({**{key: described(result) for key, result in results.items()}, "notices": []})
         return

@@ -12,6 +12,7 @@ from algorithms.io.atomic import scratch_folder
 from algorithms.messages import Message, lines, message, tr
 from desktop_app.commands.analysis import (
     AsJson,
+    Docx,
     Out,
     Pdf,
     carry_out,
@@ -27,6 +28,7 @@ def run(
     project: Annotated[Path, typer.Argument(help=tr("A .footwall file."))],
     out: Out = None,
     pdf: Pdf = False,
+    docx: Docx = False,
     as_json: AsJson = False,
 ) -> None:
     """Run a saved project. Each workbench's report and files go to a folder of its name under --out."""
@@ -39,7 +41,7 @@ def run(
         with place_for_results(out, studies.values()) as folder:
             for name, study in studies.items():
                 try:
-                    result = carry_out(name, study, folder and folder / name, pdf)
+                    result = carry_out(name, study, folder and folder / name, pdf=pdf, docx=docx)
                 except InputError as error:
                     problems.append(message("{workbench}: {reason}", workbench=name, reason=error.message))
                     if folder:

@@ -54,6 +54,4 @@ def report_in_child(method: str, study: Settings, path: Path, progress: Progress
             said = log.read_text(encoding="utf-8", errors="replace").strip().splitlines() or [
                 tr("it stopped unexpectedly")
             ]
-            raise FootwallError(
-                "The report was not made: {removeprefix}", removeprefix=said[-1].removeprefix("footwall: ")
-            )
+            raise FootwallError("The report was not made: {reason}", reason=said[-1].removeprefix("footwall: "))

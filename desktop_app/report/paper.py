@@ -14,6 +14,7 @@ FOOTER_HEIGHT = 30
 GAP = 14
 PIECE = "<!--piece-->"
 """The template's mark before each part that stays together, such as a table with its heading and caption."""
+NEW_PAGE = "<!--new page-->"
 
 
 def print_pdf(page: str, path: Path) -> None:
@@ -32,7 +33,7 @@ def print_pdf(page: str, path: Path) -> None:
             for sheet in range(document.pageCount()):
                 last_line = document.documentLayout().frameBoundingRect(document.rootFrame()).bottom()
                 height = min(PAPER_HEIGHT, last_line - sheet * PAPER_HEIGHT)
-                if top and top + height > PAPER_HEIGHT:
+                if top and (top + height > PAPER_HEIGHT or NEW_PAGE in piece):
                     pdf.newPage()
                     number, top = number + 1, 0.0
                     _write_footer(painter, number)

@@ -23,7 +23,7 @@ from ui.widgets.theme import apply_theme, colours, icon
 from ui.work.files import export, preferences
 from ui.work.workspace import Workspace
 
-REPORT_FORMATS: dict[str, Text] = {".pdf": "PDF", ".html": message("Web page")}
+REPORT_FORMATS: dict[str, Text] = {".pdf": "PDF", ".docx": message("Word document"), ".html": message("Web page")}
 
 
 class BaseWindow(QMainWindow):
@@ -98,7 +98,7 @@ class BaseWindow(QMainWindow):
 
         method = self.page.method
         study = self.workspace.studies[method]
-        name = tr("{value} report", value=self.document.name if self.document.path else self.page.introduction.title)
+        name = tr("{name} report", name=self.document.name if self.document.path else self.page.introduction.title)
         export(self, name, REPORT_FORMATS, lambda path, progress: report_in_child(method, study, path, progress))
 
     def show_manual(self) -> None:

@@ -3,6 +3,7 @@
 A `key` is a stable id, kept as Qt's object name: it holds whatever the wording or the language.
 """
 
+import sys
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, NamedTuple, TypeVar
 
@@ -91,7 +92,8 @@ def action(
     made.setObjectName(key)
     if picture:
         made.setIcon(icon(picture))
-    made.setShortcut(QKeySequence(keys))
+    # The key that a Mac calls Delete is Backspace.
+    made.setShortcut(QKeySequence("Backspace" if keys == "Del" and sys.platform == "darwin" else keys))
     made.triggered.connect(lambda: triggered())
     if local:
         made.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)

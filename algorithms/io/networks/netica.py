@@ -33,7 +33,7 @@ WORD: /[^\s(){},;="]+/
 
 def read(text: str) -> Network:
     # A long string goes on after a backslash at the end of its line.
-    tree = parse(_GRAMMAR, re.sub(r"\\\r?\n[ \t]*(?:\\\|)?", "", text), r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
+    tree = parse(_GRAMMAR, re.sub(r"\\(?:\r\n?|\n)[ \t]*(?:\\\|)?", "", text), r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
     nodes: list[Declared] = []
     refused: dict[str, str] = {}
     for _, network in _blocks(tree, "bnet"):

@@ -26,7 +26,7 @@ def take(user, folder: Path) -> None:
     user.click_cell(bench.network_view.paths.table, 1, 0)
     user.screenshot(folder / "causal-network.png")
 
-    unplaced = tuple(it.edit(tier=None) for it in bench.study.variables if it.used is not False)
+    unplaced = tuple(it.edit(tier=None) for it in bench.study.variables)
     bench.set("", "variables", unplaced)
     user.view("time")
     user.screenshot(folder / "causal-time.png")

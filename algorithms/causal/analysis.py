@@ -123,6 +123,8 @@ def _event(study: Study, model: FittedNetwork, outcome: int, case: Codes | None)
                 "Every state of '{name}' counts as the event, so there is nothing to explain. Leave one out.", name=name
             )
         return event
+    if (coding := model.cases.codings.get(outcome)) and coding.former:
+        return (1,)
     if len(states) == 2:
         rows = np.bincount(model.cases.codes[outcome] + 1, minlength=3)[1:]
         first, second = rows if rows.any() else marginal(network, outcome)

@@ -16,17 +16,19 @@ def features() -> Iterator[Row]:
 
 
 def _features(analyse, rows: int, variables: int) -> Iterator[Row]:
-    from algorithms.causal import Case, Study, export_network
+    from algorithms.causal import Case, Prediction, Study, export_network
     from algorithms.folders import own_folder
     from algorithms.io.networks import read_network
     from algorithms.tables import TableSource
 
     path, folder = register(rows, variables), own_folder("benchmarks")
-    study, size = Study(table=TableSource.of(path), outcome="harm", resamples=0), f"{rows:,} x {variables}"
+    study = Study(table=TableSource.of(path), outcome="harm", resamples=0, prediction=Prediction(folds=0))
+    size = f"{rows:,} x {variables}"
     # Each step finds the earlier ones cached, as it would in the window.
     for name, changes in {
         "Reading, learning and all events' factors": {},
         "100 resamples for the intervals": {"resamples": 100},
+        "The test, 5 folds": {"prediction": Prediction()},
         "One case, with intervals": {"resamples": 100, "case": Case(row=1)},
         "Arc support, 20 resamples": {"arc_resamples": 20},
     }.items():

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 import typer
 
 from algorithms.causal.data.register import register_of
+from algorithms.causal.data.timing import propose_by_name
 from algorithms.causal.study import (
     AFTER_EVENT,
     Advice,
@@ -154,7 +155,14 @@ def _with_tiers(study: Study, tiers: list[list[str]], after: list[str]) -> Study
     last = next((at for at, names in enumerate(tiers) if study.outcome in names), len(tiers))
     for at, names in enumerate(tiers):
         study = set_variables(study, names, tier=at if at <= last else AFTER_EVENT)
+        # These tiers give only an order, so standing first does not make a guard a fixed trait.
+        study = mark_changeable(study, filter(_sounds_changeable, names), True) if at <= last else study
     return set_variables(study, after, tier=AFTER_EVENT)
+
+
+def _sounds_changeable(name: str) -> bool:
+    proposal = propose_by_name(name)
+    return proposal.tier is not None and not proposal.beyond_control
 
 
 def _with_states(study: Study, table: Table, cuts: Iterable[str], renames: Iterable[str]) -> Study:

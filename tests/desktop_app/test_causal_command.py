@@ -144,7 +144,7 @@ def test_a_given_graph_needs_neither_qt_nor_numba(paper):
 def test_a_register_gives_shares_advice_a_test_and_scores(footwall, qapp, tmp_path):
     hazards().value_counts().reset_index().to_csv(tmp_path / "plant.csv", index=False)
     (tmp_path / "new.csv").write_text("guard,floor\nremoved,yes\n")
-    flags = ("--weight", "count", "--confirm-order", "--unchangeable", "floor", "--uptake", 0.5)
+    flags = ("--weight", "count", "--tier", "guard", "--confirm-order", "--unchangeable", "floor", "--uptake", 0.5)
     files = ("--predict", tmp_path / "new.csv", "--out", tmp_path / "out")
     found = printed(footwall, "causal", tmp_path / "plant.csv", "--outcome", "serious", *flags, *files)
     first, validation = found["factors"][0], found["validation"]

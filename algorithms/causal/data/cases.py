@@ -30,10 +30,10 @@ class Cases:
     notices: tuple[Notice, ...] = ()
 
     def state(self, network: Network, node: int, text: str) -> int:
-        """The state that the user means; for a column that was cut, a number will do."""
+        """The state that the user means; for a column that was cut, a number will do. A placeholder gives -1."""
         if node not in self.codings:
             return network.state(node, text)
-        if (state := self.codings[node].find(text)) is None or state < 0:
+        if (state := self.codings[node].find(text)) is None:
             raise InputError(
                 "'{name}' was never '{text}' in the records, so nothing is known of that state. {remedy} Or leave it "
                 "unknown.",

@@ -87,14 +87,15 @@ def event_states(study: Study, outcome: Coding) -> tuple[int, ...]:
     """The states for which a register is prepared; none if they are not settled, or it is not read as one."""
     if not study.reads_register:
         return ()
+    if study.event:
+        found = [outcome.find(state) for state in study.event]
+        event = tuple(sorted({state for state in found if state is not None}))
+        return () if None in found or len(event) == len(outcome.states) else event
     if len(outcome.states) == 2:
         first, second = np.bincount(outcome.codes + 1, minlength=3)[1:]
-        rarer: tuple[int, ...] = (int(second <= first),)
-    else:
-        rarer = ()
-    found = [outcome.find(state) for state in study.event]
-    event = tuple(sorted({state for state in found if state is not None}))
-    return rarer if not event or None in found or len(event) == len(outcome.states) else event
+        return (int(second <= first),)
+    own = outcome.codes[register_of(study).table.frame.index == study.case.row][:1]
+    return tuple(own[own >= 0].tolist())
 
 
 @stage

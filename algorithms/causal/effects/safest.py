@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from algorithms.arrays import Codes, Floats, Indices
+from algorithms.arrays import Array, Codes, Floats, Indices
 from algorithms.cache import stage
 from algorithms.causal.data.counting import cell_numbers, distinct_rows
 from algorithms.causal.structure.fitted import FittedNetwork
+from algorithms.causal.structure.fitting import Fit
 from algorithms.messages import tr
 from algorithms.network.elimination import Questions, conditional
 from algorithms.network.graph import Network
@@ -103,10 +104,7 @@ def resampled_tables(
     used = sorted({member for fit in fits.values() for member in fit.members})
     distinct, which = distinct_rows(records.training[used])
     times, combinations = np.bincount(which), combinations_of(model, outcome)[0]
-    cells = {
-        node: cell_numbers([distinct[used.index(it)] for it in fit.members], fit.counts.shape, len(times))
-        for node, fit in fits.items()
-    }
+    cells = {node: family_cells(distinct, used, fit) for node, fit in fits.items()}
     tables = {node: np.empty((count, *fit.counts.shape)) for node, fit in fits.items()}
     rows = np.empty((count, len(combinations)))
     for version in range(count):
@@ -118,6 +116,12 @@ def resampled_tables(
             if node == outcome:
                 rows[version] = counts.sum(axis=-1).ravel()[combinations]
     return Resamples(count, tables, rows)
+
+
+def family_cells(distinct: Codes, used: list[int], fit: Fit) -> Array:
+    """Where each row counts in the family's table, in few bytes since every family's are held at once."""
+    columns = [distinct[used.index(member)] for member in fit.members]
+    return cell_numbers(columns, fit.counts.shape, distinct.shape[1]).astype(np.min_scalar_type(fit.counts.size))
 
 
 def draw_rows(which: Indices, times: Indices, weights: Floats | None, random: np.random.Generator) -> Floats:

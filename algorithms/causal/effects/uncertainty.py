@@ -12,15 +12,14 @@ from dataclasses import replace
 import networkx as nx
 import numpy as np
 
-from algorithms.arrays import Array, Codes, Floats, Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.cache import stage
-from algorithms.causal.data.counting import cell_numbers, distinct_rows
+from algorithms.causal.data.counting import distinct_rows
 from algorithms.causal.effects.explanation import Explanation, Factor
 from algorithms.causal.effects.influence import THETAS, Subjects, influence_of, weighted_mean
-from algorithms.causal.effects.safest import draw_rows
+from algorithms.causal.effects.safest import draw_rows, family_cells
 from algorithms.causal.structure.directions import Parents, equivalent_graphs
 from algorithms.causal.structure.fitted import FittedNetwork
-from algorithms.causal.structure.fitting import Fit
 from algorithms.messages import tr
 from algorithms.network.graph import Network
 from algorithms.network.paths import mediators_of
@@ -52,7 +51,7 @@ def bootstrap_bounds(
     used = sorted({member for node in refitted for member in model.fits[node].members})
     distinct, which = distinct_rows(model.records.training[used])
     times = np.bincount(which)
-    cells = {node: _cells(distinct, used, model.fits[node]) for node in refitted}
+    cells = {node: family_cells(distinct, used, model.fits[node]) for node in refitted}
     batch = max(1, TABLE_ENTRIES_AT_ONCE // sum(network.tables[node].size for node in refitted))
     changes: dict[int, list[Floats]] = {factor.influence.factor: [] for factor in explanation.factors}
     for start in range(0, resamples, batch):
@@ -126,12 +125,6 @@ def direction_bounds(model: FittedNetwork, explanation: Explanation, progress: P
         if len(changes) > 1:
             bounds[node] = np.stack([np.fmin.reduce(changes), np.fmax.reduce(changes)])
     return bounds
-
-
-def _cells(distinct: Codes, used: list[int], fit: Fit) -> Array:
-    """Where each row counts in the family's table, in few bytes since every family's are held at once."""
-    columns = [distinct[used.index(member)] for member in fit.members]
-    return cell_numbers(columns, fit.counts.shape, distinct.shape[1]).astype(np.min_scalar_type(fit.counts.size))
 
 
 def setting_of(network: Network, factor: int, outcome: int) -> Hashable:

@@ -1,7 +1,8 @@
 """Learning the graph from the records, and how often each arc comes back on resampled records."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import networkx as nx
 import numpy as np
@@ -9,17 +10,28 @@ import numpy as np
 from algorithms.arrays import Codes, Flags, Floats
 from algorithms.cache import stage
 from algorithms.causal.data.records import Records
+from algorithms.causal.data.scores import family_score
 from algorithms.causal.structure.constraints import Constraints, constraints_of
 from algorithms.causal.structure.factors import choose_factors
-from algorithms.causal.structure.thinning import within_reach
 from algorithms.causal.study import Learning
 from algorithms.messages import tr
 from algorithms.network.graph import Arc
+from algorithms.network.triangulation import LARGEST_CLIQUE, EliminationPlan, as_set, members, plan_elimination
 from algorithms.progress import Progress, during, part, silent
+
+LARGEST_STEP = 2**13
+"""Entries of one step upstream of the outcome, where thousands of questions are asked."""
+LARGEST_STEP_ELSEWHERE = 2**20
+OUTCOME_ALLOWANCE = 16
+"""A step may also be this many times the outcome's own table, which is never thinned."""
+ARCS_AT_ONCE = 4
 
 
 @stage
-def learn_arcs(records: Records, learning: Learning, seed: int, progress: Progress = silent) -> tuple[Arc, ...]:
+def learn_arcs(
+    records: Records, learning: Learning, seed: int, progress: Progress = silent
+) -> tuple[tuple[Arc, ...], int]:
+    """The arcs, and how many more were dropped to keep inference exact."""
     constraints = constraints_of(records, learning)
     arcs = _search(
         records.training,
@@ -32,8 +44,12 @@ def learn_arcs(records: Records, learning: Learning, seed: int, progress: Progre
         for_event=records.for_event,
         progress=part(progress, 0, 0.9),
     )
-    arcs = within_reach(arcs, records, kept=constraints.required.T, progress=part(progress, 0.9, 1))
-    return tuple((records.names[parent], records.names[child]) for child, parent in np.argwhere(arcs.T))
+    found, arcs = (
+        int(arcs.sum()),
+        _within_reach(arcs, records, kept=constraints.required.T, progress=part(progress, 0.9, 1)),
+    )
+    named = tuple((records.names[parent], records.names[child]) for child, parent in np.argwhere(arcs.T))
+    return named, found - len(named)
 
 
 @stage
@@ -106,6 +122,50 @@ def _search(
     )
     arcs[:, outcome] = np.isin(np.arange(len(arcs)), parents)
     return arcs
+
+
+def _within_reach(arcs: Flags, records: Records, *, kept: Flags, progress: Progress) -> Flags:
+    """The arcs, indexed [parent, child], without the weakest of those that make the largest step too large."""
+    outcome, arcs, kept = records.outcome, arcs.copy(), kept.copy()
+    everything = list(range(len(arcs)))
+
+    @cache
+    def score(child: int, parents: tuple[int, ...]) -> float:
+        return family_score(records.counts((*parents, child)), "bic")
+
+    def worth(arc: tuple[int, int]) -> float:
+        parents = tuple(np.flatnonzero(arcs[:, arc[1]]).tolist())
+        return score(arc[1], parents) - score(arc[1], tuple(it for it in parents if it != arc[0]))
+
+    def thin(nodes_of: Callable[[], list[int]], limit: float) -> None:
+        while max((plan := _plan(arcs, nodes := nodes_of(), records.sizes)).entries) > limit:
+            progress(0.5, tr("Keeping the graph within reach of exact inference"))
+            crowded = set(members(plan.cliques[plan.entries.index(max(plan.entries))]))
+            free = arcs & ~kept
+            loose = [(tail, head) for head in nodes for tail in np.flatnonzero(free[:, head]).tolist()]
+            if not loose:
+                return
+            for arc in sorted([arc for arc in loose if crowded & set(arc)] or loose, key=worth)[:ARCS_AT_ONCE]:
+                arcs[arc] = False
+
+    if outcome is None:
+        thin(lambda: everything, LARGEST_CLIQUE)
+        return arcs
+    kept[:, outcome] = True
+    own = records.sizes[outcome] * np.prod(np.array(records.sizes)[arcs[:, outcome]], dtype=float)
+    thin(lambda: _upstream(arcs, outcome), min(LARGEST_CLIQUE, max(LARGEST_STEP, OUTCOME_ALLOWANCE * own)))
+    thin(lambda: everything, min(LARGEST_CLIQUE, max(LARGEST_STEP_ELSEWHERE, OUTCOME_ALLOWANCE * own)))
+    return arcs
+
+
+def _upstream(arcs: Flags, outcome: int) -> list[int]:
+    graph = nx.DiGraph(np.argwhere(arcs).tolist())
+    graph.add_node(outcome)
+    return sorted({outcome, *nx.ancestors(graph, outcome)})
+
+
+def _plan(arcs: Flags, nodes: Sequence[int], sizes: tuple[int, ...]) -> EliminationPlan:
+    return plan_elimination(tuple(as_set([*np.flatnonzero(arcs[:, node]).tolist(), node]) for node in nodes), sizes)
 
 
 def prepare_search() -> None:

@@ -20,9 +20,9 @@ from algorithms.causal.structure.fitting import fit_family
 from algorithms.causal.structure.learning import learn_arcs
 from algorithms.causal.structure.typed_nodes import Definition
 from algorithms.causal.study import Learning, Reading, Study
-from algorithms.messages import tr
+from algorithms.messages import plural, tr
 from algorithms.network.graph import Arc
-from algorithms.notices import warning
+from algorithms.notices import note, warning
 from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.tables import Table
@@ -34,8 +34,9 @@ def model_of(study: Study, progress: Progress = silent) -> FittedNetwork:
     listed_arcs = given_arcs(study)
     records = records_of(study, frozenset(name for arc in listed_arcs or () for name in arc), part(progress, 0, 0.2))
     learning, arcs = _spelled_as_in(study.learning, records.register.table, study.nodes), study.arcs
+    dropped = 0
     if arcs is None and (arcs := listed_arcs) is None:
-        arcs = learn_arcs(records, learning, study.seed, part(progress, 0.2, 0.9))
+        arcs, dropped = learn_arcs(records, learning, study.seed, part(progress, 0.2, 0.9))
         arcs += _typed_arcs(study, records, arcs)
     return _counted_model(
         records,
@@ -44,6 +45,7 @@ def model_of(study: Study, progress: Progress = silent) -> FittedNetwork:
         learning=learning,
         reading=study.reading,
         learned=listed_arcs is None,
+        dropped=dropped,
         progress=part(progress, 0.9, 1),
     )
 
@@ -73,6 +75,7 @@ def _counted_model(
     learning: Learning,
     reading: Reading,
     learned: bool,
+    dropped: int,
     progress: Progress,
 ) -> FittedNetwork:
     states = {name: coding.states for name, coding in zip(records.names, records.codings, strict=True)}
@@ -92,6 +95,13 @@ def _counted_model(
         fits[node] = fit_family(members, records.counts(members), reading, form, form_score(learning))
         definitions[name] = Definition([(names[at], states[names[at]]) for at in members], fits[node].table())
     network = network_of(states, parents, definitions | typed, None)
+    if dropped:
+        thinned = plural(
+            "The weakest arc was dropped to keep inference exact and quick.",
+            "The {count:,} weakest arcs were dropped to keep inference exact and quick.",
+            dropped,
+        )
+        notices.append(note(thinned))
     if outdated:
         notices.append(
             warning(

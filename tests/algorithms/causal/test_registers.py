@@ -9,14 +9,16 @@ from sklearn.metrics import confusion_matrix, log_loss, roc_auc_score
 from algorithms.causal import AFTER_EVENT, EXAMPLES, Advice, Case, Learning, Prediction, Study, analyse
 from algorithms.causal.data.columns import columns_of
 from algorithms.causal.data.timing import propose_by_name
-from algorithms.causal.structure import thinning
+from algorithms.causal.structure import learning
 from algorithms.causal.validation import measures
 from algorithms.causal.variable_edits import confirm_order, mark_changeable, name_state, place_in_time
 from algorithms.errors import InputError, LimitError
 from algorithms.network import elimination
 from algorithms.tables import TableSource
 from benchmarks.causal import coverage
+from desktop_app.project import open_project, save_project
 from tests.algorithms.causal.made_up import brute_force, register
+from tests.desktop_app.test_project import rewrite
 
 MEDIATED = (("rain", "wet"), ("wet", "skid"), ("rain", "skid"))
 
@@ -182,6 +184,8 @@ def test_factors_are_chosen_for_the_ticked_event_against_the_rest():
     result = analyse(raw(frame.drop(columns="serious"), outcome="result", event=("major", "grave")))
     assert ("form", "result") not in result.network.arcs and result.events.main_factors == ("guard",)
     assert result.summary()["event"] == ["grave", "major"]
+    of_row = analyse(result.study.edit(event=(), case=Case(row=1)))
+    assert of_row.summary()["event"] == [frame.result[0]] and of_row.network.states[of_row.outcome][0] == "other"
 
 
 def test_noise_is_seldom_a_headline_and_intervals_hold():
@@ -247,7 +251,7 @@ def test_the_search_thins_a_graph_that_inference_could_not_take(monkeypatch):
     monkeypatch.setattr(elimination, "LARGEST_CLIQUE", 16)
     with pytest.raises(LimitError, match="too dense"):
         analyse(study)
-    monkeypatch.setattr(thinning, "LARGEST_CLIQUE", 16)
+    monkeypatch.setattr(learning, "LARGEST_CLIQUE", 16)
     assert {factor.name for factor in analyse(study.edit(seed=1)).events.factors} >= {"v45", "v54"}
 
 
@@ -259,3 +263,11 @@ def test_the_mine_register_names_no_consequence_and_no_code(reference):
     assert not {cause.name for cause in result.interventions.causes} & set(later.split())
     assert not [factor.name for factor in result.events.factors if factor.name.endswith("_CD")]
     assert 0.64 < result.validation.before_event.auc < result.validation.network.auc
+
+
+def test_a_project_of_format_1_keeps_the_mean_and_its_columns(tmp_path):
+    frame = register(400).assign(cost=np.arange(400) % 2)
+    save_project({"causal": raw(frame, outcome="skid")}, tmp_path / "old.footwall")
+    rewrite(tmp_path / "old.footwall", lambda manifest: manifest.update(format=1))
+    columns = columns_of(open_project(tmp_path / "old.footwall")["causal"])
+    assert columns["age"].coding.cuts == pytest.approx((frame.age.mean(),)) and columns["cost"].tier is None

@@ -42,6 +42,7 @@ class Band(QListWidget):
         self.setFrameShape(QListWidget.Shape.NoFrame)
         self.setMinimumWidth(60)
         self.setSpacing(2)
+        self.setWordWrap(True)
         self._pressed_at: QPoint | None = None
         self._dragging = False
 

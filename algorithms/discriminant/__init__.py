@@ -10,7 +10,9 @@ from algorithms.discriminant.comparison import (
 )
 from algorithms.discriminant.data.gas_ratios import with_preset
 from algorithms.discriminant.examples import EXAMPLES
+from algorithms.discriminant.presentation.charts import chart
 from algorithms.discriminant.presentation.frames import prediction_table
+from algorithms.discriminant.presentation.layers import layer_table
 from algorithms.discriminant.presentation.writing import write_results
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.saved_model import Classified, SavedModel, classify, open_model, save_model
@@ -20,6 +22,7 @@ from algorithms.discriminant.study import (
     Derived,
     Prior,
     Selection,
+    Shows,
     Stage,
     Staging,
     Study,
@@ -37,17 +40,20 @@ __all__ = [
     "Result",
     "SavedModel",
     "Selection",
+    "Shows",
     "Stage",
     "Staging",
     "Study",
     "Validation",
     "Variables",
     "analyse",
+    "chart",
     "classify",
     "compare_criteria",
     "compare_rules",
     "compare_runs",
     "compare_subsets",
+    "layer_table",
     "open_model",
     "prediction_table",
     "propose_tree",

@@ -7,6 +7,7 @@ from algorithms.cache import stage
 from algorithms.discriminant.data.deriving import derived_table
 from algorithms.discriminant.data.labels import class_labels
 from algorithms.discriminant.data.sample import Sample, sample_of
+from algorithms.discriminant.data.shows import planned
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.rules.bayes import QuadraticRule
 from algorithms.discriminant.rules.fitted import FittedModel
@@ -54,9 +55,10 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     >>> len(result.sample.classes), result.validated.accuracy > result.validated.baseline
     (4, True)
     """
-    sample = sample_of(study, part(progress, 0, 0.3))
+    asked, study = study, planned(study, part(progress, 0, 0.2))
+    sample = sample_of(study, part(progress, 0.2, 0.3))
     table = derived_table(study.table, study.variables, progress)
-    bare = study.edit(test_table=None, new_table=None, fill_gaps=False, pins=())
+    bare = study.edit(test_table=None, new_table=None, fill_gaps=False, pins=(), class_colours=())
     folds, model, training, left_out, validated, records, elsewhere = _fitted(bare, part(progress, 0.3, 0.9))
     notices = [*table.notices, *sample.notices, *about_sample(sample, table), *folds.notices]
     notices += about_model(study, sample, model)
@@ -69,7 +71,9 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
             batches.insert(0, (kind, other, np.arange(len(other))))
             refuse_other_scales(other, table.units, fitted)
             notices += other.notices
-    predictions = [predict(*batch, fitted, part(progress, 0.9, 1)) for batch in batches if len(batch[2])]
+    predictions = [
+        predict(*batch, fitted, part(progress, 0.9, 1)) for batch in batches if len(batch[2]) or batch[0] is Batch.NEW
+    ]
     for prediction in predictions:
         notices += about_prediction(prediction)
     tested = next((each for each in reversed(predictions) if len(each.scored)), None)
@@ -81,7 +85,8 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
         )
         notices.append(note(text))
     return Result(
-        study=study,
+        study=asked,
+        plan=study,
         table=table,
         sample=sample,
         folds=folds,

@@ -93,7 +93,7 @@ def compare_runs(study: Study, progress: Progress = silent) -> pd.DataFrame:
     result = analyse(study, part(progress, 0, 0.1))
     stepwise = _one_stage(result)
     everything = replace(stepwise, selection=stepwise.selection.edit(criterion="none", screen=False))
-    derived = tuple(each.name for each in study.variables.derived if each.name in result.sample.names)
+    derived = tuple(each.name for each in result.plan.variables.derived if each.name in result.sample.names)
     procedures = {tr("Raw variables"): replace(everything, off=derived)}
     if derived:
         procedures[tr("With derived variables")] = everything
@@ -245,7 +245,7 @@ def forest_outcome(result: Result, trees: int, most_rows: int, progress: Progres
     """The held-out answers of scikit-learn's forest. Unlike the Bayes rules, it can learn from where the gaps are."""
     sample, weights = result.sample, prior_weights(result.study.classification, result.sample.classes)
     votes = _forest_votes(
-        sample, result.study.validation, result.study.table, result.study.variables, (trees, most_rows), progress
+        sample, result.study.validation, result.plan.table, result.plan.variables, (trees, most_rows), progress
     )
     posteriors = votes * (1 if weights is None else weights / sample.scatter.counts)
     posteriors /= posteriors.sum(axis=1, keepdims=True)

@@ -8,6 +8,7 @@ from algorithms.discriminant.data.overview import TABLES, Overview, overview_of
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.data.screening import HIGH_CORRELATION, correlated_pairs
 from algorithms.discriminant.presentation import frames
+from algorithms.discriminant.presentation.charts import KINDS, NEW, VARIABLES_NEEDED, Chart, chart_kinds, new_table_of
 from algorithms.discriminant.presentation.equations import (
     about_unselected,
     equations,
@@ -28,9 +29,10 @@ from algorithms.discriminant.presentation.frames import (
     screening_table,
     stage_table,
 )
+from algorithms.discriminant.presentation.layers import GasLog, Track, gas_logs, write_las
 from algorithms.discriminant.presentation.projection import Plane, Projection
 from algorithms.discriminant.presentation.trace import closest_sentence, step_sentence, step_table, variables_at
-from algorithms.discriminant.presentation.well_log import WellLog, well_log, wells_of
+from algorithms.discriminant.presentation.well_log import WellLog, bases_of, well_log, wells_of
 from algorithms.discriminant.rules.costs import cost_matrix, read_costs
 from algorithms.discriminant.rules.model import FittedStage
 from algorithms.discriminant.rules.tree import (
@@ -58,13 +60,18 @@ __all__ = [
     "BATCH_TITLES",
     "CRITERIA",
     "HIGH_CORRELATION",
+    "KINDS",
     "MOST_CANDIDATES",
+    "NEW",
     "PRESETS",
     "RULE_NAMES",
     "TABLES",
     "TRANSFORMS",
+    "VARIABLES_NEEDED",
     "Batch",
+    "Chart",
     "FittedStage",
+    "GasLog",
     "Outcome",
     "Overview",
     "Path",
@@ -74,11 +81,14 @@ __all__ = [
     "Preset",
     "Projection",
     "StageRecord",
+    "Track",
     "WellLog",
     "about_unselected",
     "answer_table",
+    "bases_of",
     "box_sentence",
     "canonical_tables",
+    "chart_kinds",
     "choice_table",
     "classify_training_table",
     "closest_sentence",
@@ -94,11 +104,13 @@ __all__ = [
     "fitted_to",
     "frames",
     "function_table",
+    "gas_logs",
     "likeliest_class",
     "match_preset",
     "matched_columns",
     "merged",
     "moved",
+    "new_table_of",
     "outcome_rows",
     "outcomes_of",
     "overview_of",
@@ -121,4 +133,5 @@ __all__ = [
     "variables_at",
     "well_log",
     "wells_of",
+    "write_las",
 ]

@@ -13,7 +13,7 @@ from algorithms.discriminant.validation.cautions import strayed_variables
 from algorithms.discriminant.validation.folds import Folds
 from algorithms.discriminant.validation.held_out import StageRecord
 from algorithms.discriminant.validation.outcome import Outcome
-from algorithms.discriminant.validation.prediction import Prediction
+from algorithms.discriminant.validation.prediction import Batch, Prediction
 from algorithms.messages import Message, Text, message, plural, sentences, tr
 from algorithms.notices import Notice
 from algorithms.phrases import listed, percent, quoted
@@ -50,6 +50,8 @@ class Result:
     """
 
     study: Study
+    plan: Study
+    """The study as it was carried out: for a gas log, with its shows as the tables."""
     table: Table
     """The training table with its derived variables."""
     sample: Sample
@@ -83,6 +85,11 @@ class Result:
         return [self.sample.names[variable] for variable in self.model.variables]
 
     @property
+    def of_shows(self) -> bool:
+        """Whether the samples are the shows of a gas log."""
+        return bool(self.table.found.get("shows"))
+
+    @property
     def uneven(self) -> bool:
         return bool(self.sample.scatter.counts.max() >= UNEVEN * self.sample.scatter.counts.min())
 
@@ -103,7 +110,8 @@ class Result:
                 column=sample.class_column,
                 baseline=percent(validated.baseline),
             )
-        parts: list[Text] = [self._headline()]
+        parts: list[Text] = [each.tally for each in self.predictions if each.of_shows and each.batch is Batch.NEW]
+        parts.append(self._headline())
         if validated.accuracy <= validated.baseline:
             parts.append(tr("The model does no better than that guess."))
         elif self.interval[0] <= validated.baseline:

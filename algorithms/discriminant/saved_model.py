@@ -13,6 +13,7 @@ from pydantic import Field, ValidationError
 from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.data.deriving import ingredients, with_derived
 from algorithms.discriminant.data.scatter import Scatter
+from algorithms.discriminant.data.shows import is_continuous, picks_shows
 from algorithms.discriminant.data.transforms import Transforms
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.rules.bayes import LinearRule, QuadraticRule, StudentRule
@@ -29,8 +30,10 @@ from algorithms.phrases import percent, quoted
 from algorithms.progress import Progress, silent
 from algorithms.settings import Settings
 from algorithms.tables import DeclareMissing, Derive, Role, Table, TableSource, load_table
+from algorithms.tables.source import PickShows
 from algorithms.tables.steps.conforming import in_unit
 from algorithms.tables.steps.preparing import declare_missing, derive
+from algorithms.tables.steps.shows import BACKGROUND, CONTRAST, THICKNESS, pick_shows
 from algorithms.tables.units import matching_name
 
 LARGEST_FILE = 100_000_000
@@ -75,6 +78,8 @@ class SavedModel(Settings):
     inputs: tuple[tuple[str, str], ...]
     """The columns that new samples need, each with its unit."""
     below_detection: str
+    shows: PickShows | None
+    """Set if the samples are the shows of a gas log."""
     missing_codes: tuple[DeclareMissing, ...]
     formulas: tuple[Derive, ...]
     derived: Variables
@@ -189,10 +194,14 @@ def save_model(result: Result, path: Path | str) -> None:
     """
     if refusal := refusal_to_save(result):
         raise InputError("{refusal}", refusal=refusal)
-    study, fitted = result.study, result.fitted
+    study, fitted = result.plan, result.fitted
     encoding, costs = fitted.transforms, fitted.rule.costs
     kept = np.array(encoding.inputs(fitted.rule.variables.tolist()))
     needs = ingredients(study.table, study.variables, [encoding.names[at] for at in kept])
+    units, shows = needs.units, picks_shows(study.table)
+    if shows:
+        units = {name: unit for name, unit in units.items() if name not in (BACKGROUND, CONTRAST, THICKNESS)}
+        units[shows.gas] = result.table.units.get(shows.gas, "")
     variables = (
         SavedVariable(
             name=encoding.names[at],
@@ -213,8 +222,9 @@ def save_model(result: Result, path: Path | str) -> None:
         interval=result.interval,
         baseline=result.validated.baseline,
         validated_on=str(result.folds.samples),
-        inputs=tuple(needs.units.items()),
+        inputs=tuple(units.items()),
         below_detection=study.table.options.below_detection,
+        shows=shows and shows.edit(picks=()),
         missing_codes=tuple(step for step in study.table.steps if isinstance(step, DeclareMissing)),
         formulas=needs.formulas,
         derived=Variables(
@@ -314,8 +324,10 @@ def classify(
     Classified
         With `prediction` for `prediction_table`, `answer` and `notices`.
     """
-    samples = samples.edit_at("options.below_detection", model.below_detection)
-    table, fitted = load_table(samples, progress), model.fitted()
+    table, fitted = (
+        load_table(samples.edit_at("options.below_detection", model.below_detection), progress),
+        model.fitted(),
+    )
     matches = matched_columns(model, table, mapping or {})
     if not any(matches.values()):
         raise InputError(
@@ -335,6 +347,14 @@ def classify(
         # A formula whose input is lacking leaves a gap, which the cautions name.
         with suppress(InputError):
             table = derive(table, formula, table)
+    if model.shows and not matches[model.shows.gas]:
+        raise InputError(
+            "The shows are picked on '{gas}'. Match it to a column of '{name}' (--map).",
+            gas=model.shows.gas,
+            name=table.name,
+        )
+    if model.shows and is_continuous(table, model.shows.gas):
+        table = pick_shows(table, model.shows)
     table = with_derived(table, model.derived, new=True, progress=progress)
     refuse_other_scales(table, {name: unit for name, unit in model.inputs if unit}, fitted)
     prediction = predict(Batch.NEW, table, np.arange(len(table)), fitted, progress)

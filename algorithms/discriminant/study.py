@@ -1,7 +1,7 @@
 """What the user decides in a discriminant analysis. Its JSON form is the saved project."""
 
-from collections.abc import Collection
-from typing import Literal, Self
+from collections.abc import Collection, Iterable
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -12,6 +12,7 @@ from algorithms.messages import (
 )
 from algorithms.settings import Settings, setting
 from algorithms.tables import TableSource
+from algorithms.tables.source import WellPicks
 
 Criterion = Literal["wilks", "mahalanobis", "rao", "smallest-f", "unexplained", "none"]
 RuleName = Literal["auto", "linear", "student", "quadratic", "flexible"]
@@ -288,6 +289,26 @@ class Validation(Settings):
     seed: int = setting(0, "Seed", "Fixes the random folds.", ge=0)
 
 
+class HandPicks(Settings):
+    table: Literal["table", "new_table", "test_table"]
+    picks: WellPicks
+
+
+class Shows(Settings):
+    """How a continuous gas log becomes samples."""
+
+    use: Literal["auto", "shows", "rows"] = setting(
+        "auto",
+        "Samples are",
+        "A gas log with tested intervals is cut into shows, and each show is one sample.",
+        labels={"auto": message("Automatic"), "shows": message("Gas shows"), "rows": message("Rows")},
+    )
+    contrast: float = setting(
+        2.0, "Show contrast", "A show has at least this many times the background gas.", gt=1, le=1000
+    )
+    by_hand: tuple[HandPicks, ...] = setting((), "Edited picks", "The shows of wells where you have changed them.")
+
+
 class Run(Settings):
     """Every choice but the tables."""
 
@@ -331,6 +352,11 @@ class Study(Run):
         "Classify incomplete samples",
         "Under Classical too, classify a sample that lacks a variable by the variables that it has.",
     )
+    shows: Shows = Shows()
+    class_order: tuple[str, ...] = setting((), "Class order", "Classes that come first in tables and legends.")
+    class_colours: tuple[tuple[str, Annotated[str, Field(pattern="^#[0-9a-fA-F]{6}$")]], ...] = setting(
+        (), "Class colours", "Your own colours, by class."
+    )
     pins: tuple[Pin, ...] = setting((), "Pinned runs", "Runs kept for comparison.")
 
     def pinned(self, name: str) -> Self:
@@ -354,6 +380,16 @@ class Study(Run):
         others = tuple(pair for pair in self.variables.transforms if pair[0] not in names)
         own = () if transform == self.variables.transform else tuple((name, transform) for name in names)
         return self.edit_at("variables.transforms", others + own)
+
+    def picked(self, well: str, intervals: Iterable[tuple[float, float]] | None, table: str = "table") -> Self:
+        """The study with a well's shows given as tops and bases, or for None picked by Footwall again."""
+        kept = [each for each in self.shows.by_hand if (each.table, each.picks.well) != (table, well)]
+        if intervals is not None:
+            kept.append(HandPicks(table=table, picks=WellPicks(well=well, intervals=sorted(intervals))))
+        return self.edit_at("shows.by_hand", kept)
+
+    def coloured(self, name: str, colour: str) -> Self:
+        return self.edit(class_colours=tuple({**dict(self.class_colours), name: colour}.items()))
 
     def restored(self, pin: Pin) -> Self:
         return self.edit(**dict(pin.run))

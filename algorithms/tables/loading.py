@@ -7,11 +7,13 @@ from algorithms.errors import InputError
 from algorithms.messages import tr
 from algorithms.progress import Progress, part, silent
 from algorithms.tables.reading.reader import read_table
-from algorithms.tables.source import Correct, Declare, DeclareMissing, Derive, Join, Keep, TableSource
+from algorithms.tables.source import Correct, Declare, DeclareMissing, Derive, Join, Keep, Mark, PickShows, TableSource
 from algorithms.tables.steps.conforming import conformed
 from algorithms.tables.steps.correcting import correct, correction
 from algorithms.tables.steps.joining import join
+from algorithms.tables.steps.marking import mark
 from algorithms.tables.steps.preparing import declare, declare_missing, derive, keep
+from algorithms.tables.steps.shows import pick_shows
 from algorithms.tables.table import Table
 
 
@@ -77,6 +79,10 @@ def _prepared(source: TableSource, like: TableSource | None, progress: Progress)
                     table = keep(table, step)
                 case Derive():
                     table = derive(table, step, _inputs_of(step, table, like))
+                case Mark():
+                    table = mark(table, step, source.options)
+                case PickShows():
+                    table = pick_shows(table, step)
                 case Join():
                     table = join(table, load_table(step.table, part(progress, 0.8, 1)), step)
         except InputError as error:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 from pydantic import Field
 
 from algorithms.errors import InputError
-from algorithms.messages import Text, message, tr
+from algorithms.messages import Text, message, plural, tr
 from algorithms.phrases import commas
 from algorithms.settings import Settings, setting
 from algorithms.sources import Source
@@ -143,7 +143,47 @@ class Join(Settings):
         return message("Join {table}", table=self.table.name)
 
 
-Step = Correct | Declare | DeclareMissing | Keep | Derive | Join
+class Mark(Settings):
+    """Leave chosen samples out or, with a column, give them a value in it. Make one with `marking`."""
+
+    step: Literal["mark"] = "mark"
+    samples: tuple[tuple[int, int], ...] = Field(min_length=1)
+    """Each one's row, and a fingerprint of its cells in the `telling` columns."""
+    telling: tuple[str, ...] = Field(min_length=1)
+    column: str | None = None
+    value: str = ""
+
+    def describe(self) -> Text:
+        if self.column is None:
+            return plural("Leave out {count} chosen sample", "Leave out {count:,} chosen samples", len(self.samples))
+        return plural(
+            "Label {count} chosen sample {value}",
+            "Label {count:,} chosen samples {value}",
+            len(self.samples),
+            value=self.value or "?",
+        )
+
+
+class WellPicks(Settings):
+    well: str
+    intervals: tuple[tuple[float, float], ...]
+
+
+class PickShows(Settings):
+    """Turn a continuous gas log into a row for each show."""
+
+    step: Literal["shows"] = "shows"
+    gas: str
+    label: str
+    contrast: float
+    picks: tuple[WellPicks, ...] = ()
+    """Wells whose shows are given, not picked."""
+
+    def describe(self) -> Text:
+        return message("Pick the shows in {gas}", gas=self.gas)
+
+
+Step = Correct | Declare | DeclareMissing | Keep | Derive | Join | Mark | PickShows
 
 
 class TableSource(Settings):

@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 from algorithms import discriminant
+from algorithms.discriminant.presentation.layers import layers_of
 from algorithms.discriminant.presentation.writing import write_prediction
+from algorithms.io.table_writing import write_table
 from algorithms.messages import tr
 from desktop_app.commands.analysis import AsJson, assignment, place_for_results, print_json, terminal_progress
 from desktop_app.commands.table_flags import TableReader, with_table_flags
@@ -31,6 +33,8 @@ def classify(
         found = discriminant.classify(saved, source, columns, progress)
         if folder:
             write_prediction(found.prediction, folder, "predictions", progress)
+        if folder and found.prediction.of_shows:
+            write_table(layers_of(found.prediction), folder / "layers.csv")
     if as_json:
         print_json({**found.summary(), "answer": found.answer, "notices": [notice.text for notice in found.notices]})
     else:

@@ -12,6 +12,7 @@ from algorithms.discriminant import (
     Derived,
     Prior,
     Selection,
+    Shows,
     Stage,
     Study,
     Validation,
@@ -24,6 +25,7 @@ from algorithms.discriminant import (
 from algorithms.discriminant.data.deriving import derived_table, prepared_like
 from algorithms.discriminant.data.gas_ratios import PRESETS
 from algorithms.discriminant.data.sample import sample_of
+from algorithms.discriminant.data.shows import planned
 from algorithms.discriminant.rules.costs import read_costs
 from algorithms.discriminant.rules.tree import merged
 from algorithms.discriminant.study import CRITERIA, RULE_NAMES, TRANSFORMS
@@ -56,6 +58,8 @@ def _study(
     derive: Texts = _option("NAME=FORMULA", tr("Derive a variable, in new samples too.")),
     ratios: Texts = _option("|".join(PRESETS), tr("Add a set of gas ratios.")),
     gas_floor: float | None = _option("C1", tr("Leave gas ratios blank where methane is below this.")),
+    samples: str = flag(Shows, "use", metavar="auto|shows|rows"),
+    contrast: float = flag(Shows, "contrast"),
     transform: str = flag(Variables, "transform", metavar="|".join(TRANSFORMS)),
     log: Texts = _option("COL", tr("Take the logarithm of one variable.")),
     criterion: str = flag(Selection, "criterion", metavar="|".join(CRITERIA)),
@@ -92,8 +96,13 @@ def _study(
             )
         variables = with_preset(variables, preset, load_table(source))
     variables = variables if gas_floor is None else variables.edit(gas_floor=gas_floor)
-    known = derived_table(source, variables)
-    off, on, forced, logged = (tuple(map(known.column, names or ())) for names in (exclude, include, force, log))
+    shows = Shows(use=samples, contrast=contrast)
+    plan = planned(
+        Study(table=source, class_column=class_column, classical=classical, variables=variables, shows=shows)
+    )
+    known, raw = derived_table(plan.table, plan.variables), load_table(source)
+    off = tuple(raw.find(name) or known.column(name) for name in exclude or ())
+    on, forced, logged = (tuple(map(known.column, names or ())) for names in (include, force, log))
     for name in on + forced + logged:
         known.numbers(name)
     p_values = {name: value for name, value in (("p_enter", p_enter), ("p_remove", p_remove)) if value is not None}
@@ -121,6 +130,7 @@ def _study(
         test_table=_beside(source, test),
         fill_gaps=fill_gaps,
         classical=classical,
+        shows=shows,
     )
     if costs:
         study = study.edit_at("classification.costs", read_costs(load_table(TableSource.of(costs)), _classes(study)))

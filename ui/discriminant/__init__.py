@@ -25,6 +25,12 @@ INTRODUCTION = Introduction(
         ),
         Example(
             "synthetic-gas",
+            message("Synthetic gas logs"),
+            message("Where are the gas, oil and water in a new well? Learnt from five made-up wells and their tests."),
+            message("Synthetic data"),
+        ),
+        Example(
+            "synthetic-shows",
             message("Synthetic gas shows"),
             message("Oil or gas, water, or dry? A two-stage model from 30 made-up shows, tested on 36 more."),
             message("Synthetic data in the design of Hu, Chen and Huang 2014"),

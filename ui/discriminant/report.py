@@ -5,16 +5,27 @@ from collections.abc import Iterator
 import pandas as pd
 from PySide6.QtCore import Qt
 
-from algorithms.discriminant import Result, compare_criteria, compare_rules, compare_runs, compare_subsets
+from algorithms.discriminant import (
+    Result,
+    chart,
+    compare_criteria,
+    compare_rules,
+    compare_runs,
+    compare_subsets,
+    layer_table,
+)
 from algorithms.discriminant.frontend import (
     CRITERIA,
+    KINDS,
     RULE_NAMES,
     FittedStage,
     Prediction,
     StageRecord,
+    chart_kinds,
     classify_training_table,
     frames,
     function_table,
+    gas_logs,
     step_table,
     use_sentence,
     variables_at,
@@ -25,8 +36,11 @@ from algorithms.errors import InputError
 from algorithms.messages import Text, heading, heading_text, plural, tr
 from algorithms.phrases import listed, percent
 from ui.discriminant.figures.canonical_plot import CanonicalPlot
+from ui.discriminant.figures.chart_plot import ChartPlot
+from ui.discriminant.figures.palette import use_classes
+from ui.discriminant.figures.pick_editor import PickEditor
 from ui.discriminant.figures.step_curve import StepCurve
-from ui.discriminant.figures.styles import STYLES, sample_styles
+from ui.discriminant.figures.styles import STYLES, layer_styles, sample_styles
 from ui.discriminant.figures.well_strip import show_well
 from ui.discriminant.views.compare_view import COMPARISON_STYLES
 from ui.discriminant.views.rule_view import detail_styles
@@ -43,6 +57,7 @@ VARIABLES_DRAWN = 12
 
 
 def sections(result: Result) -> list[Section]:
+    use_classes(result.sample.classes, result.study.class_colours)
     stages = [
         Section(
             result.stage_title(node) if len(result.records) > 1 else tr("The model"),
@@ -51,14 +66,28 @@ def sections(result: Result) -> list[Section]:
         for node, record in zip(result.model.nodes, result.records, strict=True)
     ]
     return [
+        *([Section(tr("Layers"), tuple(_layers(result)))] if result.of_shows else []),
         Section(tr("Accuracy"), tuple(_accuracy(result))),
         *stages,
-        *(Section(str(each.title), tuple(_samples(result, each))) for each in result.predictions),
+        *(Section(str(each.title), tuple(_samples(result, each))) for each in result.predictions if not each.of_shows),
         *_training_log(result),
+        Section(tr("The samples"), tuple(_charts(result))),
         Section(tr("The candidates"), tuple(_screening(result))),
         Section(tr("Other models compared"), tuple(_comparisons(result))),
         Section(tr("Method"), _method(result)),
     ]
+
+
+def _layers(result: Result) -> Iterator[Block]:
+    yield Tabular(
+        tr("The shows and their fluids. Every other depth is no show."),
+        layer_table(result),
+        layer_styles(result.sample.classes),
+    )
+    for log in gas_logs(result)[:MOST_WELLS]:
+        editor = PickEditor()
+        editor.show_log(log, None)
+        yield Figure(tr("The gas log of {well}", well=log.well or tr("the hole")), editor, height=760)
 
 
 def _accuracy(result: Result) -> Iterator[Block]:
@@ -161,6 +190,15 @@ def _training_log(result: Result) -> Iterator[Section]:
         yield Section(
             tr("Down the hole"), (tr("The model was fitted to the labelled depths, so it flatters them."), *logs)
         )
+
+
+def _charts(result: Result) -> Iterator[Figure]:
+    kinds = chart_kinds(result)
+    for kind in kinds:
+        if kind in ("xy" if "xy" in kinds else "histogram", "pixler", "piper"):
+            plot = ChartPlot()
+            plot.show_chart(chart(result, kind, with_new=True), result.sample.classes)
+            yield Figure(tr("{chart}: the samples as measured.", chart=KINDS[kind]), plot)
 
 
 def _screening(result: Result) -> Iterator[Block]:

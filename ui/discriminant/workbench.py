@@ -6,18 +6,22 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
 
-from algorithms.discriminant import Classification, Result, Selection, Staging, Study, Validation, Variables
+from algorithms.discriminant import Classification, Result, Selection, Shows, Staging, Study, Validation, Variables
 from algorithms.discriminant.frontend import TABLES, Overview, likeliest_class, overview_of, prepared_like
 from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import explanation_of
 from algorithms.tables import TableSource
 from ui.discriminant import MODEL_ENDING
+from ui.discriminant.figures.palette import use_classes
+from ui.discriminant.sidebar.class_list import ClassList
 from ui.discriminant.sidebar.derived_list import DerivedList
 from ui.discriminant.sidebar.priors_and_costs import PriorsAndCosts
 from ui.discriminant.sidebar.variable_list import VariableList
 from ui.discriminant.views.accuracy_view import AccuracyView
 from ui.discriminant.views.compare_view import CompareView
+from ui.discriminant.views.explore_view import ExploreView
+from ui.discriminant.views.layers_view import LayersView
 from ui.discriminant.views.model_dialog import open_saved_model
 from ui.discriminant.views.rule_view import RuleView
 from ui.discriminant.views.samples_view import SamplesView
@@ -38,17 +42,29 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._awaiting_labels = False
+        self._awaiting_labels = self._of_shows = False
         self._build_sidebar()
         self.trace = self.add_view("trace", tr("Trace"), TraceView())
+        self.explore = self.add_view("explore", tr("Explore"), ExploreView())
         self.screening = self.add_view("screen", tr("Screen"), ScreenView())
         self.accuracy = self.add_view("accuracy", tr("Accuracy"), AccuracyView())
         self.rule = self.add_view("rule", tr("Rule"), RuleView())
         self.stages = self.add_view("stages", tr("Stages"), StagesView())
         self.compare = self.add_view("compare", tr("Compare"), CompareView())
         self.samples = self.add_view("new samples", tr("New samples"), SamplesView())
+        self.layers = self.add_view("layers", tr("Layers"), LayersView())
         self.data = self.add_view("data", tr("Data"), DataView(tables_of), of_inputs=True)
-        for editor in (self.trace, self.stages, self.compare, self.samples, self.derived, self.priors_and_costs):
+        for editor in (
+            self.trace,
+            self.stages,
+            self.compare,
+            self.samples,
+            self.layers,
+            self.explore,
+            self.derived,
+            self.priors_and_costs,
+            self.classes,
+        ):
             editor.edited.connect(self.edit)
         # A refused edit redraws the list, which must wait until the tick has been handled.
         self.candidates.edited.connect(self.edit, Qt.ConnectionType.QueuedConnection)
@@ -106,15 +122,28 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         )
         self.candidates.show_overview(inputs)
         self.derived.overview = inputs
+        use_classes(inputs.classes, inputs.study.class_colours)
+        self._shows.setVisible(inputs.has_gas_log or inputs.study.shows != Shows())
+        self._shows.show_row(
+            "contrast",
+            bool(inputs.derived.found.get("shows"))
+            or inputs.study.shows.use == "shows"
+            or inputs.study.shows.contrast != Shows().contrast,
+        )
+        self.classes.show_classes(inputs.classes)
         self.priors_and_costs.show_classes(inputs.study, inputs.classes)
         if self.result is None and len(inputs.classes) < 2:
             self._awaiting_labels = True
             self.reveal(self.data)
 
     def show_result(self, result: Result) -> None:
+        use_classes(result.sample.classes, result.study.class_colours)
         if self._awaiting_labels:
             self._awaiting_labels = False
             self.reveal(self.trace)
+        if result.of_shows and not self._of_shows:
+            self.reveal(self.layers)
+        self._of_shows = result.of_shows
         self.candidates.show_result(result)
         self._validation.hint("folds", str(result.folds.count))
         if result.study.validation.column is None:
@@ -128,7 +157,8 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
     def _build_sidebar(self) -> None:
         self.table, self.candidates, self.derived = TablePanel(), VariableList(), DerivedList()
         self.table.edited.connect(partial(self._set_table, "table"))
-        self.priors_and_costs = PriorsAndCosts()
+        self.priors_and_costs, self.classes = PriorsAndCosts(), ClassList()
+        self._shows = self.add_form("shows", Shows, ["use", "contrast"])
         self.slots = {field: self._slot(field) for field in ("new_table", "test_table")}
         self._class = self.add_form("", Study, ["class_column", "classical"], choices=["class_column"])
         self._transform = self.add_form("variables", Variables, ["transform", "factor"])
@@ -139,12 +169,13 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self._validation = self.add_form("validation", Validation, Validation.model_fields, choices=["column"])
         self._gaps = self.add_form("", Study, ["fill_gaps"])
         rule = self.add_form("classification", Classification, ["rule", "priors"])
-        self.add_section(tr("Data"), self.table, self._class)
+        self.add_section(tr("Data"), self.table, self._class, self._shows)
         self.add_section(tr("Variables"), self.candidates, self._transform, self.derived, self._gas)
         self.add_section(tr("Selection"), self._selection)
         rare = self.add_form("selection", Selection, ["thresholds", "tolerance", "screen"])
         self.add_section(tr("More on selection"), rare, folded=True)
         self.add_section(tr("Classification"), rule, self.priors_and_costs, self._routing)
+        self.add_section(tr("Class colours and order"), self.classes, folded=True)
         self.add_section(tr("Validation"), self._validation, folded=True)
         self.add_section(tr("Other samples"), *self.slots.values(), self._gaps)
 
@@ -168,11 +199,13 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
 
     def _take_table(self, field: str, source: TableSource) -> None:
         training = self.study.table
-        self.reveal(self.samples)
+        self.reveal(self.layers if self._of_shows else self.samples)
         self.load(
             tr("Load {name}", name=source.name),
             lambda progress: prepared_like(training, source, progress),
-            lambda study, prepared: study.edit_at(field, prepared),
+            lambda study, prepared: study.edit_at(field, prepared).edit_at(
+                "shows.by_hand", [each for each in study.shows.by_hand if each.table != field]
+            ),
         )
 
 

@@ -76,16 +76,21 @@ class LogStrip(Plot):
         classes: Sequence[ClassTrack],
         class_names: Sequence[str],
         other: str = "",
+        bases: Floats | None = None,
+        hues: Sequence[int] | None = None,
     ) -> None:
-        """`other` names the code after the last class, which is drawn in grey."""
+        """`other` names the code after the last class, which is drawn in grey. With `bases`, the depths are tops."""
+        hues = range(len(class_names)) if hues is None else hues
         self.clear()
         self._headings.tracks, shades, left = (), colours(), 0.0
         for curve in curves:
-            left = self._track(left, 1, curve.name, *self._draw_curve(curve, left, depths))
-        top, bottom, nearest = _bands(depths)
+            left = self._track(
+                left, 1, curve.name, *self._draw_curve(curve, left, depths if bases is None else (depths + bases) / 2)
+            )
+        top, bottom, nearest = _bands(depths) if bases is None else _interval_bands(depths, bases)
         palette = np.array(
             [
-                *(class_colour(k).getRgb() for k in range(len(class_names))),
+                *(class_colour(k).getRgb() for k in hues),
                 QColor(shades.border).getRgb(),
                 (0, 0, 0, 0),
             ],
@@ -97,8 +102,7 @@ class LogStrip(Plot):
             self.addItem(pg.ImageItem(pixels, levels=(0, 255), rect=rect))
             left = self._track(left, track.width, track.name, *track.scale)
         self._legend.show_entries(
-            class_entries(class_names, range(len(class_names)))
-            + ([Entry(other, QColor(shades.border))] if other else [])
+            class_entries(class_names, hues) + ([Entry(other, QColor(shades.border))] if other else [])
         )
         self.label_axes("", depth_label)
         self.plotItem.hideAxis("bottom")
@@ -148,3 +152,11 @@ def _bands(depths: Floats) -> tuple[float, float, Indices]:
     middles = top + (np.arange(BANDS) + 0.5) * (bottom - top) / BANDS
     nearest = np.searchsorted((depths[1:] + depths[:-1]) / 2, middles)
     return top, bottom, np.where(np.abs(depths[nearest] - middles) <= reach, nearest, -1)
+
+
+def _interval_bands(tops: Floats, bases: Floats) -> tuple[float, float, Indices]:
+    top, bottom = float(tops[0]), float(max(bases.max(), tops[0] + 1))
+    height = (bottom - top) / BANDS
+    middles = top + (np.arange(BANDS) + 0.5) * height
+    last = np.searchsorted(tops, middles + height / 2, side="right") - 1
+    return top, bottom, np.where(middles - height / 2 < bases[last], last, -1)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 from algorithms.errors import InputError
 from algorithms.messages import plural, tr
 from algorithms.progress import Progress
-from algorithms.tables import Correct, Declare, DeclareMissing, Derive, Join, Keep, Table, TableSource
+from algorithms.tables import DeclareMissing, Derive, Join, Keep, Table, TableSource
 from algorithms.tables.loading import with_corrections_tied
 from ui.tables.importing import ImportDialog, import_table
 from ui.tables.step_dialog import Editable, edit_step
@@ -117,7 +117,7 @@ class TablePanel(QWidget):
 
     def _change_step(self) -> None:
         at, source = self.steps.currentRow(), self.source
-        if at >= 0 and not isinstance(step := source.steps[at], Correct | Declare):
+        if at >= 0 and isinstance(step := source.steps[at], DeclareMissing | Derive | Join | Keep):
             before = source.edit(steps=source.steps[:at])
             edit_step(
                 self,

@@ -86,8 +86,20 @@ def colours() -> Colours:
     return _current
 
 
+class Hue(int):
+    """A place in the run of class colours and symbols. A `colour` stands in for the one at that place."""
+
+    colour: str
+
+    def __new__(cls, index: int, colour: str = "") -> "Hue":
+        hue = super().__new__(cls, index)
+        hue.colour = colour
+        return hue
+
+
 def class_colour(index: int, alpha: int = 255) -> QColor:
-    return tint(_CLASS_COLOURS[index % len(_CLASS_COLOURS)], alpha)
+    own = index.colour if isinstance(index, Hue) else ""
+    return tint(own or _CLASS_COLOURS[index % len(_CLASS_COLOURS)], alpha)
 
 
 def class_symbol(index: int) -> str:

@@ -73,6 +73,15 @@ def gas_columns(table: Table) -> dict[str, str]:
     return found
 
 
+def drilling_rate(table: Table) -> str | None:
+    named = (
+        name
+        for name in table.columns
+        if re.search(r"^rop|rate of pen|drill\w* (rate|time)|[钻鑽][时時速]", folded(name))
+    )
+    return next((name for name in named if table.frame[name].dtype.kind == "f"), None)
+
+
 def match_preset(preset: Preset, table: Table) -> Matched:
     columns = gas_columns(table)
     terms = {gas: _term(table, column, columns.get(_UNIT_OF.get(gas, "C1"))) for gas, column in columns.items()}

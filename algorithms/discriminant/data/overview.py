@@ -12,11 +12,13 @@ from algorithms.discriminant.data.candidates import (
 )
 from algorithms.discriminant.data.deriving import derived_table
 from algorithms.discriminant.data.labels import class_labels
+from algorithms.discriminant.data.shows import planned, total_gas
 from algorithms.discriminant.study import Study
 from algorithms.errors import InputError
 from algorithms.messages import message
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, load_table
+from algorithms.tables.steps.shows import depth_column
 
 TABLES = {"table": message("Training table"), "new_table": message("New samples"), "test_table": message("Test table")}
 
@@ -33,6 +35,10 @@ class Overview:
     classes: tuple[str, ...]
     candidates: tuple[Candidate, ...]
 
+    @property
+    def has_gas_log(self) -> bool:
+        return bool(depth_column(self.tables["table"]) and total_gas(self.tables["table"]))
+
 
 def overview_of(study: Study, progress: Progress = silent) -> Overview:
     tables = {"table": load_table(study.table, progress)}
@@ -41,9 +47,11 @@ def overview_of(study: Study, progress: Progress = silent) -> Overview:
             if source := getattr(study, field):
                 tables[field] = load_table(source, progress)
     workable = study
+    with suppress(InputError):
+        workable = planned(study, progress)
     while True:
         try:
-            derived = derived_table(study.table, workable.variables, progress)
+            derived = derived_table(workable.table, workable.variables, progress)
             break
         except InputError:
             workable = workable.edit_at("variables.derived", workable.variables.derived[:-1])
@@ -60,7 +68,7 @@ def overview_of(study: Study, progress: Progress = silent) -> Overview:
             classes=(),
             candidates=(),
         )
-    classes = class_labels(derived, class_column)[1][:MOST_CLASSES]
+    classes = class_labels(derived, class_column, study.class_order)[1][:MOST_CLASSES]
     return Overview(
         study=study,
         tables=tables,

@@ -13,6 +13,7 @@ from algorithms.discriminant.data.labels import class_labels
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.data.scatter import Scatter
 from algorithms.discriminant.data.screening import class_quantiles
+from algorithms.discriminant.data.shows import planned
 from algorithms.discriminant.data.transforms import ROWS_JUDGED, Transforms, bent, choose_bends, learn_transforms
 from algorithms.discriminant.study import Study, Variables
 from algorithms.errors import InputError, LimitError
@@ -62,6 +63,7 @@ class Sample:
 
 
 def sample_of(study: Study, progress: Progress = silent) -> Sample:
+    study = planned(study, part(progress, 0, 0))
     candidates = candidates_of(study, part(progress, 0, 0.5))
     return _sample(
         study.table,
@@ -69,6 +71,7 @@ def sample_of(study: Study, progress: Progress = silent) -> Sample:
         study.variables,
         candidates,
         classical=study.classical,
+        order=study.class_order,
         progress=part(progress, 0.5, 1),
     )
 
@@ -81,10 +84,11 @@ def _sample(
     candidates: tuple[Candidate, ...],
     *,
     classical: bool,
+    order: tuple[str, ...],
     progress: Progress,
 ) -> Sample:
     table = derived_table(source, variables, progress)
-    codes, labels = class_labels(table, class_column)
+    codes, labels = class_labels(table, class_column, order)
     used = {candidate.name: candidate.transform for candidate in candidates if candidate.used}
     _check_size(class_column, labels, len(used))
     columns = [table.numbers(name) for name in used]

@@ -93,10 +93,12 @@ def about_unselected(node: FittedStage) -> str | None:
 
 def definitions(result: Result, node: FittedStage) -> list[str]:
     """What the equations' variables are made from."""
-    encoding, variables = result.sample.encoding, result.study.variables
+    encoding, variables = result.sample.encoding, result.plan.variables
     inputs = encoding.inputs(node.rule.variables.tolist())
-    needs = ingredients(result.study.table, variables, [encoding.names[at] for at in inputs])
+    needs = ingredients(result.plan.table, variables, [encoding.names[at] for at in inputs])
     lines = [tr("{name} is in {unit}.", name=name, unit=unit) for name, unit in needs.units.items() if unit]
+    if result.of_shows:
+        lines.append(tr("Each curve is its mean over a show. Cb is the background gas there, and Kc the peak over Cb."))
     lines += [f"{step.name} = {step.formula}" for step in needs.formulas]
     for each in needs.derived:
         formula = each.formula

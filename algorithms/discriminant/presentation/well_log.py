@@ -7,7 +7,8 @@ import numpy as np
 from algorithms.arrays import Floats, Indices
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.validation.prediction import Prediction
-from algorithms.tables import Role
+from algorithms.tables import Role, Table
+from algorithms.tables.roles import names_a_base, names_a_top
 
 MOST_CURVES = 3
 MOST_RATIOS = 3
@@ -27,6 +28,8 @@ class WellLog:
     truth: Indices
     class_names: tuple[str, ...]
     candidates: tuple[str, ...]
+    bases: Floats | None
+    """Where samples run from their depth to another."""
 
 
 def wells_of(prediction: Prediction) -> tuple[str, ...]:
@@ -55,7 +58,7 @@ def well_log(result: Result, prediction: Prediction, well: str) -> WellLog | Non
     at = at[np.argsort(depths[at], kind="stable")][:: len(at) // MOST_DEPTHS + 1]
     if not len(at):
         return None
-    derived = {each.name for each in result.study.variables.derived if not each.background}
+    derived = {each.name for each in result.plan.variables.derived if not each.background}
     curves: dict[str, Floats] = {}
     ratios: dict[str, Floats] = {}
     for name in dict.fromkeys([*result.selected, *result.sample.names]):
@@ -63,5 +66,12 @@ def well_log(result: Result, prediction: Prediction, well: str) -> WellLog | Non
         if len(track) < most and np.isfinite(prediction.values[at, result.sample.names.index(name)]).mean() > 0.02:
             track[name] = table.numbers(name)[rows[at]]
     label = table.titled(depth)
+    bases = bases_of(table, depth, rows[at])
     answers = prediction.posteriors[at], prediction.answers[at], prediction.truth[at]
-    return WellLog(label, depths[at], curves, ratios, *answers, result.sample.classes, result.sample.names)
+    return WellLog(label, depths[at], curves, ratios, *answers, result.sample.classes, result.sample.names, bases)
+
+
+def bases_of(table: Table, depth: str, rows: Indices) -> Floats | None:
+    """Where these samples end, if they run from one depth to another."""
+    base = next(filter(names_a_base, table.with_role(Role.DEPTH)), None) if names_a_top(depth) else None
+    return np.fmax(table.numbers(depth)[rows], table.numbers(base)[rows]) if base and table.is_numeric(base) else None

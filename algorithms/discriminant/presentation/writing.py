@@ -1,5 +1,6 @@
 """Writing a result's tables into a folder."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from algorithms.discriminant.comparison import compare_criteria, compare_rules, compare_runs
 from algorithms.discriminant.presentation import frames
 from algorithms.discriminant.presentation.equations import equations, function_table, use_sentence
+from algorithms.discriminant.presentation.layers import gas_logs, layer_table, write_las
 from algorithms.discriminant.presentation.trace import step_table, variables_at
 from algorithms.discriminant.result import Result
 from algorithms.discriminant.rules.model import FittedStage
@@ -58,6 +60,11 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
         write_prediction(
             prediction, folder, _PREDICTION_FILES.get(prediction.batch, unlabelled), part(progress, 0.6, 0.6)
         )
+    if result.of_shows:
+        tables["layers"] = layer_table(result)
+        write_table(tables["layers"], folder / "layers.xlsx")
+        for number, log in enumerate(gas_logs(result), start=1):
+            write_las(log, folder / re.sub(r"[^\w.-]+", "_", f"layers {number} {log.well:.60}.las"))
     for name, table in tables.items():
         flat = table.reset_index(allow_duplicates=True) if table.index.name else table
         write_table(flat, folder / f"{name.lower().replace(' ', '_')}.csv", part(progress, 0.6, 1))

@@ -30,6 +30,16 @@ STRAYING = 0.1
 
 def about_sample(sample: Sample, table: Table) -> Iterator[Notice]:
     scatter, names = sample.scatter, np.array(sample.names, dtype=object)
+    if table.found.get("shows"):
+        text = plural(
+            "Each show is one sample: {count} was picked, and {tested:,} tested. Every other depth is no show, tested "
+            "or not.",
+            "Each show is one sample: {count:,} were picked, and {tested:,} of them tested. Every other depth is no "
+            "show, tested or not.",
+            len(table),
+            tested=len(sample.rows),
+        )
+        yield note(text)
     yield from _recoded_wells(sample, table)
     if off := [f"{each.name} ({each.reason})" for each in sample.candidates if each.reason and not each.used]:
         yield note("Switched off from the start: {off}.", off=listed(off, 8))

@@ -67,6 +67,8 @@ class Outcome:
             surplus = np.bincount(clusters, (self.truth == self.answers) - share)
             variance = float(count / (count - 1) * (surplus @ surplus)) / samples**2
             # With every answer right, or every one wrong, nothing shows how independent the samples are.
-            effective = share * (1 - share) / max(variance, 1e-300) if 0 < share < 1 else count
-            samples = min(samples, effective * (Z_95 / stdtrit(count - 1, 0.975)) ** 2)
+            effective = share * (1 - share) / max(variance, 1e-300)
+            samples = min(
+                samples, effective * (Z_95 / stdtrit(count - 1, 0.975)) ** 2 if 0 < share < 1 else float(count)
+            )
         return wilson_interval(share * samples, samples)

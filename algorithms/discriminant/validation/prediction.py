@@ -14,7 +14,8 @@ from algorithms.messages import Message, heading, message, plural, tr
 from algorithms.names import find_name
 from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
-from algorithms.tables import Table
+from algorithms.tables import Role, Table
+from algorithms.tables.steps.shows import BASE, TOP
 
 UNTYPICAL = 0.01
 UNLIKE = heading("Unlike every class")
@@ -79,12 +80,22 @@ class Prediction:
         """How many samples got each answer."""
         names = [*self.model.classes, tr("unlike every class"), tr("not classified")]
         counts = np.bincount(self.answers % len(names), minlength=len(names))
+        found = listed((f"{count:,} {name}" for name, count in zip(names, counts, strict=True) if count), 20)
+        values = {"name": self.table.name, "found": found}
+        if not len(self.rows):
+            return message("'{name}' has no show.", name=self.table.name)
+        if self.of_shows:
+            return plural(
+                "'{name}' has {count} layer: {found}. The rest is no show.",
+                "'{name}' has {count:,} layers: {found}. The rest is no show.",
+                len(self.rows),
+                **values,
+            )
         return plural(
             "Of {count} sample in '{name}': {found}.",
             "Of {count:,} samples in '{name}': {found}.",
             len(self.rows),
-            name=self.table.name,
-            found=listed((f"{count:,} {name}" for name, count in zip(names, counts, strict=True) if count), 20),
+            **values,
         )
 
     def summary(self) -> dict[str, Any]:
@@ -96,7 +107,31 @@ class Prediction:
             "nearest": names[self.classes].tolist(),
             "unclassified": self.unclassified,
             "unlike_every_class": int(self.unlike.sum()),
+            **({"layers": self.layers()} if self.of_shows else {}),
         }
+
+    @property
+    def of_shows(self) -> bool:
+        return bool(self.table.found.get("shows"))
+
+    def layers(self) -> list[dict[str, Any]]:
+        """For shows. A posterior is that of the class given, so a show unlike every class has none."""
+        frame, column, layers = self.table.frame.iloc[self.rows], self.table.fullest(Role.WELL), []
+        wells = frame[column].astype(object).fillna("").tolist() if column else [""] * len(frame)
+        for well, top, base, answer, chances in zip(
+            wells, frame[TOP], frame[BASE], self.answers, self.posteriors, strict=True
+        ):
+            chance = float(chances[answer]) if 0 <= answer < len(chances) else None
+            layers.append(
+                {
+                    "well": well,
+                    "top": top,
+                    "base": base,
+                    "class": (*self.answer_names, None)[answer],
+                    "posterior": chance,
+                }
+            )
+        return layers
 
     @property
     def unclassified(self) -> int:

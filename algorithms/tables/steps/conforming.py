@@ -22,7 +22,9 @@ def conformed(table: Table, model: Table) -> Table:
             table = _renamed(table, own, name)
             spare.remove(own)
             own = name
-        if own not in table.stray_text and model.role(name) in (Role.MEASUREMENT, Role.DEPTH):
+        # A show's top and base stay in the unit of its own log.
+        roles = (Role.MEASUREMENT,) if table.found.get("shows") else (Role.MEASUREMENT, Role.DEPTH)
+        if own not in table.stray_text and model.role(name) in roles:
             table = in_unit(table, own, model.units.get(name, ""), model.name)
     return table
 

@@ -91,7 +91,7 @@ def test_transforms(study_of):
 
 
 def test_the_synthetic_example_has_the_papers_design():
-    result = analyse(EXAMPLES["synthetic-gas"]())
+    result = analyse(EXAMPLES["synthetic-shows"]())
     assert set(result.sample.names) == {
         *["TC", "Cb", "C1", "C2", "C3", "iC4", "nC4", "ROPn", "ROPs", "ROPn/s", "Kc", "C23", "niC4"]
     }

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 from sklearn.datasets import load_iris
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-TABS = ("trace", "screen", "accuracy", "rule", "stages", "compare", "new samples", "data")
+TABS = ("trace", "explore", "screen", "accuracy", "rule", "stages", "compare", "new samples", "layers", "data")
 
 
 @pytest.fixture
@@ -166,7 +166,7 @@ def test_pasted_samples_are_classified_and_exported(user, bench, tmp_path):
 @pytest.mark.parametrize("case", ["example", "empty model", "many classes"])
 def test_every_view_draws_and_names_its_controls(user, case, tmp_path):
     if case == "example":
-        bench = user.open_example("discriminant", "synthetic-gas")
+        bench = user.open_example("discriminant", "synthetic-shows")
     else:
         random, labels = np.random.default_rng(0), np.arange(120) % 12
         values = random.standard_normal((120, 35)) + (case == "many classes") * random.standard_normal((12, 35))[labels]

@@ -10,6 +10,7 @@ from algorithms.discriminant import Result
 from algorithms.discriminant.frontend import FittedStage, Plane, Projection, thinned
 from algorithms.messages import sentences, tr
 from algorithms.phrases import percent
+from ui.discriminant.figures.palette import hues_at
 from ui.plots.legend import PlotLegend, class_entries
 from ui.plots.plot import Plot
 from ui.plots.scatter import PointCloud
@@ -34,7 +35,7 @@ class CanonicalPlot(Plot):
 
     def show_stage(self, result: Result, node: FittedStage) -> None:
         self._projection = projection = Projection(result.sample, node)
-        hues = [branch[0] for branch in node.branches]
+        hues = hues_at(branch[0] for branch in node.branches)
         self.cloud.show_classes(projection.branches, hues)
         self._legend.show_entries(class_entries(result.branch_names(node), hues, symbols=True))
         shown = tr("{count:,} samples are drawn.", count=len(projection.rows)) if projection.hidden else ""

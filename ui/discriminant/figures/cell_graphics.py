@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from algorithms.arrays import Floats
+from ui.discriminant.figures.palette import hues_at
 from ui.tables.cell_painting import Cells
 from ui.tables.frame_table import FrameTable
 from ui.widgets.text import RIGHT
@@ -52,7 +53,7 @@ class DistributionCells(Cells):
         lane = (cell.height() - 6) / len(quantiles)
         for k, places in enumerate((cell.left() + (quantiles - low) / span * cell.width()).tolist()):
             top = cell.top() + 3 + k * lane
-            painter.setPen(QPen(class_colour(k, 170), 1))
+            painter.setPen(QPen(class_colour(hue := hues_at([k])[0], 170), 1))
             painter.drawLine(QLineF(places[0], top + (lane - 1) // 2, places[4], top + (lane - 1) // 2))
-            painter.fillRect(QRectF(places[1], top, max(2, places[3] - places[1]), max(1, lane - 1)), class_colour(k))
+            painter.fillRect(QRectF(places[1], top, max(2, places[3] - places[1]), max(1, lane - 1)), class_colour(hue))
             painter.fillRect(QRectF(places[2], top, 1, max(1, lane - 1)), tint(colours().text, 220))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 from algorithms.arrays import Indices
 from algorithms.discriminant.frontend import confusion_table
 from algorithms.messages import tr
+from ui.discriminant.figures.palette import hues_at
 from ui.discriminant.figures.styles import STYLES
 from ui.tables.frame_model import ColumnStyle, Index
 from ui.tables.frame_table import FrameTable
@@ -90,7 +91,7 @@ class _ClassHeader(QHeaderView):
         across, grid, hues = self.orientation() == Qt.Orientation.Horizontal, self._grid, self._grid.hues
         if section < len(hues):
             strip = (1, cell.height() - 3, -1, 0) if across else (cell.width() - 3, 1, 0, -1)
-            painter.fillRect(cell.adjusted(*strip), class_colour(hues[section]))
+            painter.fillRect(cell.adjusted(*strip), class_colour(hues_at([hues[section]])[0]))
         room = cell.adjusted(1, 0, -1, -2) if across else cell.adjusted(0, 0, -8, 0)
         if section >= len(hues):
             name = grid.frame_model.headerData(section, self.orientation()) or ""

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractItemView, QTreeWidget, QTreeWidgetItem
 from algorithms.discriminant import Stage
 from algorithms.discriminant.frontend import Path, stage_name, stages_of
 from algorithms.messages import tr
+from ui.discriminant.figures.palette import hues
 from ui.widgets.text import markup
 from ui.widgets.theme import class_colour
 
@@ -42,7 +43,7 @@ class StageTree(QTreeWidget):
             self._entries.append((item, path, stage.members))
             for name in sorted(stage.classes, key=classes.index):
                 leaf = QTreeWidgetItem(item, [name])
-                leaf.setData(0, Qt.ItemDataRole.DecorationRole, class_colour(classes.index(name)))
+                leaf.setData(0, Qt.ItemDataRole.DecorationRole, class_colour(hues(classes)[classes.index(name)]))
                 leaf.setToolTip(0, markup(name))
                 self._entries.append((leaf, path, (name,)))
         self.expandAll()

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtGui import QColor
 
 from algorithms.messages import message, tr
+from algorithms.phrases import figure
+from ui.discriminant.figures.palette import hues
 from ui.tables.frame_model import ColumnStyle
 from ui.widgets.theme import class_colour
 
@@ -77,10 +79,21 @@ STYLES = {
 
 
 def class_swatches(classes: Sequence[str]) -> dict[str, QColor]:
-    return {name: class_colour(k) for k, name in enumerate(classes)}
+    return dict(zip(classes, map(class_colour, hues(classes)), strict=True))
 
 
-def sample_styles(classes: Sequence[str], columns: Sequence[str]) -> dict[str, ColumnStyle]:
+def layer_styles(classes: Sequence[str]) -> dict[str, ColumnStyle]:
+    named, ratio = ColumnStyle(swatches=class_swatches(classes)), ColumnStyle(lambda value: figure(value, 3))
+    return {
+        **dict.fromkeys(("Top", "Base", "Thickness"), ColumnStyle(".7g")),
+        **dict.fromkeys(("Kc", "Wh", "Bh", "Ch", "C1/C2"), ratio),
+        "Fluid": named,
+        "Tested": named,
+        "Posterior": STYLES["Posterior"],
+    }
+
+
+def sample_styles(classes: Sequence[str], columns: Sequence[str], of_shows: bool = False) -> dict[str, ColumnStyle]:
     """For answers beside the user's own columns, which may share a name with a statistic."""
     own = (
         "Posterior",
@@ -91,7 +104,8 @@ def sample_styles(classes: Sequence[str], columns: Sequence[str]) -> dict[str, C
     )
     named = ColumnStyle(swatches=class_swatches(classes))
     return {
-        **dict.fromkeys(columns, ColumnStyle(".8g", verbatim=True)),
+        **dict.fromkeys(columns, ColumnStyle(".5g" if of_shows else ".8g", verbatim=True)),
+        **dict.fromkeys(("Top", "Base", "Thickness", "Depth") if of_shows else (), ColumnStyle(".8g")),
         **{name: STYLES[name] for name in own},
         **{
             f"P({name})": ColumnStyle(".3f", tr("The probability that the sample is {name}.", name=name))

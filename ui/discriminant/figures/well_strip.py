@@ -4,6 +4,7 @@ import numpy as np
 
 from algorithms.discriminant.frontend import WellLog
 from algorithms.messages import tr
+from ui.discriminant.figures.palette import hues
 from ui.plots.log_strip import ClassTrack, CurveTrack, LogStrip
 from ui.plots.names import short_names
 from ui.widgets.theme import colours
@@ -29,5 +30,7 @@ def show_well(strip: LogStrip, log: WellLog) -> None:
         curves=curves,
         classes=classes,
         class_names=log.class_names,
+        hues=hues(log.class_names),
+        bases=log.bases,
         other=tr("Unlike every class") if unlike.any() else "",
     )

@@ -120,7 +120,7 @@ class AccuracyView(ResultView):
 
         def show(frame: pd.DataFrame) -> None:
             self._listed = positions
-            self.samples.show_frame(frame, sample_styles(result.sample.classes, list(frame.columns)))
+            self.samples.show_frame(frame, sample_styles(result.sample.classes, list(frame.columns), result.of_shows))
 
         self.request(self.samples, lambda _: outcome_rows(result, outcome, positions), show)
 

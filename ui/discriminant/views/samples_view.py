@@ -92,7 +92,7 @@ class SamplesView(ResultView):
 
     def _show(self, prediction: Prediction, frame: pd.DataFrame, wells: tuple[str, ...], warnings: list[str]) -> None:
         self._prediction = prediction
-        styles = sample_styles(self._result.sample.classes, list(frame.columns))
+        styles = sample_styles(self._result.sample.classes, list(frame.columns), prediction.of_shows)
 
         def shade(position: int) -> QColor | None:
             odd = prediction.unlike[position] or prediction.outside[position].any()

@@ -6,6 +6,7 @@ from algorithms.io.table_writing import write_table
 from algorithms.messages import heading, message, plural, tr
 from algorithms.phrases import listed
 from ui.discriminant.figures.cell_graphics import DistributionCells
+from ui.discriminant.figures.palette import hues
 from ui.discriminant.figures.styles import STYLES
 from ui.discriminant.views.result_view import ResultView
 from ui.plots.heat_map import HeatMap
@@ -53,7 +54,7 @@ class ScreenView(ResultView):
     def draw(self, subject: Result) -> None:
         self.table.show_result(subject)
         show_correlation(self.heat_map, subject)
-        self._key.show_entries(class_entries(subject.sample.classes, range(len(subject.sample.classes))))
+        self._key.show_entries(class_entries(subject.sample.classes, hues(subject.sample.classes)))
         self.pairs.setText(pairs_sentence(subject))
 
     def _export(self) -> None:

@@ -37,7 +37,8 @@ def study_of(path, **settings):
     from algorithms.discriminant import Study
     from algorithms.tables import TableSource
 
-    return Study(table=TableSource.of(path), class_column="class", **settings)
+    # The peers carry out the classical procedure.
+    return Study(table=TableSource.of(path), class_column="class", classical=True, **settings)
 
 
 def from_loaded_table(study, work, repeats=3):
@@ -134,6 +135,7 @@ def features():
         gappy = study_of(written(values, labels, "gappy")).table
         for name, study, work in (
             ("Analysis", plain, d.analyse),
+            ("Analysis with the automatic transforms and rule", plain.edit(classical=False), d.analyse),
             ("Derived variables and logarithms", plain.edit(variables=ratios.edit(transform="log")), d.analyse),
             ("Quadratic rule", plain.edit_at("classification.rule", "quadratic"), d.analyse),
             ("Three stages", plain.edit_at("staging.tree", tree), d.analyse),

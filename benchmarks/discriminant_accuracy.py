@@ -4,7 +4,6 @@ Run `python -m benchmarks.discriminant_accuracy` with FOOTWALL_REFERENCE_DATA se
 """
 
 import os
-import sys
 import time
 from pathlib import Path
 
@@ -37,6 +36,23 @@ def studies(data: Path) -> dict[str, Study]:
     }
 
 
+def other_studies(data: Path) -> dict[str, Study]:
+    """Tables that played no part in the design. The SPSS ones are surrogates of real tables."""
+    from sklearn import datasets
+
+    bundled = {"Wine": datasets.load_wine, "Breast cancer": datasets.load_breast_cancer, "Digits": datasets.load_digits}
+    return {
+        **{
+            name: Study(table=TableSource.of_frame(load(as_frame=True).frame), class_column="target")
+            for name, load in bundled.items()
+        },
+        **{
+            f"SPSS {case}": Study(table=TableSource.of(data / f"spss_case_{case}.csv"), class_column="group")
+            for case in "AB"
+        },
+    }
+
+
 def scores(study: Study) -> dict[str, float]:
     started = time.perf_counter()
     result = analyse(study.edit_at("validation.folds", FOLDS))
@@ -54,7 +70,8 @@ def scores(study: Study) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    every = studies(Path(os.environ["FOOTWALL_REFERENCE_DATA"]) / "discriminant" / "data")
-    table = pd.DataFrame({name: scores(every[name]) for name in sys.argv[1:] or every}).T
-    table.loc["Mean"] = table.mean()
-    print(table.round(2).to_string())
+    data = Path(os.environ["FOOTWALL_REFERENCE_DATA"]) / "discriminant" / "data"
+    for group in (studies(data), other_studies(data)):
+        table = pd.DataFrame({name: scores(study) for name, study in group.items()}).T
+        table.loc["Mean"] = table.mean()
+        print(table.round(2).to_string())

@@ -154,6 +154,8 @@ def _fitted(
     folds = cut_folds(derived_table(study.table, study.variables, progress), sample, study.validation)
     procedure = procedure_of(study, sample)
     model, training, left_out = fit_whole(sample, folds, procedure, part(progress, 0, 0.25))
-    validated, records = validate_in_detail(sample, folds, procedure, model, part(progress, 0.25, 0.9))
+    validated, records, typicality = validate_in_detail(sample, folds, procedure, model, part(progress, 0.25, 0.9))
+    if not study.classical:
+        model = model.allowing_for(typicality)
     elsewhere = with_boundaries_moved(sample, folds, procedure, model, part(progress, 0.9, 1)) if folds.once else None
     return folds, model, training, left_out, validated, records, elsewhere

@@ -15,6 +15,7 @@ from algorithms.discriminant.data.rows import rows_by_code, thinned
 from algorithms.discriminant.data.sample import Sample, sample_of
 from algorithms.discriminant.data.screening import passes_screen
 from algorithms.discriminant.result import Result
+from algorithms.discriminant.rules.choosing import Form
 from algorithms.discriminant.rules.costs import prior_weights
 from algorithms.discriminant.rules.fitted import FittedModel
 from algorithms.discriminant.rules.model import Procedure
@@ -100,29 +101,15 @@ def compare_runs(study: Study, progress: Progress = silent) -> pd.DataFrame:
     procedures[tr("Screened")] = replace(everything, selection=everything.selection.edit(screen=True))
     criterion = "wilks" if study.selection.criterion == "none" else study.selection.criterion
     procedures[tr("Stepwise")] = stepwise = replace(stepwise, selection=stepwise.selection.edit(criterion=criterion))
-    if study.staging.tree:
-        procedures[tr("Staged")] = procedure_of(study, result.sample)
-    else:
-        if len(result.sample.classes) > 2:
-            staging = study.staging.edit(tree=propose_tree(study, part(progress, 0.1, 0.1)))
-            procedures[tr("Staged, as proposed")] = replace(stepwise, staging=staging)
-        if study.selection.last_step is not None or study.selection.subset_size:
-            procedures[tr("In use")] = procedure_of(study, result.sample)
+    if not study.staging.tree and len(result.sample.classes) > 2:
+        staging = study.staging.edit(tree=propose_tree(study, part(progress, 0.1, 0.1)))
+        procedures[tr("Staged, as proposed")] = replace(stepwise, staging=staging)
     rows = _scored(result, procedures, part(progress, 0.1, 0.8))
+    if study.staging.tree or stepwise.form or study.selection.last_step is not None or study.selection.subset_size:
+        rows.append(_row_of(tr("Staged") if study.staging.tree else tr("In use"), result))
     for pin in study.pins:
         try:
-            run = analyse(study.restored(pin).edit(fill_gaps=False), part(progress, 0.8, 1))
-            rows.append(
-                _row(
-                    pin.name,
-                    result=run,
-                    names=run.used,
-                    training=run.training,
-                    left_out=run.leave_one_out,
-                    validated=run.validated,
-                    test=run.test,
-                )
-            )
+            rows.append(_row_of(pin.name, analyse(study.restored(pin).edit(fill_gaps=False), part(progress, 0.8, 1))))
         except InputError as error:
             rows.append({heading("Run"): pin.name, heading("Uses"): str(error)})
     return _frame(rows)
@@ -219,7 +206,9 @@ def compare_rules(study: Study, progress: Progress = silent) -> pd.DataFrame:
     result = analyse(study, part(progress, 0, 0.1))
     own = procedure_of(study, result.sample)
     procedures = [replace(own, classification=own.classification.edit(rule=rule)) for rule in RULE_NAMES]
-    outcomes = validate(result.sample, result.folds, procedures, part(progress, 0.1, 0.5))
+    others = [procedure for procedure in procedures if procedure != own]
+    outcomes = validate(result.sample, result.folds, others, part(progress, 0.1, 0.5))
+    outcomes.insert(procedures.index(own), result.validated)
     trees = min(MOST_TREES, max(FEWEST_TREES, TREES_IN_ALL // result.folds.count))
     outcomes.append(forest_outcome(result, trees, FOREST_ROWS, part(progress, 0.5, 1)))
     rows = [
@@ -282,7 +271,10 @@ def _stepwise(selection: Selection) -> Selection:
 
 
 def _one_stage(result: Result) -> Procedure:
-    procedure = procedure_of(result.study, result.sample)
+    """The kind of rule is held as it was chosen, so that the rows differ only in their variables."""
+    procedure, rule = procedure_of(result.study, result.sample), result.model.nodes[0].rule
+    if procedure.tries_rules:
+        procedure = replace(procedure, form=Form(rule.own_share, temperature=rule.temperature))
     return replace(procedure, selection=_stepwise(procedure.selection), staging=procedure.staging.edit(tree=None))
 
 
@@ -307,6 +299,18 @@ def _scored(result: Result, procedures: Mapping[str, Procedure], progress: Progr
             )
         )
     return rows
+
+
+def _row_of(title: str, run: Result) -> dict[str, Any]:
+    return _row(
+        title,
+        result=run,
+        names=run.used,
+        training=run.training,
+        left_out=run.leave_one_out,
+        validated=run.validated,
+        test=run.test,
+    )
 
 
 def _row(

@@ -88,6 +88,7 @@ class SavedModel(Settings):
     stages: tuple[SavedStage, ...] = Field(min_length=1)
     costs: Matrix | None
     follows_winners: bool
+    least_typicality: float
     takes_gaps: bool
     names_strangers: bool
 
@@ -120,7 +121,7 @@ class SavedModel(Settings):
             transforms=transforms,
             ranges=np.array([(variable.least, variable.greatest) for variable in each]),
             medians=np.array([variable.median for variable in each]),
-            rule=StagedRule(tuple(map(self._stage, self.stages)), costs, self.follows_winners),
+            rule=StagedRule(tuple(map(self._stage, self.stages)), costs, self.follows_winners, self.least_typicality),
             takes_gaps=self.takes_gaps,
             names_strangers=self.names_strangers,
         )
@@ -235,6 +236,7 @@ def save_model(result: Result, path: Path | str) -> None:
         stages=tuple(_saved_stage(node, kept) for node in fitted.rule.nodes),
         costs=None if costs is None else costs.tolist(),
         follows_winners=fitted.rule.follows_winners,
+        least_typicality=fitted.rule.least_typicality,
         takes_gaps=fitted.takes_gaps,
         names_strangers=fitted.names_strangers,
     )

@@ -78,7 +78,7 @@ def test_the_report_and_files_and_the_saved_project(qapp, footwall, run, iris, t
         "Method",
     ):
         assert heading in report
-    assert "<b>=virginica" not in report and report.count("data:image/png") == 5
+    assert "<b>=virginica" not in report and report.count("data:image/png") == 6
     predictions = pd.read_csv(tmp_path / "out" / "predictions.csv")
     assert (predictions["Predicted"] == predictions["Species"]).sum() == 147
     again = json.loads(footwall("run", tmp_path / "iris.footwall", "--json")[1])

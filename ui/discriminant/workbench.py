@@ -3,14 +3,17 @@
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QWidget
 
 from algorithms.discriminant import Classification, Result, Selection, Shows, Staging, Study, Validation, Variables
 from algorithms.discriminant.frontend import TABLES, Overview, likeliest_class, overview_of, prepared_like
 from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import explanation_of
+from algorithms.sources import Source
 from algorithms.tables import TableSource
 from ui.discriminant import MODEL_ENDING
 from ui.discriminant.figures.palette import use_classes
@@ -43,6 +46,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
         self._awaiting_labels = self._of_shows = False
+        self._files: tuple[Source, ...] = ()
         self._build_sidebar()
         self.trace = self.add_view("trace", tr("Trace"), TraceView())
         self.explore = self.add_view("explore", tr("Explore"), ExploreView())
@@ -54,6 +58,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.samples = self.add_view("new samples", tr("New samples"), SamplesView())
         self.layers = self.add_view("layers", tr("Layers"), LayersView())
         self.data = self.add_view("data", tr("Data"), DataView(tables_of), of_inputs=True)
+        self._offer_layers(False)
         for editor in (
             self.trace,
             self.stages,
@@ -141,9 +146,10 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         if self._awaiting_labels:
             self._awaiting_labels = False
             self.reveal(self.trace)
-        if result.of_shows and not self._of_shows:
+        self._offer_layers(result.of_shows)
+        if result.of_shows and (not self._of_shows or result.study.table.files != self._files):
             self.reveal(self.layers)
-        self._of_shows = result.of_shows
+        self._of_shows, self._files = result.of_shows, result.study.table.files
         self.candidates.show_result(result)
         self._validation.hint("folds", str(result.folds.count))
         if result.study.validation.column is None:
@@ -153,6 +159,9 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         super().restyle()
         if self.inputs:
             self.candidates.show_overview(self.inputs)
+
+    def _offer_layers(self, offered: bool) -> None:
+        self.tabs.setTabVisible(self.tabs.indexOf(cast(QWidget, self.layers.parentWidget())), offered)
 
     def _build_sidebar(self) -> None:
         self.table, self.candidates, self.derived = TablePanel(), VariableList(), DerivedList()

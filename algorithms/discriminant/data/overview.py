@@ -12,13 +12,12 @@ from algorithms.discriminant.data.candidates import (
 )
 from algorithms.discriminant.data.deriving import derived_table
 from algorithms.discriminant.data.labels import class_labels
-from algorithms.discriminant.data.shows import planned, total_gas
+from algorithms.discriminant.data.shows import is_continuous, planned, total_gas
 from algorithms.discriminant.study import Study
 from algorithms.errors import InputError
 from algorithms.messages import message
 from algorithms.progress import Progress, silent
 from algorithms.tables import Table, load_table
-from algorithms.tables.steps.shows import depth_column
 
 TABLES = {"table": message("Training table"), "new_table": message("New samples"), "test_table": message("Test table")}
 
@@ -34,10 +33,7 @@ class Overview:
     class_column: str | None
     classes: tuple[str, ...]
     candidates: tuple[Candidate, ...]
-
-    @property
-    def has_gas_log(self) -> bool:
-        return bool(depth_column(self.tables["table"]) and total_gas(self.tables["table"]))
+    has_gas_log: bool = False
 
 
 def overview_of(study: Study, progress: Progress = silent) -> Overview:
@@ -68,6 +64,7 @@ def overview_of(study: Study, progress: Progress = silent) -> Overview:
             classes=(),
             candidates=(),
         )
+    gas = total_gas(tables["table"])
     classes = class_labels(derived, class_column, study.class_order)[1][:MOST_CLASSES]
     return Overview(
         study=study,
@@ -77,4 +74,5 @@ def overview_of(study: Study, progress: Progress = silent) -> Overview:
         class_column=class_column,
         classes=classes,
         candidates=candidates_of(workable, progress),
+        has_gas_log=gas is not None and is_continuous(tables["table"], gas),
     )

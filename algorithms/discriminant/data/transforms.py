@@ -121,12 +121,11 @@ def learn_transforms(
 
 def bent(values: Floats, bends: Floats) -> Floats:
     """asinh(x / c) is a logarithm that accepts zeros and negative values."""
-    wanted = np.flatnonzero(np.isfinite(bends))
-    if not len(wanted):
+    wanted = np.isfinite(bends)
+    if not wanted.any():
         return values
-    values = values.copy()
-    values[:, wanted] = np.arcsinh(values[:, wanted] / bends[wanted])
-    return values
+    scaled = values / np.where(wanted, bends, 1.0)
+    return np.asarray(np.arcsinh(scaled) if wanted.all() else np.where(wanted, np.arcsinh(scaled), values))
 
 
 def choose_bends(values: Floats, rows: Indices, automatic: Sequence[int]) -> Floats:

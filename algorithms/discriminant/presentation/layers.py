@@ -19,6 +19,7 @@ from algorithms.io.atomic import replacing
 from algorithms.messages import heading, tr
 from algorithms.tables import load_table
 from algorithms.tables.steps.shows import (
+    BACKGROUND,
     BACKGROUND_METRES,
     BASE,
     CONTRAST,
@@ -28,7 +29,7 @@ from algorithms.tables.steps.shows import (
     gas_wells,
     label_codes,
 )
-from algorithms.tables.units import factor_between
+from algorithms.tables.units import factor_between, split_unit
 
 WELL, FLUID, POSTERIOR, TESTED = heading("Well"), heading("Fluid"), heading("Posterior"), heading("Tested")
 MAIN_RATIOS = (CONTRAST, "Wh", "Bh", "Ch", "C1/C2")
@@ -119,7 +120,7 @@ def gas_logs(result: Result) -> list[GasLog]:
         table = with_derived(table, Variables(derived=ratios), new=True)
         gases, rate, (codes, fluids) = gas_columns(table), drilling_rate(table), label_codes(table, step.label)
         for well in gas_wells(table, step.gas):
-            total = {step.gas: well.gas, tr("Background"): well.running_median(BACKGROUND_METRES)}
+            total = {split_unit(step.gas)[0]: well.gas, BACKGROUND: well.running_median(BACKGROUND_METRES)}
             tracks = [Track(table.titled(step.gas), total, logarithmic=True)]
             if rate:
                 tracks.insert(0, Track(table.titled(rate), {rate: table.numbers(rate)[well.rows]}, logarithmic=False))
@@ -129,7 +130,7 @@ def gas_logs(result: Result) -> list[GasLog]:
                 for gas in COMPONENTS
                 if gas in gases
             }
-            title = tr("Components ({unit})", unit=unit) if unit else tr("Components")
+            title = tr("Gases ({unit})", unit=unit) if unit else tr("Gases")
             wetness = {name: table.numbers(name)[well.rows] for name in ("Wh", "Bh", "Ch") if table.find(name)}
             tracks += [Track(title, components, logarithmic=True), Track(tr("Ratios"), wetness, logarithmic=True)]
             own = codes[well.rows]

@@ -248,7 +248,8 @@ class StudentRule(Rule):
         from scipy.special import fdtrc
 
         tails: Floats = fdtrc(measured, STUDENT_FREEDOM, distances / measured * STUDENT_FREEDOM / (STUDENT_FREEDOM - 2))
-        return tails
+        # With few samples, not knowing the spread matters more than the tails do.
+        return np.maximum(tails, super()._tails(distances, measured))
 
 
 def _dots(first: Floats, second: Floats) -> Floats:

@@ -45,10 +45,11 @@ class Form:
     own_share: float = 0.0
     """0 is the linear rule."""
     every_variable: bool = False
+    temperature: float = 1.0
 
     def rule(self, scatter: Scatter, variables: Indices, priors: Floats) -> Rule:
         kind = StudentRule if self.own_share else LinearRule
-        return kind(scatter, variables, priors, own_share=self.own_share)
+        return kind(scatter, variables, priors, temperature=self.temperature, own_share=self.own_share)
 
 
 @dataclass(frozen=True)

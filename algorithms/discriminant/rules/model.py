@@ -1,7 +1,7 @@
 """A fitted model: a tree of stages, each with its own variables and rule. The usual model has one stage."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import numpy as np
@@ -18,6 +18,9 @@ from algorithms.discriminant.selection.stepwise import Step, select
 from algorithms.discriminant.study import Classification, RuleName, Selection, Staging
 from algorithms.messages import tr
 from algorithms.progress import Progress, silent
+
+UNTYPICAL = 0.01
+LOWEST_LIMIT = 1e-4
 
 
 @dataclass(frozen=True)
@@ -88,11 +91,18 @@ class StagedRule:
     """Each stage comes before those that follow from it."""
     costs: Floats | None
     follows_winners: bool
+    least_typicality: float = UNTYPICAL
+    """A sample less typical than this of every class is unlike them all."""
 
     @cached_property
     def variables(self) -> Indices:
         used = dict.fromkeys(variable for node in self.nodes for variable in node.rule.variables)
         return np.array(list(used), dtype=np.intp)
+
+    def allowing_for(self, held_out: Floats) -> "StagedRule":
+        """With the limit lowered until only 1 % of samples like these would be called unlike every class."""
+        limit = np.quantile(held_out, UNTYPICAL, method="lower") * min(1.0, UNTYPICAL * len(held_out))
+        return replace(self, least_typicality=float(np.clip(limit, LOWEST_LIMIT, UNTYPICAL)))
 
     def classify(self, values: Floats, progress: Progress = silent) -> Answers:
         return self._answers(values, lambda node, piece: node.rule.scores(values[piece]), progress)
@@ -113,7 +123,7 @@ class StagedRule:
 
     def typicality(self, values: Floats, progress: Progress = silent) -> Floats:
         """(n, g): for each class, the lowest typicality among the stages that lead to it."""
-        found = np.ones((len(values), len(self.nodes[0].branch_of)))
+        found = np.tile((self.nodes[0].branch_of >= 0) * 1.0, (len(values), 1))
         for piece in pieces(*values.shape):
             progress(piece.start / len(values), tr("Checking how typical the samples are"))
             for node in self.nodes:

@@ -19,6 +19,9 @@ from algorithms.progress import Progress, during, silent
 
 INNER_FOLDS = 4
 INNER_ROWS = 3_000
+MOST_ROWS_TO_REBEND = 20_000
+"""A transform never sees the class, and past this a fold makes no difference to it."""
+TYPICALITY_ROWS = 300
 ROTATIONS = 20
 ROTATED_ROWS = 1_200
 ROW_STEPS = 600_000
@@ -53,8 +56,12 @@ def validate(
 
 def validate_in_detail(
     sample: Sample, folds: Folds, procedure: Procedure, whole: StagedRule, progress: Progress = silent
-) -> tuple[Outcome, tuple[StageRecord, ...]]:
-    """The held-out answers, and a record for each stage of `whole`, the model that the recipe gives on all rows."""
+) -> tuple[Outcome, tuple[StageRecord, ...], Floats]:
+    """The held-out answers, a record for each stage of `whole`, and how typical held-out samples are of any class.
+
+    `whole` is the model that the recipe gives on all rows.
+    """
+    typicality = []
     outcome, records, measured = _blank_outcome(sample), [], []
     for node in whole.nodes:
         shape = len(node.steps), len(node.branches), len(node.branches)
@@ -64,6 +71,7 @@ def validate_in_detail(
         measured[-1][thinned(reaching, max(FEWEST_CURVE_ROWS, ROW_STEPS // len(node.steps)))] = True
     for _, model, rows, values, report in _fold_models(sample, folds, [procedure], progress):
         _answer(outcome, model, values, rows, report)
+        typicality.append(model.typicality(values[:: len(values) // TYPICALITY_ROWS + 1]).max(axis=1))
         twins = {node.path: node for node in model.nodes}
         for node, record, wanted in zip(whole.nodes, records, measured, strict=True):
             if twin := twins.get(node.path):
@@ -78,7 +86,7 @@ def validate_in_detail(
                     labels=sample.labels[rows[wanted[rows]]],
                     progress=report,
                 )
-    return outcome, tuple(records)
+    return outcome, tuple(records), np.concatenate(typicality)
 
 
 def _fold_models(
@@ -91,7 +99,9 @@ def _fold_models(
         if not len(rows):
             continue
         kept, tried = np.flatnonzero(folds.of_row != fold), None
-        bends = choose_bends(sample.unbent, kept, sample.encoding.having("auto"))
+        bends = sample.encoding.bends
+        if len(kept) <= MOST_ROWS_TO_REBEND:
+            bends = choose_bends(sample.unbent, kept, sample.encoding.having("auto"))
         if sample.scatter.measured is None and np.array_equal(bends, sample.encoding.bends, equal_nan=True):
             scatter = sample.scatter.without(sample.values, sample.labels, rows, report)
             if any(procedure.tries_rules for procedure in procedures):

@@ -17,7 +17,6 @@ from algorithms.progress import Progress, silent
 from algorithms.tables import Role, Table
 from algorithms.tables.steps.shows import BASE, TOP
 
-UNTYPICAL = 0.01
 UNLIKE = heading("Unlike every class")
 
 
@@ -52,7 +51,7 @@ class Prediction:
     typicality: Floats
     """For the class given."""
     unlike: Flags
-    """Less typical than UNTYPICAL of every class."""
+    """Less typical of every class than the model allows."""
     outside: Flags
     """(n, p): beyond the training range, in a variable that was used."""
     lacking: Flags
@@ -188,7 +187,7 @@ def _answer(prediction: Prediction, positions: Indices, model: FittedModel, prog
     answers, typicality = model.rule.classify(values, progress), model.rule.typicality(values, progress)
     prediction.classes[positions], prediction.posteriors[positions] = answers.classes, answers.posteriors
     prediction.typicality[positions] = typicality[np.arange(len(positions)), answers.classes]
-    prediction.unlike[positions] = typicality.max(axis=1) < UNTYPICAL
+    prediction.unlike[positions] = typicality.max(axis=1) < model.rule.least_typicality
     for variable in model.transforms.inputs(model.rule.variables.tolist()):
         progress(1, tr("Checking the ranges"))
         if not prediction.lacking[positions, variable].all():

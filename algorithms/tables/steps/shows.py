@@ -41,7 +41,12 @@ class GasWell:
 
     def shows(self, contrast: float, labels: Indices) -> list[tuple[float, float]]:
         """Tops and bases. A show that spans tests of two fluids is split between them."""
-        above = self.running_median(SMOOTHING_METRES) >= contrast * self.running_median(BACKGROUND_METRES)
+        ratios = self.running_median(SMOOTHING_METRES) / self.running_median(BACKGROUND_METRES)
+        # A weak show hovers about the contrast, so it goes on while the gas stays well above the background.
+        stretch = pd.Series(ratios >= contrast).groupby(np.cumsum(ratios < np.sqrt(contrast)))
+        above = (stretch.cumsum() > 0).to_numpy() & (stretch.transform("sum") > stretch.cumsum()).to_numpy() | (
+            ratios >= contrast
+        )
         depths, own, thinnest = self.depths[above], labels[self.rows[above]], THINNEST_METRES * self.metre
         starts = np.diff(depths, prepend=-np.inf) > thinnest + 1.001 * self.step
         tested, show = np.flatnonzero(own >= 0), starts.cumsum()

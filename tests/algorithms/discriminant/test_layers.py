@@ -74,3 +74,8 @@ def test_the_las_file_holds_the_fluid_at_every_depth(study, truth, tmp_path):
     for top, base, fluid in truth:
         expected[(las.index >= top) & (las.index < base)] = fluid
     assert [las.params[f"FLUID{code:.0f}"].value if code else "none" for code in las["FLUID"]] == list(expected)
+
+
+def test_a_weak_show_is_one_layer(study):
+    layers = layer_table(analyse(study)).query("Well == 'A-2' and 2480 < Top < 2500")
+    assert layers[["Top", "Base"]].to_numpy() == pytest.approx(np.array([[2486, 2498]]), abs=0.5)

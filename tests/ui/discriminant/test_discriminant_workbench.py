@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, 
 from sklearn.datasets import load_iris
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
-TABS = ("trace", "explore", "screen", "accuracy", "rule", "stages", "compare", "new samples", "layers", "data")
+TABS = ("trace", "explore", "screen", "accuracy", "rule", "stages", "compare", "new samples", "data")
 
 
 @pytest.fixture

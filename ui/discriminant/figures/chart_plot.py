@@ -85,7 +85,9 @@ class ChartPlot(Plot):
         if len(places):
             (left, low), (right, high) = places.min(axis=0), places.max(axis=0)
             self.plotItem.vb.setRange(
-                xRange=(left, right), yRange=(low, high), padding=0.04 if self.chart.framed else 0.09
+                xRange=(left, right),
+                yRange=(low, high),
+                padding=0.04 if self.chart.framed and not self.chart.joined else 0.08,
             )
         else:
             super().show_all()

@@ -62,7 +62,7 @@ STYLES = {
         _chance, message("The share of the predicted class's samples that lie farther from its mean.")
     ),
     "Unlike every class": ColumnStyle(
-        tip=message("Typicality is below 0.01 for every class, so the posteriors mean little.")
+        tip=message("Less typical of every class than 99 % of real members, so the posteriors mean little.")
     ),
     "Outside training range": ColumnStyle(
         tip=message("Variables whose value here is beyond any in the training table.")

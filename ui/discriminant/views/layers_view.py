@@ -57,18 +57,11 @@ class LayersView(ResultView):
         self._hint = Label(role="muted", wrap=True)
         self._layers = Panel(tr("Layers"), self.table, below=[self._hint])
         controls = row(self._well, self._scale, self._split, self._delete, self._reset, None, saving)
-        self._body = column(controls, (beside((self.log, 3), (self._layers, 2)), 1))
-        self._none = Label(
-            tr("Layers need continuous gas logs joined to tested intervals. Here each row is a sample."),
-            "muted",
-            wrap=True,
-        )
-        column(self._none, (self._body, 1000), None, into=self)
+        self._body = column(controls, (beside((self.log, 7), (self._layers, 4)), 1))
+        column((self._body, 1), into=self)
 
     def draw(self, subject: Result) -> None:
         self._result = subject
-        self._none.setVisible(not subject.of_shows)
-        self._body.setVisible(subject.of_shows)
         if subject.of_shows:
             self.request(self._body, lambda _: gas_logs(subject), self._offer)
 

@@ -186,8 +186,6 @@ def compare_subsets(study: Study, progress: Progress = silent) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=headings)
 
 
-@stage
-@one_blas_thread()
 def compare_rules(study: Study, progress: Progress = silent) -> pd.DataFrame:
     """Each rule, and last a random forest, on the same rows and folds: what an explainable rule costs.
 
@@ -203,6 +201,12 @@ def compare_rules(study: Study, progress: Progress = silent) -> pd.DataFrame:
     pandas.DataFrame
         Validated accuracy, balanced accuracy and log loss by rule.
     """
+    return _rule_table(study.edit(pins=(), class_colours=(), new_table=None, test_table=None), progress)
+
+
+@stage
+@one_blas_thread()
+def _rule_table(study: Study, progress: Progress) -> pd.DataFrame:
     result = analyse(study, part(progress, 0, 0.1))
     own = procedure_of(study, result.sample)
     procedures = [replace(own, classification=own.classification.edit(rule=rule)) for rule in RULE_NAMES]

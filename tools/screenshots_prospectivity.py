@@ -12,3 +12,7 @@ def take(user, folder: Path) -> None:
         if title == "targets":
             user.click_cell(bench.targets_view.table, 3, 0)
         user.screenshot(folder / f"prospectivity-{name}.png")
+    user.view("evidence")
+    user.drop_down("derive", "mean")
+    user.type("distance", 5000)
+    user.screenshot(folder / "prospectivity-evidence.png")

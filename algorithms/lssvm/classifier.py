@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,6 +21,18 @@ WIDTH_RANGE = (2.0**-7, 2.0**7)
 HYPERPRIOR_SPREAD = 1.5
 RBF = Family("rbf")
 KERNEL_VALUES_AT_ONCE = 120_000
+_FIGURES = (
+    "c",
+    "width",
+    "log_evidence",
+    "mu",
+    "effective_parameters",
+    "class_means",
+    "noise",
+    "prior_logit",
+    "_bias",
+    "_offsets",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,6 +113,26 @@ class Classifier:
         columns = np.column_stack([slopes, (-2 * left * centres).T, np.diag(np.sqrt(1 - left))])
         self._readout = (spectrum.projection @ columns).astype(training.inputs.dtype)
         self._offsets = (left * centres**2).sum(axis=1).tolist()
+
+    def as_data(self) -> dict[str, Any]:
+        """Numbers, texts and lists of them."""
+        kernel = self.kernel
+        return {
+            **{name.lstrip("_"): np.asarray(getattr(self, name)).tolist() for name in _FIGURES},
+            "family": [kernel.family.name, kernel.family.degree],
+            "single": bool(kernel.landmarks.dtype == np.float32),
+            "landmarks": kernel.landmarks.tolist(),
+            "span": kernel.span.tolist(),
+            "readout": self._readout.tolist(),
+        }
+
+    @classmethod
+    def from_data(cls, data: dict[str, Any]) -> Self:
+        made, dtype = cls.__new__(cls), np.float32 if data["single"] else np.float64
+        vars(made).update({name: np.asarray(data[name.lstrip("_")], float).tolist() for name in _FIGURES})
+        landmarks, span, made._readout = (np.array(data[name], dtype) for name in ("landmarks", "span", "readout"))
+        made.kernel = Kernel(Family(*data["family"]), made.width, landmarks, span)
+        return made
 
     def score(self, inputs: Array) -> Scores:
         """For inputs (n, d), encoded as those of the training."""

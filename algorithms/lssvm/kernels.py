@@ -35,6 +35,7 @@ class Kernel:
     def __init__(self, family: Family, width: float, landmarks: Array, span: Array) -> None:
         """`landmarks` is (m, d) and sets the precision; `span` (2, d) holds each input's least and greatest."""
         self.family, self.width, self.landmarks = family, width, landmarks
+        self.span = span
         count, dtype = landmarks.shape[1], landmarks.dtype
         # One product gives the whole exponent, in base 2: x is extended by |x|² and 1.
         constant = -(landmarks**2).sum(axis=1) / 2 + width * math.log(0.5 if family.name == "blend" else 1)

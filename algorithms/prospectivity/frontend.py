@@ -4,17 +4,34 @@ from algorithms.prospectivity.evidence.sites import STATUS_NAMES, Status
 from algorithms.prospectivity.grid.cells import Grid, distance_text
 from algorithms.prospectivity.inputs.attributes import Inputs, origins_of, read_inputs
 from algorithms.prospectivity.inputs.catalogue import Origin, is_table, origins_in
-from algorithms.prospectivity.inputs.uses import PLACES, ROLES, SKIP, Offer, Use, offers_of, put_to_use, suggested_roles
+from algorithms.prospectivity.inputs.uses import (
+    MULTI_ELEMENT,
+    PLACES,
+    ROLES,
+    SKIP,
+    Offer,
+    Use,
+    offers_of,
+    put_to_use,
+    suggested_roles,
+)
+from algorithms.prospectivity.layer_steps import FILTERS, LayerStep, step_named
+from algorithms.prospectivity.models.fuzzy import curve, ends
 from algorithms.prospectivity.presentation.maps import Map, Reader, peaks
+from algorithms.prospectivity.presentation.preview import Preview, preview
 from algorithms.prospectivity.recipes import MAKES, Features, Layer, Raster, Recipe
 from algorithms.prospectivity.scored import ScoredMap, share_text
+from algorithms.prospectivity.study import MOST_LAYERS
 from algorithms.prospectivity.targets.finding import Targets
 from algorithms.prospectivity.targets.listing import NOTE_COLUMNS
 from algorithms.prospectivity.targets.parcels import Parcels
 from algorithms.prospectivity.validation.curves import SHARES
 
 __all__ = [
+    "FILTERS",
     "MAKES",
+    "MOST_LAYERS",
+    "MULTI_ELEMENT",
     "NOTE_COLUMNS",
     "PLACES",
     "ROLES",
@@ -25,10 +42,12 @@ __all__ = [
     "Grid",
     "Inputs",
     "Layer",
+    "LayerStep",
     "Map",
     "Offer",
     "Origin",
     "Parcels",
+    "Preview",
     "Raster",
     "Reader",
     "Recipe",
@@ -36,14 +55,18 @@ __all__ = [
     "Status",
     "Targets",
     "Use",
+    "curve",
     "distance_text",
+    "ends",
     "is_table",
     "offers_of",
     "origins_in",
     "origins_of",
     "peaks",
+    "preview",
     "put_to_use",
     "read_inputs",
     "share_text",
+    "step_named",
     "suggested_roles",
 ]

@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 
 from algorithms.io.gis.rasters import Band
 from algorithms.messages import message, tr, untranslated
+from algorithms.prospectivity.layer_steps import LayerStep
 from algorithms.settings import Settings, setting
 from algorithms.sources import Source
 from algorithms.tables import ReadOptions, TableSource
@@ -16,6 +17,8 @@ AUTOMATIC = {None: message("automatic")}
 MAKES = {
     "distance": message("Distance to them"),
     "density": message("Their density"),
+    "intersections": message("Distance to their intersections"),
+    "bends": message("Distance to their bends"),
     "polygons": message("Polygons by attribute"),
     "surface": message("Surface from samples"),
 }
@@ -88,21 +91,13 @@ class Raster(Settings):
         return Band(self.file, self.band, self.variable)
 
 
-class Calculate(Settings):
-    step: Literal["calculate"] = "calculate"
-    formula: str = setting("value", "Formula", "Of each cell's value, such as ln(value) or value > 500.")
-
-
-LayerStep = Calculate
-
-
 class Recipe(Settings):
     """How a layer's cells are made: from a raster, features or another layer, and then through a chain of steps."""
 
     raster: Raster | None = None
     features: Features | None = None
     from_layer: str = ""
-    make: Literal["distance", "density", "polygons", "surface"] | None = setting(
+    make: Literal["distance", "density", "intersections", "bends", "polygons", "surface"] | None = setting(
         None, "Make", "What to make of the features; a raster is used as it is.", labels=MAKES
     )
     kind: Literal["continuous", "categorical"] = setting(
@@ -127,6 +122,39 @@ class Recipe(Settings):
         le=1e7,
     )
     logarithm: bool = setting(False, "Average the logarithms", "Keeps one very high assay from swamping a surface.")
+    strike: float | None = setting(
+        None,
+        "Strike",
+        "Keep only the parts of lines that run this way, clockwise from grid north.",
+        unit="°",
+        labels={None: message("any")},
+        ge=0,
+        le=360,
+    )
+    within: float = setting(22.5, "Give or take", "How far from that strike a line may run.", unit="°", gt=0, le=90)
+    turn: float = setting(20.0, "Least bend", "The change of strike that makes a bend.", unit="°", gt=0, lt=180)
+    elements: tuple[str, ...] = setting(
+        (), "Elements", "Columns to combine in place of one attribute, with semicolons between them."
+    )
+    component: int | None = setting(
+        None,
+        "Component",
+        "Which principal component of the elements' centred log-ratios. Left blank, their mean standardised logarithm.",
+        labels={None: message("none: an anomaly")},
+        ge=1,
+    )
+    level_by: str = setting(
+        "",
+        "Level by",
+        "A column of the samples, such as the survey, or a layer of rock units.",
+        labels={"": message("nothing")},
+    )
+    interpolation: Literal["inverse-distance", "kriging"] = setting(
+        "inverse-distance",
+        "Interpolation",
+        "Kriging fits a variogram, and smooths as much as the samples are noisy.",
+        labels={"inverse-distance": message("Inverse distance"), "kriging": message("Ordinary kriging")},
+    )
     steps: tuple[LayerStep, ...] = ()
 
     @model_validator(mode="after")
@@ -160,6 +188,28 @@ class Pattern(Settings):
     threshold: float | None = setting(None, "Threshold", "The last value that counts as favourable.", labels=AUTOMATIC)
 
 
+class Membership(Settings):
+    """How a layer enters a fuzzy overlay."""
+
+    poor: float | None = setting(None, "Poor at", "The value whose membership is 0.05.", labels=AUTOMATIC)
+    good: float | None = setting(None, "Good at", "The value whose membership is 0.95.", labels=AUTOMATIC)
+    favoured: tuple[str, ...] = setting(
+        (), "Favoured units", "With semicolons between them. They get 0.95, and the others 0.05."
+    )
+    part: Literal["source", "pathway", "trap"] | None = setting(
+        None,
+        "Stands for",
+        "Layers for the same part of the mineral system are combined first.",
+        labels={
+            None: message("Itself"),
+            "source": message("Source"),
+            "pathway": message("Pathway"),
+            "trap": message("Trap"),
+        },
+    )
+    weight: float = setting(1.0, "Weight", "In a weighted sum.", gt=0, le=1e6)
+
+
 class Layer(Settings):
     name: str = setting(..., "Name", "What the layer is called in maps and tables.", min_length=1)
     recipe: Recipe
@@ -170,3 +220,4 @@ class Layer(Settings):
         "Answers the question about a layer that fits them suspiciously well.",
     )
     pattern: Pattern = Pattern()
+    membership: Membership = Membership()

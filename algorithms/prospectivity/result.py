@@ -19,6 +19,7 @@ from algorithms.prospectivity.models.learning import FittedModel, Plan
 from algorithms.prospectivity.scored import ScoredMap, share_text
 from algorithms.prospectivity.scoring.explanation import Explanation, layer_effects
 from algorithms.prospectivity.scoring.posterior import Posterior
+from algorithms.prospectivity.scoring.ranking import RankedMap
 from algorithms.prospectivity.scoring.weights_map import WeightsMap
 from algorithms.prospectivity.validation.curves import SuccessRateCurve
 from algorithms.prospectivity.validation.folds import Folds
@@ -72,6 +73,8 @@ class Result(ScoredMap):
     location: Performance
     """Of nearness to the training deposits, with no evidence."""
     doubt: Doubt | None
+    other_map: RankedMap | None
+    """Of the compared model that `validation.mapped` names."""
 
     @property
     def fitted(self) -> FittedModel:
@@ -127,7 +130,7 @@ class Result(ScoredMap):
             auc=ours.success_rate.auc,
             location=self.location.validated.success_rate.auc,
         )
-        return str(sentences(verdict, capture, matched_text(ours), ordinary))
+        return str(sentences(verdict, capture, matched_text(ours), ordinary, *self.comparisons()))
 
     def _question(self, doubt: Doubt) -> str:
         ours = self.performance["lssvm"].validated
@@ -150,40 +153,36 @@ class Result(ScoredMap):
         remedy = tr("If so, switch the layer off; if not, mark it as independent in its details.")
         return str(sentences(question, figures, remedy))
 
+    @property
+    def test(self) -> Validated:
+        return self.performance["lssvm"].validated
+
     def summary(self) -> dict[str, Any]:
         classifier, independence = self.posterior.fitted.classifier, self.weights.independence
         share = self.posterior.scores.cut(self.study.targets.top / 100)[1]
         return {
-            "deposits_used": len(self.deposits.used),
-            "cells": self.stack.cells,
+            **super().summary(),
             "auc": {
                 key: {
                     "training": each.training.auc,
-                    "validated": each.validated.success_rate.auc,
-                    "interval": list(each.validated.interval),
-                    "matched": None if np.isnan(each.validated.matched) else each.validated.matched,
-                    "matched_interval": list(each.validated.matched_interval),
+                    **each.validated.summary(),
                     **({} if each.on_sites is None else {"training_sites": each.on_sites}),
                 }
                 for key, each in {**self.performance, "location": self.location}.items()
             },
-            "cell": self.grid.cell,
             "buffer": self.plan.buffer,
             "block": self.folds.block,
-            "area_km2": self.stack.km2,
             "c": classifier.c,
             "kernel_width": classifier.width,
             "effective_parameters": classifier.effective_parameters,
             "log_evidence": classifier.log_evidence,
             "relevance": dict(zip(self.layer_table()["Layer"], self.explanation.relevance.tolist(), strict=True)),
             "agterberg_cheng": {"predicted": independence.predicted, "sd": independence.deviation, "z": independence.z},
-            "top_share": share,
             "unseen_deposits_in_top": self.performance["lssvm"].validated.success_rate.within(share),
             "unseen_deposits_in_targets": self.capture[0],
             "unseen_deposits_interval": list(self.capture[1:]),
             "beats_location": self.performance["lssvm"].validated.beats_location and not self.doubt,
             "suspect_layers": list(self.doubt.layers if self.doubt else ()),
-            "targets": len(self.targets.table),
         }
 
     def test_table(self, top: float | None = None) -> pd.DataFrame:
@@ -205,6 +204,13 @@ class Result(ScoredMap):
             for each in (*self.performance.values(), self.location)
         ]
         return pd.DataFrame(rows).astype({heading("AUC on the sites"): float}).dropna(axis=1, how="all")
+
+    def deposit_table(self) -> pd.DataFrame:
+        """Each deposit's percentile among the ground held out with it, and on the map that it helped to train."""
+        table = self.deposits.table.assign(**{heading("Name"): self.deposits.names})[self.deposits.kept]
+        table[heading("Held-out percentile")] = self.test.percentiles
+        table[heading("Percentile on the map")] = self.scores.percentile(self.scores.logit.at(self.deposits.used.cells))
+        return table[["Row", "Name", "Held-out percentile", "Percentile on the map", "X", "Y"]].reset_index(drop=True)
 
     def layer_table(self) -> pd.DataFrame:
         layers = self.stack.layers

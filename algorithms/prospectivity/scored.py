@@ -6,7 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from algorithms.messages import plural, tr
 from algorithms.notices import Notice
+from algorithms.phrases import percent
 from algorithms.prospectivity.evidence.sites import Sites
 from algorithms.prospectivity.evidence.stack import Stack
 from algorithms.prospectivity.grid.cells import Grid
@@ -16,6 +18,8 @@ from algorithms.prospectivity.study import Study, TargetNote
 from algorithms.prospectivity.targets.finding import Targets
 from algorithms.prospectivity.targets.listing import NOTE_COLUMNS, TargetList
 from algorithms.prospectivity.targets.parcels import Parcels
+from algorithms.prospectivity.validation.curves import SuccessRateCurve
+from algorithms.prospectivity.validation.held_out import Validated
 
 
 def share_text(share: float) -> str:
@@ -34,6 +38,9 @@ class ScoredMap:
     parcels: Parcels | None
     overlays: tuple[Overlay, ...]
     notices: tuple[Notice, ...]
+    test_deposits: SuccessRateCurve | None
+    """How the separate test deposits rank on this map."""
+    pinned: "ScoredMap | None"
 
     @property
     def grid(self) -> Grid:
@@ -47,8 +54,56 @@ class ScoredMap:
     def answer(self) -> str:
         raise NotImplementedError
 
-    def summary(self) -> dict[str, Any]:
+    @property
+    def test(self) -> Validated | None:
+        """Of the main map, on held-out blocks."""
         raise NotImplementedError
+
+    def summary(self) -> dict[str, Any]:
+        figures: dict[str, Any] = {
+            "deposits_used": len(self.deposits.used) if self.deposits else 0,
+            "cells": self.stack.cells,
+            "cell": self.grid.cell,
+            "area_km2": self.stack.km2,
+            "top_share": self.scores.cut(self.study.targets.top / 100)[1],
+            "targets": len(self.targets.table),
+        }
+        if tested := self.test_deposits:
+            figures["test_deposits"] = {
+                "count": len(tested.above),
+                "auc": tested.auc,
+                "in_top": tested.within(figures["top_share"]),
+            }
+        if self.pinned and self.pinned.test:
+            figures["pinned"] = self.pinned.test.summary()
+        return figures
+
+    def comparisons(self) -> list[str]:
+        """Sentences on the separate test deposits and the pinned run."""
+        said, share = [], self.scores.cut(self.study.targets.top / 100)[1]
+        if tested := self.test_deposits:
+            said.append(
+                str(
+                    plural(
+                        "The top {share} holds {found} of {count} separate test deposit (AUC {auc:.2f}).",
+                        "The top {share} holds {found} of {count:,} separate test deposits (AUC {auc:.2f}).",
+                        len(tested.above),
+                        share=share_text(share),
+                        found=percent(tested.within(share)),
+                        auc=tested.auc,
+                    )
+                )
+            )
+        if self.pinned and (before := self.pinned.test) and (now := self.test):
+            said.append(
+                tr(
+                    "Since the pinned run, the matched AUC has changed by {matched:+.2f} and the validated AUC by "
+                    "{auc:+.2f}.",
+                    matched=now.matched - before.matched,
+                    auc=now.success_rate.auc - before.success_rate.auc,
+                )
+            )
+        return said
 
     def success_text(self, top: float) -> str:
         raise NotImplementedError

@@ -2,13 +2,23 @@
 
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from algorithms.messages import message
 from algorithms.prospectivity.recipes import AUTOMATIC, Features, Layer, Raster, Recipe
 from algorithms.settings import Settings, setting
+from algorithms.sources import Source
 
 MOST_LAYERS = 100
+
+
+class Outline(Settings):
+    """A polygon drawn on the map."""
+
+    corners: tuple[tuple[float, float], ...] = Field(min_length=3)
+    crs: str = ""
+    excluded: bool = False
+    """Whether it is taken out of the study area; else the area is kept within it."""
 
 
 class Ground(Settings):
@@ -21,6 +31,7 @@ class Ground(Settings):
     """
 
     area: Features | Raster | None = None
+    outlines: tuple[Outline, ...] = ()
     bounds: tuple[float, float, float, float] | None = setting(
         None, "Bounds", "West, south, east and north, in the first layer's coordinates."
     )
@@ -87,12 +98,42 @@ class Model(Settings):
         ge=1e-3,
         le=1e6,
     )
+    size: str = setting(
+        "",
+        "Weigh by size",
+        "A column of the deposits, such as tonnes. Each tenfold counts once more than the smallest.",
+        labels={"": message("all alike")},
+    )
     textures: bool = setting(
         True, "Textures", "Against the whole background, also learn from how much each layer varies around a cell."
     )
     binary: bool = setting(False, "Binary layers", "Split each layer into favourable or not, as the paper does.")
     hyperprior: bool = setting(True, "Weak prior on C and width", "Keeps them from running to extremes.")
     seed: int = setting(0, "Seed", "Decides which background cells or sites are drawn.", ge=0, le=2**31)
+
+
+Operator = Literal["and", "or", "gamma", "sum"]
+_OPERATORS = {
+    "and": message("AND (the least)"),
+    "or": message("OR (the greatest)"),
+    "gamma": message("Gamma"),
+    "sum": message("Weighted sum"),
+}
+
+
+class Fuzzy(Settings):
+    """Combining layers by judgement, which needs no deposits."""
+
+    always: bool = setting(False, "Use it even with deposits", "The deposits then only test the map.")
+    within: Operator = setting(
+        "or", "Within a part", "How the layers for a source, a pathway or a trap are combined.", labels=_OPERATORS
+    )
+    across: Operator = setting(
+        "gamma", "Across parts", "How those parts and the other layers are combined.", labels=_OPERATORS
+    )
+    gamma: float = setting(
+        0.9, "Gamma", "From 0, the product of the memberships, to 1, their algebraic sum.", ge=0, le=1
+    )
 
 
 class Weighting(Settings):
@@ -142,6 +183,19 @@ class Validation(Settings):
     compare: bool = setting(
         False, "Compare with other models", "Also test an SVM, a random forest and logistic regression."
     )
+    mapped: Literal["svm", "random_forest", "logistic"] | None = setting(
+        None,
+        "Also map",
+        "One of the compared models, to see beside the main map.",
+        labels={
+            None: message("No other model"),
+            "svm": "SVM",
+            "random_forest": message("Random forest"),
+            "logistic": message("Logistic regression"),
+        },
+    )
+    deposits: Features | None = None
+    """A separate set, which only tests the map."""
     seed: int = setting(0, "Seed of the folds", "Decides where the blocks lie.", ge=0, le=2**31)
 
 
@@ -191,7 +245,11 @@ class Study(Settings):
         The known deposits.
     layers : tuple[Layer, ...]
         The evidence.
-    ground, model, weights, validation, targets
+    saved_model : Source | None
+        A file from `write_model`, to apply in place of training.
+    pinned : Study | None
+        An earlier run, to compare with.
+    ground, model, fuzzy, weights, validation, targets
         The settings of each stage.
     """
 
@@ -199,6 +257,9 @@ class Study(Settings):
     layers: tuple[Layer, ...] = ()
     ground: Ground = Ground()
     model: Model = Model()
+    fuzzy: Fuzzy = Fuzzy()
+    saved_model: Source | None = None
+    pinned: "Study | None" = None
     weights: Weighting = Weighting()
     validation: Validation = Validation()
     targets: Targeting = Targeting()
@@ -228,6 +289,15 @@ class Study(Settings):
             earlier = recipes.pop(recipe.from_layer)
             recipe = earlier.edit(steps=earlier.steps + recipe.steps)
         return recipe
+
+    @property
+    def recipes(self) -> tuple[tuple[str, Recipe], ...]:
+        """Of every layer, in use or not."""
+        return tuple((layer.name, self.whole_recipe(layer)) for layer in self.layers)
+
+    def pinning(self) -> Self:
+        """With this run as the one that later edits are compared with."""
+        return self.edit(pinned=self.edit(pinned=None))
 
     def with_layers(self, *layers: Layer) -> Self:
         """More layers, numbered where a name is taken."""

@@ -1,6 +1,7 @@
 """`footwall prospectivity`."""
 
 import itertools
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,13 +9,37 @@ import typer
 
 from algorithms.errors import InputError
 from algorithms.messages import tr
-from algorithms.phrases import alternatives, in_quotes, suggestion
-from algorithms.prospectivity import Ground, Model, Pattern, Study, Targeting, Validation, layer
+from algorithms.phrases import alternatives, in_quotes, quoted, suggestion
+from algorithms.prospectivity import (
+    Calculate,
+    Fuzzy,
+    Ground,
+    Membership,
+    Model,
+    Pattern,
+    Study,
+    Targeting,
+    Validation,
+    analyse,
+    derived,
+    layer,
+    saved_model,
+    write_model,
+)
+from algorithms.prospectivity.evidence.steps import named_in
 from algorithms.prospectivity.inputs.catalogue import is_folder_of_layers, is_table, origin
 from algorithms.prospectivity.inputs.uses import offers_of, with_folder, without_giveaways
+from algorithms.prospectivity.layer_steps import step_named
 from algorithms.prospectivity.recipes import Features, Layer, Raster, Recipe
-from desktop_app.commands.analysis import analysis_command, flag
+from desktop_app.commands.analysis import (
+    _json_or_text,
+    add_flags,
+    analysis_command,
+    assignment,
+    flag,
+)
 from desktop_app.commands.table_flags import TableReader, with_table_flags
+from desktop_app.project import open_project
 
 OPTIONS = tr("Options may follow a file, as in 'faults.shp::make=density::radius=5000'.")
 
@@ -23,12 +48,35 @@ def file_flag(text: str) -> Any:
     return typer.Option(metavar="FILE", help=text)
 
 
+def _saving_model(command: Callable[..., Any]) -> Callable[..., Any]:
+    def taker(
+        *,
+        save_model: Annotated[Path | None, file_flag(tr("Save the trained model, for other ground."))] = None,
+        **flags: Any,
+    ) -> None:
+        command(**flags)
+        if save_model:
+            study = flags["context"].meta["study"]
+            for path, text in (assignment(given, "--setting") for given in flags["settings"] or ()):
+                study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+            # Every stage is still in the cache.
+            write_model(analyse(study), save_model)
+
+    return add_flags(command, taker)
+
+
+@_saving_model
 @analysis_command
 @with_table_flags
 def prospectivity(
     context: typer.Context,
     read_table: TableReader,
-    deposits: Annotated[str, file_flag(tr("Known deposits: points, or a table, to which the table flags apply."))],
+    deposits: Annotated[
+        str | None,
+        file_flag(
+            tr("Known deposits: points, or a table, to which the table flags apply. Without them, a fuzzy overlay.")
+        ),
+    ] = None,
     evidence: Annotated[
         list[str] | None,
         file_flag(f"A raster of ordered values, features to measure the distance to, or a folder. {OPTIONS}"),
@@ -36,6 +84,11 @@ def prospectivity(
     categorical: Annotated[
         list[str] | None, file_flag(tr("A raster of classes, or polygons (FILE::attribute=COL)."))
     ] = None,
+    derive: Annotated[
+        list[str] | None, typer.Option(metavar="NAME=FORMULA", help=tr("A layer calculated from others."))
+    ] = None,
+    fuzzy: bool = typer.Option(False, "--fuzzy", help=tr("Combine the layers by fuzzy overlay even with deposits.")),
+    saved: Annotated[Path | None, typer.Option("--model", metavar="FILE", help=tr("Apply this saved model."))] = None,
     area: Annotated[str | None, file_flag(tr("The study area: polygons or a raster."))] = None,
     cell: float | None = flag(Ground, "cell", metavar="METRES"),
     one_per_cell: bool = flag(Ground, "one_per_cell", "--one-per-cell"),
@@ -54,6 +107,10 @@ def prospectivity(
     block: float | None = flag(Validation, "block", metavar="METRES"),
     repeats: int = flag(Validation, "repeats"),
     compare: bool = flag(Validation, "compare", "--compare"),
+    also_map: str | None = flag(Validation, "mapped", metavar="svm|random_forest|logistic"),
+    test_deposits: Annotated[str | None, file_flag(tr("Separate deposits, which only test the map."))] = None,
+    size: str = flag(Model, "size", metavar="COL"),
+    pin: Annotated[Path | None, typer.Option(metavar="PROJECT", help=tr("Compare with this saved run."))] = None,
     seed: int = typer.Option(0, help=tr("Decides the background cells and the folds.")),
     top: float = flag(Targeting, "top", metavar="PERCENT"),
     away: float = flag(Targeting, "away", metavar="METRES"),
@@ -62,16 +119,6 @@ def prospectivity(
     rank: Annotated[str | None, file_flag(tr("Rank these polygons by their scores."))] = None,
 ) -> Study:
     """Map where the next deposit is likely to be, test the map, and rank targets."""
-    path, options = _split(deposits)
-    placing = {"x": x, "y": y, "crs": deposits_crs, **options}
-    known = (
-        Features(table=read_table(path), **placing)
-        if is_table(path)
-        else _features(deposits, "--deposits").edit(**placing)
-    )
-    if known.file:
-        prepared = read_table(known.file.path, known.layer or None)
-        known = known.edit(steps=prepared.steps, encoding=prepared.options.encoding or known.encoding)
     model = Model(
         training="sites" if non_deposits else training,
         non_deposits=_features(non_deposits, "--non-deposits") if non_deposits else None,
@@ -80,13 +127,24 @@ def prospectivity(
         c=c,
         width=width,
         binary=binary,
+        size=size,
         seed=seed,
     )
     study = Study(
-        deposits=known,
+        deposits=_deposits(deposits, read_table, x=x, y=y, crs=deposits_crs) if deposits else None,
+        pinned=_pinned(pin) if pin else None,
+        fuzzy=Fuzzy(always=fuzzy),
+        saved_model=saved_model(saved) if saved else None,
         ground=Ground(area=_origin(area) if area else None, cell=cell, one_per_cell=one_per_cell),
         model=model,
-        validation=Validation(block=block, repeats=repeats, compare=compare, seed=seed),
+        validation=Validation(
+            block=block,
+            repeats=repeats,
+            compare=compare,
+            mapped=also_map,
+            deposits=_features(test_deposits, "--test-deposits") if test_deposits else None,
+            seed=seed,
+        ),
         targets=Targeting(
             top=top,
             away=away,
@@ -101,7 +159,36 @@ def prospectivity(
             study = with_folder(study, Path(text), "categorical" if is_categorical else "continuous")
         else:
             study = study.with_layers(_layer(text, is_categorical))
-    return without_giveaways(study)
+    for name, formula in (assignment(text, "--derive") for text in derive or ()):
+        names = [each.name for each in study.layers]
+        if not (named := named_in(formula, names)):
+            raise InputError(
+                "The formula '{formula}' names no layer. The layers are {names}.", formula=formula, names=quoted(names)
+            )
+        study = study.with_layers(derived(named[0], name, Calculate(formula=formula)))
+    context.meta["study"] = study = without_giveaways(study)
+    return study
+
+
+def _pinned(project: Path) -> Study:
+    study = open_project(project).get("prospectivity")
+    if not isinstance(study, Study):
+        raise InputError("'{name}' holds no prospectivity study. Choose another project.", name=project.name)
+    return study.edit(pinned=None)
+
+
+def _deposits(deposits: str, read_table: TableReader, **placing: str) -> Features:
+    path, options = _split(deposits)
+    placing = {**placing, **options}
+    known = (
+        Features(table=read_table(path), **placing)
+        if is_table(path)
+        else _features(deposits, "--deposits").edit(**placing)
+    )
+    if known.file:
+        prepared = read_table(known.file.path, known.layer or None)
+        known = known.edit(steps=prepared.steps, encoding=prepared.options.encoding or known.encoding)
+    return known
 
 
 def _in_order(evidence: list[str], categorical: list[str], flags: list[str]) -> list[str]:
@@ -119,13 +206,25 @@ def _identity(text: str) -> tuple[Path, str]:
 
 def _layer(text: str, categorical: bool) -> Layer:
     path, options = _split(text)
-    name, independent = options.pop("name", ""), options.pop("independent", False)
-    recipe, pattern = (
-        {key: options.pop(key) for key in model.model_fields if key in options} for model in (Recipe, Pattern)
+    name, own = options.pop("name", ""), {key: options.pop(key) for key in ("independent", "use") if key in options}
+    steps = [step_named(*option[5:].split(":")) for option in text.split("::") if option.startswith("step=")]
+    options.pop("step", None)
+    recipe, pattern, membership = (
+        {key: _listed(key, options.pop(key)) for key in model.model_fields if key in options}
+        for model in (Recipe, Pattern, Membership)
     )
     source = origin(path)
     if unknown := options.keys() - type(source).model_fields.keys():
-        choices = {*type(source).model_fields, *Recipe.model_fields, *Pattern.model_fields, "name", "independent"}
+        choices = {
+            *type(source).model_fields,
+            *Recipe.model_fields,
+            *Pattern.model_fields,
+            *Membership.model_fields,
+            "name",
+            "independent",
+            "use",
+            "step",
+        }
         choices -= {"file", "table", "steps", "from_layer", "raster", "features"}
         raise InputError(
             "'{name}' takes no option '{min}'. {remedy}",
@@ -134,10 +233,14 @@ def _layer(text: str, categorical: bool) -> Layer:
             remedy=suggestion(min(unknown), sorted(choices)),
         )
     source = source.edit(**options)
-    if isinstance(source, Features) and not recipe.keys() & {"make", "attribute"}:
+    if isinstance(source, Features) and not recipe.keys() & {"make", "attribute", "elements"}:
         recipe["attribute"] = _only_attribute(source, categorical)
-    made = layer(source, name, **{"kind": "categorical" if categorical else "continuous", **recipe})
-    return made.edit(pattern=Pattern(**pattern), independent=independent)
+    made = layer(source, name, **{"kind": "categorical" if categorical else "continuous", "steps": steps, **recipe})
+    return made.edit(pattern=Pattern(**pattern), membership=Membership(**membership), **own)
+
+
+def _listed(key: str, text: str) -> Any:
+    return tuple(map(str.strip, text.split(";"))) if key in ("elements", "favoured") else text
 
 
 def _only_attribute(source: Features, categorical: bool) -> str:

@@ -105,3 +105,12 @@ def test_samples_and_geology_mean_their_only_column_and_ask_among_several(run, d
     )
     assert list(run("--categorical", geology, "--evidence", samples)["relevance"]) == ["Unit", "Au"]
     assert "'Au' or 'As'" in run("--evidence", write_points(samples, district.points, Au=gold, As=arsenic))[1]
+
+
+def test_a_model_of_derived_layers_is_saved_and_applied(qapp, run, footwall, district, tmp_path):
+    layers = ["--evidence", f"{district.gravity_file}::step=upward:500", "--derive", "Squared=gravity ^ 2"]
+    assert list(run(*layers, "--save-model", tmp_path / "model.json")["relevance"]) == ["gravity", "Squared"]
+    for name, flags in (("saved", ["--model", tmp_path / "model.json"]), ("fuzzy", [])):
+        code, out, _ = footwall("prospectivity", *layers, *flags, "--out", tmp_path / name, "--json")
+        assert code == 0 and f'"method": "{name}"' in out
+        assert {"posterior.tif", "targets.gpx", "report.html"} <= {file.name for file in (tmp_path / name).iterdir()}

@@ -1,14 +1,16 @@
 """The prospectivity report's sections."""
 
+from functools import partial
+
 from algorithms.messages import message, tr
 from algorithms.prospectivity import Result, maps_of
-from algorithms.prospectivity.frontend import STATUS_NAMES, Status
-from ui.prospectivity.map.canvas import DEPOSITS, RANKS, TARGETS, MapCanvas
+from algorithms.prospectivity.frontend import STATUS_NAMES, ScoredMap, Status
+from ui.prospectivity.map.canvas import DEPOSITS, HELD_OUT, RANKS, TARGETS, MapCanvas
 from ui.prospectivity.views.curve_plots import PredictionAreaPlot, RocPlot, SuccessPlot
 from ui.prospectivity.views.layers_view import LAYER_STYLES, RELEVANCE, RESPONSE, RelevancePlot, ResponsePlot
 from ui.prospectivity.views.model_view import EvidencePlot, surface_text
 from ui.prospectivity.views.targets_view import TARGET_STYLES
-from ui.prospectivity.views.validation_view import TEST_STYLES, design_text
+from ui.prospectivity.views.validation_view import DEPOSIT_STYLES, TEST_STYLES, design_text
 from ui.prospectivity.views.weights_view import WEIGHT_STYLES, ContrastPlot
 from ui.shell.report_content import Figure, Section, Tabular
 from ui.tables.frame_model import ColumnStyle
@@ -23,6 +25,10 @@ WEIGHTS = {
     "descending": message("descending weights"),
     "categorical": message("categorical weights"),
 }
+FUZZY_METHOD = message(
+    "Each layer is turned into a membership from 0 to 1, and the memberships are combined by fuzzy operators "
+    "(Bonham-Carter 1994, Geographic Information Systems for Geoscientists). Nothing is learnt from deposits."
+)
 METHOD = (
     message(
         "The map is the moderated posterior of a least-squares support vector machine whose weights, constant C and "
@@ -45,14 +51,15 @@ METHOD = (
 )
 
 
-def sections(result: Result) -> list[Section]:
-    maps, layers = maps_of(result), result.stack.layers
+def _drawn(result: ScoredMap, key: str, *overlays: str, height: int = 460) -> Figure:
+    shown = maps_of(result)[key]
+    canvas = MapCanvas(shown.title)
+    canvas.show_map(result, shown, overlays)
+    return Figure(f"{shown.title}. {shown.meaning}", canvas, height=height)
 
-    def drawn(key: str, *overlays: str, height: int = 460) -> Figure:
-        canvas = MapCanvas(maps[key].title)
-        canvas.show_map(result, maps[key], overlays)
-        return Figure(f"{maps[key].title}. {maps[key].meaning}", canvas, height=height)
 
+def sections(result: ScoredMap) -> list[Section]:
+    maps, drawn = maps_of(result), partial(_drawn, result)
     ranked = [
         Tabular(
             tr("The best of {count:,} targets.", count=len(result.targets.table)),
@@ -64,6 +71,27 @@ def sections(result: Result) -> list[Section]:
         ranked.append(
             Tabular(tr("Polygons by their mean score."), result.parcels.table.iloc[:MOST_TARGETS, :9], TARGET_STYLES)
         )
+    others = [key for key in ("difference", result.study.validation.mapped) if key and key in maps]
+    leading = [
+        Section(tr("Map"), (drawn("posterior", DEPOSITS, TARGETS, RANKS, height=660), *map(drawn, others))),
+        Section(tr("Targets"), tuple(ranked)),
+    ]
+    if isinstance(result, Result):
+        return leading + _of_training(result)
+    if result.study.saved_model:
+        return [*leading, Section(tr("Uncertainty"), (drawn("uncertainty"), drawn("unfamiliar")))]
+    layers = [drawn(f"layer:{layer.name}", height=360) for layer in result.stack.layers[:MOST_LAYERS_DRAWN]]
+    return [*leading, Section(tr("Layers"), (*_only_some(result), *layers)), Section(tr("Method"), (FUZZY_METHOD,))]
+
+
+def _only_some(result: ScoredMap) -> list[str]:
+    count = len(result.stack.layers)
+    said = tr("The charts show {shown} of the {count} layers.", shown=MOST_LAYERS_DRAWN, count=count)
+    return [said] if count > MOST_LAYERS_DRAWN else []
+
+
+def _of_training(result: Result) -> list[Section]:
+    layers, drawn = result.stack.layers, partial(_drawn, result)
     curves = row(*((plot().show_result(result), 1) for plot in (RocPlot, SuccessPlot, PredictionAreaPlot)))
     flagged = result.deposits.table[result.deposits.table["Status"] != Status.USED]
     flagged = flagged.assign(Status=[str(STATUS_NAMES[status]) for status in flagged["Status"]])
@@ -90,8 +118,6 @@ def sections(result: Result) -> list[Section]:
         by_layer.append(Tabular(f"{layers[at].name}: {caption}.", table, WEIGHT_STYLES))
     places = {"X": ColumnStyle(".0f"), "Y": ColumnStyle(".0f")}
     return [
-        Section(tr("Map"), (drawn("posterior", DEPOSITS, TARGETS, RANKS, height=660),)),
-        Section(tr("Targets"), tuple(ranked)),
         Section(
             tr("Test"),
             (
@@ -99,6 +125,12 @@ def sections(result: Result) -> list[Section]:
                 Tabular("", result.test_table(), TEST_STYLES),
                 Figure(tr("ROC, success-rate and prediction-area plots, with the threshold."), curves, 960, 330),
                 drawn("folds", DEPOSITS),
+                drawn("percentile", HELD_OUT),
+                Tabular(
+                    tr("The deposits that rank lowest when they are held out."),
+                    result.deposit_table().nsmallest(TABLE_ROWS, "Held-out percentile"),
+                    DEPOSIT_STYLES,
+                ),
             ),
         ),
         Section(tr("Uncertainty"), (drawn("uncertainty"), drawn("unfamiliar"))),
@@ -109,7 +141,12 @@ def sections(result: Result) -> list[Section]:
             tr("Layers"),
             (
                 Tabular("", result.layer_table(), LAYER_STYLES),
-                Figure(RELEVANCE, RelevancePlot().show_result(result), height=60 + 34 * min(len(layers), 12)),
+                *_only_some(result),
+                Figure(
+                    RELEVANCE,
+                    RelevancePlot().show_result(result, most=MOST_LAYERS_DRAWN),
+                    height=60 + 34 * min(len(layers), 12),
+                ),
                 RESPONSE,
                 *by_layer,
             ),

@@ -12,35 +12,42 @@ from algorithms.io.gis.crs import crs_name
 from algorithms.messages import Text, message, tr
 from algorithms.progress import Progress
 from algorithms.prospectivity import (
+    Fuzzy,
     Ground,
     Model,
+    Outline,
     Pattern,
     Result,
     Study,
     Targeting,
     Validation,
     Weighting,
+    saved_model,
     write_map,
+    write_model,
     write_targets,
 )
-from algorithms.prospectivity.frontend import PLACES, Inputs, Use, origins_of, put_to_use, read_inputs
+from algorithms.prospectivity.frontend import PLACES, Inputs, ScoredMap, Use, origins_of, put_to_use, read_inputs
 from algorithms.tables import TableSource
 from ui.prospectivity import GIS_FILES
-from ui.prospectivity.map.sheet import SHEET_FORMATS, MapSheet
+from ui.prospectivity.map.page_dialog import PageDialog
+from ui.prospectivity.map.sheet import SHEET_FORMATS, MapSheet, Page
 from ui.prospectivity.map.threshold import Threshold
 from ui.prospectivity.sidebar.adding import add_files
 from ui.prospectivity.sidebar.evidence_list import EvidenceList
 from ui.prospectivity.sidebar.input_dialog import InputDialog
+from ui.prospectivity.views.evidence_view import EvidenceView
 from ui.prospectivity.views.layers_view import LayersView
 from ui.prospectivity.views.map_view import MapView
 from ui.prospectivity.views.model_view import ModelView
 from ui.prospectivity.views.targets_view import TargetsView
+from ui.prospectivity.views.trained_view import TrainedView
 from ui.prospectivity.views.validation_view import ValidationView
 from ui.prospectivity.views.weights_view import WeightsView
 from ui.shell.workbench import Workbench
 from ui.tables.data_view import DataView, StudyTable
 from ui.tables.input_slot import InputSlot
-from ui.widgets.controls import Option, menu_button
+from ui.widgets.controls import Option, button, menu_button, row
 from ui.widgets.text import Label
 from ui.work.files import ask_for_folder, ask_to_open, export
 from ui.work.workspace import Workspace
@@ -55,6 +62,10 @@ SLOTS = {
         message("Barren sites"),
         message("Places known to hold no deposit. Without them, sites are drawn at random."),
     ),
+    "test_deposits": (
+        message("Test deposits"),
+        message("A separate set, such as later finds. They only test the map."),
+    ),
     "tenements": (message("Tenements"), message("Targets are kept within these polygons, which are also ranked.")),
     "parcels": (
         message("Polygons to rank"),
@@ -62,10 +73,11 @@ SLOTS = {
     ),
 }
 GUIDE = message(
-    "A map needs two things. Add them on the left, or drop files or a whole folder on this window.\n\n1. Known "
-    "deposits: points, or a table with coordinate columns.\n\n2. Evidence: rasters, geology polygons, faults or "
-    "samples, in any coordinate system."
+    "Add files on the left, or drop them or a whole folder on this window.\n\n1. Evidence: rasters, geology polygons, "
+    "faults or samples, in any coordinate system.\n\n2. Known deposits, if there are any: points, or a table with "
+    "coordinate columns."
 )
+MODEL_FILES = message("Saved models (*.json)")
 TARGET_FORMATS: dict[str, Text] = {
     ".gpkg": "GeoPackage",
     ".csv": "CSV",
@@ -75,7 +87,7 @@ TARGET_FORMATS: dict[str, Text] = {
 }
 
 
-class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
+class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
     METHOD = "prospectivity"
 
     def __init__(self, workspace: Workspace) -> None:
@@ -84,6 +96,10 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self.threshold = Threshold(self)
         self.threshold.settled.connect(lambda top: self.set(tr("Move the threshold"), "targets.top", top, "threshold"))
         self.map_view = self.add_view("map", tr("Map"), MapView(self.threshold))
+        self.evidence_view = self.add_view("evidence", tr("Evidence"), EvidenceView(), of_inputs=True)
+        self.evidence_view.edited.connect(self.edit)
+        self.map_view.outlined.connect(self._outline)
+        self._page = Page()
         self.test_view = self.add_view("test", tr("Test"), ValidationView(self.threshold))
         self.targets_view = self.add_view("targets", tr("Targets"), TargetsView(self.threshold))
         self.add_view("layers", tr("Layers"), LayersView())
@@ -99,10 +115,22 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         exports = [
             Option("map on show as geotiff", tr("Map on show as GeoTIFF…"), self._export_map),
             Option("targets", tr("Targets…"), self._export_targets),
-            Option("print ready map", tr("Print-ready map…"), self._export_sheet),
+            Option(
+                "print ready map",
+                tr("Print-ready map…"),
+                lambda: PageDialog(self, self._page, self._export_sheet).open(),
+            ),
+            Option("trained model", tr("Trained model…"), self._export_model),
         ]
         self._export = menu_button(tr("Export"), exports, picture="export", key="export")
-        self.tabs.setCornerWidget(self._export)
+        self._pin = button(
+            tr("Pin"),
+            self._toggle_pin,
+            picture="pin",
+            tip=tr("Keep this run, to see what later edits change"),
+            key="pin",
+        )
+        self.tabs.setCornerWidget(row(self._pin, self._export))
 
     def open_files(self, paths: Sequence[Path], role: str = "") -> None:
         study = self.workspace.studies.get(self.METHOD)
@@ -120,18 +148,32 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._kernel.show_row("degree", study.model.kernel == "polynomial")
         self._kernel.show_row("width", study.model.kernel != "linear")
         self._export.setEnabled(self.is_current)
-        self._guide.setVisible(self.result is None and not (study.deposits and study.layers))
+        self._guide.setVisible(self.result is None and not study.layers)
+        self._pin.setText(tr("Unpin") if study.pinned else tr("Pin"))
+        self._saved.setText(tr("Stop applying the saved model") if study.saved_model else tr("Apply a saved model…"))
 
     def show_inputs(self, inputs: Inputs) -> None:
         # The map is built while the analysis runs, so that the answer has only to be drawn.
         QTimer.singleShot(0, self, self.map_view.prepare)
         if "deposits" in inputs.tables:
             self.table_panel.show_table(inputs.tables["deposits"])
+        table = inputs.tables.get("deposits")
+        self._kernel.offer(
+            "size", [name for name in table.columns if table.is_numeric(name)] if table is not None else []
+        )
 
-    def show_result(self, result: Result) -> None:
+    def show_result(self, result: ScoredMap) -> None:
+        for at in range(self.tabs.count()):
+            if cast(QWidget, self.tabs.widget(at)).findChild(TrainedView):
+                self.tabs.setTabVisible(at, isinstance(result, Result))
+        self._ground.show_automatic("cell", f"{result.proposed_cell:.7g}")
+        self._targets.hint("crs", crs_name(result.target_list.crs))
+        self._export.setEnabled(True)
+        self._guide.hide()
+        if not isinstance(result, Result):
+            return
         classifier = result.posterior.fitted.classifier
         for form, name, value in (
-            (self._ground, "cell", result.proposed_cell),
             (self._model, "buffer", result.plan.buffer),
             (self._test, "block", result.folds.block),
             (self._kernel, "c", float(f"{classifier.c:.3g}")),
@@ -139,9 +181,6 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
             (self._weights, "unit_area", result.weights.unit_area),
         ):
             form.show_automatic(name, f"{value:.7g}")
-        self._targets.hint("crs", crs_name(result.target_list.crs))
-        self._export.setEnabled(True)
-        self._guide.hide()
 
     def _build_sidebar(self) -> None:
         self._slots = {role: self._slot(role) for role in SLOTS}
@@ -157,7 +196,10 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self._model = self.add_form("model", Model, ["training", "buffer"])
         self._test = self.add_form("validation", Validation, ["block", "compare"])
         self._kernel = self.add_form(
-            "model", Model, ["kernel", "degree", "c", "width", "textures", "binary", "hyperprior", "seed"]
+            "model",
+            Model,
+            ["kernel", "degree", "c", "width", "size", "textures", "binary", "hyperprior", "seed"],
+            ["size"],
         )
         self._weights = self.add_form("weights", Weighting, Weighting.model_fields)
         self._targets = self.add_form("targets", Targeting, ["top", "away", "smallest", "spaced", "crs"])
@@ -165,6 +207,16 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         self.add_section(tr("Evidence"), self.evidence, self._slots["area"], self._ground)
         self.add_section(tr("Model and test"), self._model, self._slots["non_deposits"], self._test)
         self.add_section(tr("Targets"), self._targets, self._slots["tenements"], self._slots["parcels"])
+        self._saved = button(tr("Apply a saved model…"), self._toggle_saved_model, role="link", key="saved model")
+        self.add_section(
+            tr("Without training"), self.add_form("fuzzy", Fuzzy, Fuzzy.model_fields), self._saved, folded=True
+        )
+        self.add_section(
+            tr("More tests"),
+            self._slots["test_deposits"],
+            self.add_form("validation", Validation, ["mapped"]),
+            folded=True,
+        )
         self.add_section(tr("Kernel and parameters"), self._kernel, folded=True)
         self.add_section(tr("Weights of evidence"), self._weights, folded=True)
         folds = self.add_form("validation", Validation, ["folds", "repeats", "seed"])
@@ -192,7 +244,8 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         study = self.study
         path = next((path for path, _, _ in origins_of(study) if path.startswith(start)), None)
         if path is None:
-            self.workspace.said.emit(tr("This layer is made from another; open that one's details."))
+            self.reveal(self.evidence_view)
+            self.evidence_view.choose(study.value_at(f"{start}name"))
             return
         table = self.inputs.tables.get(path) if self.inputs else None
         InputDialog(
@@ -217,10 +270,48 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, Result]):
         if result := self.result:
             export(self, "targets", TARGET_FORMATS, partial(write_targets, result))
 
-    def _export_sheet(self) -> None:
+    def _export_sheet(self, page: Page) -> None:
+        self._page, view = page, self.map_view
         if result := self.result:
-            sheet = MapSheet(result, self.map_view.key_in(result), self.map_view.shown_overlays)
+            view.prepare()
+            centre = view.canvases[0].box.viewRect().center()
+            sheet = MapSheet(
+                result,
+                view.key_in(result),
+                view.shown_overlays,
+                page=page,
+                appearance=view.look.appearance,
+                centre=(centre.x(), centre.y()) if view.canvases[0].is_zoomed else None,
+            )
             export(self, tr("Prospectivity map"), SHEET_FORMATS, sheet.write)
+
+    def _export_model(self) -> None:
+        if result := self.result:
+            export(self, "model", {".json": message("Saved model")}, partial(write_model, result))
+
+    def _toggle_saved_model(self) -> None:
+        text = tr("Change the saved model")
+        if self.study.saved_model:
+            self.set(text, "saved_model", None)
+            return
+
+        def apply(paths: list[Path]) -> None:
+            self.load(
+                text,
+                lambda _: Study(saved_model=saved_model(paths[0])),
+                lambda study, made: study.edit(saved_model=made.saved_model),
+            )
+
+        ask_to_open(self, tr("Apply a saved model"), MODEL_FILES, apply)
+
+    def _toggle_pin(self) -> None:
+        if self.study.pinned:
+            self.set(tr("Unpin"), "pinned", None)
+        elif self.is_current:
+            self.edit(tr("Pin"), Study.pinning)
+
+    def _outline(self, outline: Outline | None) -> None:
+        self.set(tr("Draw on the map"), "ground.outlines", (*self.study.ground.outlines, outline) if outline else ())
 
 
 def tables_of(inputs: Inputs) -> dict[str, StudyTable]:

@@ -7,20 +7,20 @@ from dataclasses import dataclass, field
 import numpy as np
 import shapely
 
-from algorithms.arrays import Array, Floats
+from algorithms.arrays import Array, Floats, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError
 from algorithms.io.gis.class_names import class_names
 from algorithms.messages import plural, tr
 from algorithms.notices import Notice, note
-from algorithms.phrases import listed
+from algorithms.phrases import listed, percent
 from algorithms.progress import Progress, silent
-from algorithms.prospectivity.evidence import distance, surfaces
+from algorithms.prospectivity.evidence import distance, geochemistry, structures, surfaces
 from algorithms.prospectivity.evidence.resampling import resampled
 from algorithms.prospectivity.grid.cells import Grid, distance_text, round_length
 from algorithms.prospectivity.grid.features import points_of, polygons_on, read_features, shapes_on
 from algorithms.prospectivity.grid.fields import Field, filled
-from algorithms.prospectivity.grid.shapes import Cover, segments_of
+from algorithms.prospectivity.grid.shapes import Cover, Segments, segments_of
 from algorithms.prospectivity.recipes import Features, Raster, Recipe
 from algorithms.tables import Table
 from algorithms.tables.reading.detection import least_measured
@@ -34,15 +34,19 @@ class Aligned:
     unit: str = ""
     names: Mapping[float, str] = field(default_factory=dict)
     notices: tuple[Notice, ...] = ()
+    is_distance: bool = False
 
 
 @stage
-def align(recipe: Recipe, grid: Grid, progress: Progress = silent) -> Aligned:
+def align(recipe: Recipe, grid: Grid, progress: Progress = silent, units: Aligned | None = None) -> Aligned:
+    """`units` is the layer by which samples are levelled."""
     origin = recipe.origin
     if isinstance(origin, Raster):
         return _from_raster(origin, recipe.kind == "categorical", grid, progress)
-    makers = {"distance": _distance, "density": _density, "polygons": _polygons, "surface": _surface}
-    return makers[str(recipe.make)](recipe, origin, grid, progress)
+    if recipe.make == "surface":
+        return _surface(recipe, origin, grid, units, progress)
+    makers = {"density": _density, "polygons": _polygons}
+    return makers.get(str(recipe.make), _distance)(recipe, origin, grid, progress)
 
 
 def elsewhere(name: str) -> InputError:
@@ -72,21 +76,50 @@ def _nearby_shapes(features: Features, grid: Grid) -> Array:
 
 def _distance(recipe: Recipe, features: Features, grid: Grid, progress: Progress) -> Aligned:
     shapes = _nearby_shapes(features, grid)
-    segments, cover, cell = segments_of(shapes), Cover(shapes), grid.cell
+    if recipe.make == "intersections":
+        segments = structures.intersections(shapes)
+    elif recipe.make == "bends":
+        segments = structures.bends(shapes, recipe.turn)
+    else:
+        segments = _of_strike(recipe, features, segments_of(shapes))
+    if not len(segments):
+        raise InputError("'{name}' has no such intersections or bends. Make something else of it.", name=features.name)
+    solid = recipe.make == "distance" and recipe.strike is None
+    return distances_to(segments, Cover(shapes if solid else shapes[:0]), grid, features.name, progress)
+
+
+def _of_strike(recipe: Recipe, features: Features, segments: Segments) -> Segments:
+    if recipe.strike is not None and not len(segments := structures.striking(segments, recipe.strike, recipe.within)):
+        raise InputError(
+            "No line of '{name}' strikes near {strike:g}°. Choose another strike.",
+            name=features.name,
+            strike=recipe.strike,
+        )
+    return segments
+
+
+def distances_to(segments: Segments, cover: Cover, grid: Grid, name: str, progress: Progress) -> Aligned:
+    cell = grid.cell
 
     def rows_of(rows: slice) -> Array:
         metres = distance.distances(segments, rows, grid.width) * cell
         return np.where(cover.owners(rows, slice(0, grid.width)) >= 0, 0, metres)
 
-    phrase = tr("Measuring distances to {name}", name=features.name)
+    phrase = tr("Measuring distances to {name}", name=name)
     return Aligned(
         filled(grid.shape, dtype=np.float32, rows_of=rows_of, progress=progress, phrase=phrase, rows=distance.TILE),
         unit="m",
+        is_distance=True,
     )
 
 
 def _density(recipe: Recipe, features: Features, grid: Grid, progress: Progress) -> Aligned:
     shapes, dimension = _nearby_shapes(features, grid), read_features(features).dimension
+    if recipe.strike is not None:
+        shapes, dimension = (
+            np.asarray(shapely.linestrings(_of_strike(recipe, features, segments_of(shapes)).reshape(-1, 2, 2))),
+            1,
+        )
     radius = max(recipe.radius or round_length(math.sqrt(grid.size) * grid.cell / 30), grid.cell)
     rows_of = surfaces.density(shapes, radius / grid.cell, grid.width)
     scale = (1000 / grid.cell) ** (2 - dimension)
@@ -124,15 +157,44 @@ def _polygons(recipe: Recipe, features: Features, grid: Grid, progress: Progress
     return Aligned(cells, bool(names), "", names)
 
 
-def _surface(recipe: Recipe, features: Features, grid: Grid, progress: Progress) -> Aligned:
-    if not recipe.attribute:
+def _combined(recipe: Recipe, table: Table, owners: Indices, groups: Array | None) -> tuple[Floats, list[Notice]]:
+    """One value for each sample from several elements."""
+    logs = geochemistry.logarithms(table, recipe.elements)[owners]
+    if groups is not None:
+        logs = np.column_stack([geochemistry.levelled(column, groups) for column in logs.T])
+    if recipe.component is None:
+        return geochemistry.anomaly(logs), []
+    scores, loadings, share = geochemistry.principal_component(logs, recipe.component)
+    leading = [f"{recipe.elements[at]} {loadings[at]:+.2f}" for at in np.argsort(-np.abs(loadings))]
+    said = note(
+        "Component {number} holds {share} of the log-ratios' variance, with the loadings {loadings}.",
+        number=recipe.component,
+        share=percent(share),
+        loadings=listed(leading),
+    )
+    return scores, [said]
+
+
+def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | None, progress: Progress) -> Aligned:
+    if not (recipe.attribute or recipe.elements):
         raise InputError(
             "A surface from '{name}' needs an attribute. Choose the column with the values.", name=features.name
         )
     table = read_features(features).table
-    (points, owners), (values, names) = points_of(_nearby_shapes(features, grid)), _attribute(recipe, table)
-    values, logarithm = values[owners], recipe.logarithm and not names
-    notices = []
+    points, owners = points_of(_nearby_shapes(features, grid))
+    groups, notices, names = None, list[Notice](), dict[float, str]()
+    if units:
+        cells = grid.cells_at(points)
+        groups = np.where(cells >= 0, units.values.at(np.maximum(cells, 0)), np.nan)
+    elif recipe.level_by:
+        groups = table.labels(recipe.level_by)[0][owners]
+    if recipe.elements:
+        values, notices = _combined(recipe, table, owners, groups)
+        recipe = recipe.edit(attribute=str(listed(recipe.elements, 3)), logarithm=False)
+    else:
+        values, names = _attribute(recipe, table)
+        values = values[owners]
+    logarithm = recipe.logarithm and not names
     if logarithm and (zeros := int(np.sum(values == 0))) and (limit := least_measured(values)):
         # A zero has no logarithm, and leaving it out would map only the anomalies.
         values = np.where(values == 0, limit / 2, values)
@@ -170,19 +232,33 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, progress: Progress)
             )
         )
     points, values = points[usable], np.log(values[usable]) if logarithm else values[usable]
+    if groups is not None and not (names or recipe.elements):
+        values = geochemistry.levelled(values, groups[usable])
+    variogram = (
+        geochemistry.fitted_variogram(points, values) if recipe.interpolation == "kriging" and not names else None
+    )
+    if variogram:
+        notices.append(
+            note(
+                "'{name}' is kriged with an exponential variogram of range {reach}, {nugget} of it nugget.",
+                name=recipe.attribute,
+                reach=distance_text(variogram.reach * grid.cell),
+                nugget=percent(variogram.nugget / (variogram.nugget + variogram.sill)),
+            )
+        )
     radius = recipe.radius or round_length(max(3 * surfaces.sample_spacing(points), 1) * grid.cell)
     if not recipe.radius:
         notices.append(
             note(
-                "The surface of '{attribute}' reaches {radius} from a sample.",
-                attribute=recipe.attribute,
+                "A surface from '{name}' reaches {radius} from a sample.",
+                name=features.name,
                 radius=distance_text(radius),
             )
         )
-    between = surfaces.surface(points, values, radius / grid.cell, grid.width, nearest=bool(names))
+    between = surfaces.surface(points, values, radius / grid.cell, grid.width, nearest=bool(names), variogram=variogram)
     rows_of = (lambda rows: np.exp(between(rows))) if logarithm else between
     phrase, rows = tr("Interpolating {attribute}", attribute=recipe.attribute), max(1, 40_000 // grid.width)
-    unit = table.units.get(table.column(recipe.attribute), "")
+    unit = "" if recipe.elements else table.units.get(table.column(recipe.attribute), "")
     return Aligned(
         values=filled(grid.shape, dtype=np.float32, rows_of=rows_of, progress=progress, phrase=phrase, rows=rows),
         categorical=bool(names),

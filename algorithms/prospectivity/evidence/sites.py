@@ -7,7 +7,7 @@ from enum import StrEnum
 import numpy as np
 import pandas as pd
 
-from algorithms.arrays import Flags
+from algorithms.arrays import Flags, Floats
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
 from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved
@@ -58,6 +58,8 @@ class Sites:
     """Of every site."""
     kept: Flags
     """Which of them are used."""
+    importance: Floats
+    """Of the used sites, in training."""
 
 
 def place(features: Features, grid: Grid) -> Points:
@@ -101,7 +103,14 @@ def place(features: Features, grid: Grid) -> Points:
 
 
 @stage
-def locate(features: Features, stack: Stack, one_per_cell: bool, barren: bool = False) -> Sites:
+def locate(
+    features: Features,
+    stack: Stack,
+    one_per_cell: bool,
+    barren: bool = False,
+    fewest: int = FEWEST_SITES,
+    size: str = "",
+) -> Sites:
     grid, vectors = stack.grid, read_features(features)
     points = place(features, grid)
     rows = vectors.table.frame.index.to_numpy()[points_of(vectors.shapes)[1]]
@@ -117,7 +126,7 @@ def locate(features: Features, stack: Stack, one_per_cell: bool, barren: bool = 
         Status.SHARING: sharing & (not one_per_cell),
     }
     used = scored & ~states[Status.THINNED]
-    if used.sum() < FEWEST_SITES:
+    if used.sum() < fewest:
         raise InputError(
             plural(
                 "'{name}' has {count} site in the study area, and a model needs at least {fewest}. Add more, or widen "
@@ -126,7 +135,7 @@ def locate(features: Features, stack: Stack, one_per_cell: bool, barren: bool = 
                 "widen the study area.",
                 used.sum(),
                 name=features.name,
-                fewest=FEWEST_SITES,
+                fewest=fewest,
             )
         )
     notices = [
@@ -142,7 +151,18 @@ def locate(features: Features, stack: Stack, one_per_cell: bool, barren: bool = 
         notices=tuple(notices),
         names=_names(vectors.table, rows.tolist()),
         kept=used,
+        importance=_importance(vectors.table, size)[points_of(vectors.shapes)[1]][used],
     )
+
+
+def _importance(table: Table, column: str) -> Floats:
+    """By the logarithm, or one giant would be all that a model saw. An unknown size counts as the smallest."""
+    if not column:
+        return np.ones(len(table))
+    sizes = table.numbers(column)
+    if not np.any(sizes > 0):
+        raise InputError("'{column}' holds no sizes above zero. Choose another column.", column=column)
+    return np.asarray(1 + np.log10(np.fmax(sizes / sizes[sizes > 0].min(), 1)))
 
 
 def _names(table: Table, rows: list[int]) -> tuple[str, ...]:

@@ -6,24 +6,27 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from algorithms.arrays import Array, Flags, Floats, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError
+from algorithms.io.gis.crs import moved, placed
 from algorithms.messages import tr
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import figure, percent, quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.evidence.layers import Aligned, align, elsewhere
 from algorithms.prospectivity.evidence.levels import Levels, level
-from algorithms.prospectivity.evidence.steps import made
+from algorithms.prospectivity.evidence.steps import Named, made
 from algorithms.prospectivity.evidence.textures import Texture, proposed_radius, texture_of
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.features import polygons_on, read_features
 from algorithms.prospectivity.grid.fields import LARGEST_IN_MEMORY, Field, filled, require_disk, strips
 from algorithms.prospectivity.grid.shapes import Cover
 from algorithms.prospectivity.recipes import Features, Raster, Recipe
+from algorithms.prospectivity.study import Outline
 from algorithms.threads import in_parallel
 
 SAMPLE_CELLS = 24_000
@@ -146,15 +149,26 @@ def without(stack: Stack, names: tuple[str, ...]) -> Stack:
 
 @stage
 def build_stack(
-    recipes: tuple[tuple[str, Recipe], ...], grid: Grid, area: Features | Raster | None, progress: Progress = silent
+    recipes: tuple[tuple[str, Recipe], ...],
+    grid: Grid,
+    area: Features | Raster | None,
+    progress: Progress = silent,
+    others: Named = (),
+    outlines: tuple[Outline, ...] = (),
 ) -> Stack:
     if grid.size > LARGEST_IN_MEMORY:
         require_disk(grid.size * (6 * len(recipes) + 26))
     steps = np.linspace(0, 0.7, len(recipes) + 1)
-    aligned = [made(recipe, grid, part(progress, *steps[at : at + 2])) for at, (_, recipe) in enumerate(recipes)]
+    aligned = [
+        made(recipe, grid, others, part(progress, *steps[at : at + 2])) for at, (_, recipe) in enumerate(recipes)
+    ]
     drawn = _drawn_area(grid, area, part(progress, 0.7, 0.72))
+    if outlines:
+        drawn = _outlined(drawn, grid, outlines, part(progress, 0.72, 0.72))
     inside = _with_evidence(drawn, aligned if area else _bounding(recipes, aligned), part(progress, 0.72, 0.75))
     cells, sample = _sample(inside)
+    if not cells and outlines:
+        raise InputError("What is drawn leaves no ground with evidence. Clear the drawings.")
     if not cells:
         raise elsewhere(area.name if area else recipes[0][1].origin.name)
     layers, constant, notices = [], [], []
@@ -234,6 +248,21 @@ def _drawn_area(grid: Grid, area: Features | Raster | None, progress: Progress) 
     return filled(grid.shape, bool, lambda rows: np.nan_to_num(values[rows], nan=outside) != outside, progress, phrase)
 
 
+def _outlined(area: Field, grid: Grid, outlines: tuple[Outline, ...], progress: Progress) -> Field:
+    shapes = np.array(
+        [shapely.Polygon(grid.to_cells(moved(np.array(each.corners), placed(each.crs), grid.crs))) for each in outlines]
+    )
+    excluded, columns = np.array([each.excluded for each in outlines]), slice(0, grid.width)
+    kept, dropped = Cover(shapes[~excluded]), Cover(shapes[excluded])
+
+    def rows_of(rows: slice) -> Array:
+        return np.asarray(
+            area[rows] & (excluded.all() | (kept.owners(rows, columns) >= 0)) & (dropped.owners(rows, columns) < 0)
+        )
+
+    return filled(grid.shape, bool, rows_of, progress, tr("Outlining the study area"))
+
+
 def _glance(values: Field) -> Array:
     return values[:: max(1, values.shape[0] // 200), :: max(1, values.shape[1] // 200)]
 
@@ -241,7 +270,11 @@ def _glance(values: Field) -> Array:
 def _bounding(recipes: tuple[tuple[str, Recipe], ...], aligned: list[Aligned]) -> list[Aligned]:
     """The layers whose cover makes the study area when none is drawn. A distance has a value even out at sea."""
     pairs = [(recipe, layer) for (_, recipe), layer in zip(recipes, aligned, strict=True)]
-    maps = [layer for recipe, layer in pairs if recipe.attribute and recipe.make in ("polygons", "surface")]
+    maps = [
+        layer
+        for recipe, layer in pairs
+        if (recipe.attribute or recipe.elements) and recipe.make in ("polygons", "surface")
+    ]
     maps = [layer for layer in maps if np.isnan(_glance(layer.values)).mean() < 0.5]
     return [layer for recipe, layer in pairs if recipe.raster] + maps or aligned
 

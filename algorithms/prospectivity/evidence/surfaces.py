@@ -10,6 +10,7 @@ from scipy.spatial import KDTree
 
 from algorithms.arrays import Array, Floats
 from algorithms.io.gis.crs import Points
+from algorithms.prospectivity.evidence.geochemistry import Variogram
 from algorithms.prospectivity.grid.shapes import Cover, counted_up, segments_of
 
 NEIGHBOURS = 12
@@ -46,8 +47,10 @@ def sample_spacing(points: Points) -> float:
     return float(max(math.sqrt(hull.area / len(points)), hull.length / 2 / len(points)))
 
 
-def surface(points: Points, values: Floats, radius: float, width: int, nearest: bool) -> Callable[[slice], Floats]:
-    """Inverse squared distance over the twelve nearest samples (Shepard 1968); NaN beyond `radius` of any."""
+def surface(
+    points: Points, values: Floats, radius: float, width: int, nearest: bool, variogram: Variogram | None = None
+) -> Callable[[slice], Floats]:
+    """Kriging, or inverse squared distance (Shepard 1968), of the twelve nearest samples; NaN beyond `radius`."""
     tree, count = KDTree(points), 1 if nearest else min(NEIGHBOURS, len(points))
     gaps = tree.query(points[:: max(1, len(points) // 2000)], k=[min(2, len(points))])[0]
     step = 1 if nearest else max(1, float(np.median(gaps)) // NODES_PER_SPACING)
@@ -55,7 +58,7 @@ def surface(points: Points, values: Floats, radius: float, width: int, nearest: 
     def on_nodes(rows: slice, columns: slice) -> Floats:
         y, x = (np.mgrid[rows, columns] + 0.5) * step
         distance, sample = tree.query(np.column_stack([x.ravel(), y.ravel()]), k=list(range(1, count + 1)))
-        weight = 1 / np.maximum(distance, 1e-9) ** 2
+        weight = variogram.weights(points, sample, distance) if variogram else 1 / np.maximum(distance, 1e-9) ** 2
         mean = values[sample[:, 0]] if nearest else (weight * values[sample]).sum(axis=1) / weight.sum(axis=1)
         return np.where(distance[:, 0] <= radius, mean, np.nan).reshape(x.shape)
 

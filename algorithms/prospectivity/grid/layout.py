@@ -43,6 +43,8 @@ class Extent:
 class ChosenGrid:
     grid: Grid
     proposed_cell: float
+    finest: float
+    """The cell of the finest raster; 0 with none."""
     notices: tuple[Notice, ...]
 
 
@@ -102,7 +104,7 @@ def lay_out(
     finest = min((float(f"{side * unit:.{12 if crs == own else 2}g}") for side in sides if side > 0), default=0.0)
     proposed = _proposed_cell(_area(bounds) * unit**2, finest, (points - corner) * (unit, -unit), ground.coarse)
     grid = _grid(crs, own, bounds, corner, (ground.cell or proposed) / unit)
-    return ChosenGrid(grid, proposed, tuple(notices))
+    return ChosenGrid(grid=grid, proposed_cell=proposed, finest=finest, notices=tuple(notices))
 
 
 def _own_system(layers: list[Extent], extents: list[Extent]) -> tuple[str, list[Notice]]:

@@ -13,7 +13,9 @@ from algorithms.io.sheets.formats import holds_vectors
 from algorithms.io.sidecars import SHAPEFILE_PARTS, is_arcinfo_grid, sidecar
 from algorithms.messages import tr
 from algorithms.prospectivity.grid.features import read_features
+from algorithms.prospectivity.layer_steps import LayerStep
 from algorithms.prospectivity.recipes import Features, Layer, Raster, Recipe
+from algorithms.sources import Source
 from algorithms.tables import TableSource
 
 Origin = Features | Raster
@@ -154,11 +156,55 @@ def layer(source: Path | str | Origin, name: str = "", **recipe: Any) -> Layer:
         if made.band > 1:
             own = tr("{name} band {band}", name=own, band=made.band)
         return Layer(name=name or own, recipe=Recipe(raster=made, **recipe))
+    if recipe.get("elements"):
+        recipe["make"], number = "surface", recipe.get("component")
+        name = name or (tr("Component {number}", number=number) if number else tr("Multi-element anomaly"))
     if "make" not in recipe and (recipe.get("attribute") or recipe.get("kind") == "categorical"):
         vectors = read_features(made)
         recipe["make"] = "polygons" if vectors.dimension == 2 else "surface"
         if recipe.get("attribute") and not vectors.table.is_numeric(recipe["attribute"]):
             recipe["kind"] = "categorical"
     whole, stem = Recipe(features=made, **{"make": "distance", **recipe}), made.layer or stem
-    names = {"distance": tr("Distance to {stem}", stem=stem), "density": tr("Density of {stem}", stem=stem)}
+    names = {
+        "distance": tr("Distance to {stem}", stem=stem),
+        "density": tr("Density of {stem}", stem=stem),
+        "intersections": tr("Intersections of {stem}", stem=stem),
+        "bends": tr("Bends of {stem}", stem=stem),
+    }
     return Layer(name=name or names.get(str(whole.make)) or whole.attribute or stem, recipe=whole)
+
+
+def derived(source: str, name: str, *steps: LayerStep) -> Layer:
+    """A layer made from another.
+
+    Parameters
+    ----------
+    source : str
+        The name of the layer that it starts from, which need not be in use.
+    name : str
+        Its own.
+    *steps : Filter, Calculate, Contacts or Group
+        What is done to it, in order.
+
+    Returns
+    -------
+    Layer
+        For `Study(layers=...)`.
+    """
+    return Layer(name=name, recipe=Recipe(from_layer=source, steps=steps))
+
+
+def saved_model(path: Path | str) -> Source:
+    """A file that `write_model` wrote.
+
+    Parameters
+    ----------
+    path : Path or str
+        The file.
+
+    Returns
+    -------
+    Source
+        For `Study(saved_model=...)`.
+    """
+    return Source.of(path)

@@ -31,8 +31,12 @@ ROLES = {
     "density": message("Evidence: their density"),
     "polygons": message("Evidence: polygons by attribute"),
     "surface": message("Evidence: surface from samples"),
+    "elements": message("Evidence: a surface of each element"),
+    "anomaly": message("Evidence: multi-element anomaly"),
+    "components": message("Evidence: log-ratio components"),
     "area": message("Study area"),
     "non_deposits": message("Non-deposit sites"),
+    "test_deposits": message("Test deposits"),
     "tenements": message("Tenements"),
     "parcels": message("Polygons to rank"),
 }
@@ -40,11 +44,14 @@ PLACES = {
     "deposits": "deposits",
     "area": "ground.area",
     "non_deposits": "model.non_deposits",
+    "test_deposits": "validation.deposits",
     "tenements": "targets.tenements",
     "parcels": "targets.parcels",
 }
 """Where a study holds the inputs of which it has one each."""
 SKIP = "skip"
+MULTI_ELEMENT = ("elements", "anomaly", "components")
+COMPONENTS = 4
 MOST_BANDS = 24
 MOST_CODES = 300
 """A raster with more distinct whole numbers than this, and no names for them, holds measurements."""
@@ -57,7 +64,7 @@ _ROCK_NAME = re.compile("rock.?(name|type)|lithology|岩性", re.IGNORECASE)
 _DEPOSITS = re.compile(r"dep(?!th)|occ|mine(?!ralogy)|prosp|showing|train|矿", re.IGNORECASE)
 _SAMPLES = re.compile("till|soil|sediment|geochem|sample|assay|化探", re.IGNORECASE)
 _BY_DIMENSION = (
-    ("deposits", "distance", "density", "surface", "non_deposits"),
+    ("deposits", "distance", "density", "surface", "non_deposits", "test_deposits"),
     ("distance", "density"),
     ("polygons", "distance", "density", "area", "tenements", "parcels", "deposits"),
 )
@@ -94,6 +101,7 @@ class Use:
     role: str
     attribute: str = ""
     categorical: bool = False
+    elements: tuple[str, ...] = ()
 
 
 def offers_of(origin: Origin, progress: Progress = silent) -> list[Offer]:
@@ -111,6 +119,11 @@ def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
             study = study.edit_at(PLACES[use.role], use.origin)
             if use.role == "non_deposits":
                 study = study.edit_at("model.training", "sites")
+        elif use.role == "elements":
+            study = study.with_layers(*(layer(use.origin, attribute=name, logarithm=True) for name in use.elements))
+        elif use.role in MULTI_ELEMENT:
+            numbers = range(1, min(COMPONENTS + 1, len(use.elements))) if use.role == "components" else [None]
+            study = study.with_layers(*(layer(use.origin, elements=use.elements, component=each) for each in numbers))
         elif isinstance(use.origin, Raster):
             study = study.with_layers(layer(use.origin, kind=use.role))
         else:
@@ -165,6 +178,8 @@ def suggested_roles(offers: Sequence[Offer], taken: bool) -> list[str | None]:
     )
 
     def role(offer: Offer) -> str | None:
+        if offer.suggested == "surface" and len(offer.assays) > COMPONENTS:
+            return "components"
         if offer.suggested != "deposits" or (offer is likeliest and not taken and (offer.count or len(offers) == 1)):
             return offer.suggested
         if not offer.count and len(offers) > 1:
@@ -204,7 +219,7 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
     return Offer(
         features,
         description=f"{shapes[dimension]}; {crs_name(crs)}",
-        roles=_BY_DIMENSION[dimension],
+        roles=_BY_DIMENSION[dimension] + (MULTI_ELEMENT if dimension == 0 and len(assays) > 1 else ()),
         suggested=suggested,
         classes=tuple(classes),
         measurements=tuple(dict.fromkeys(assays + measured)),

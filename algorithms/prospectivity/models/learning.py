@@ -109,6 +109,8 @@ def prepare(training_set: TrainingSet, plan: Plan, draw: int = 0) -> tuple[Encod
     labels, weights = balanced(count, len(barren))
     if not whole:
         weights = np.ones(len(labels))
+    if training_set.importance is not None:
+        weights[:count] = training_set.importance / training_set.importance.mean()
     encoding, inputs = encode(training_set, barren, weights, whole, plan.binary)
     if whole and plan.tuning.family.name == "polynomial":
         inputs = inputs.astype(float)

@@ -40,6 +40,8 @@ class TrainingSet:
     ground: Places
     """Cells drawn evenly from the training ground."""
     non_deposits: Places | None = None
+    importance: Floats | None = None
+    """Of each deposit."""
 
     @cached_property
     def tallies(self) -> list[tuple[Floats, Floats]]:
@@ -123,6 +125,7 @@ def whole_training_set(stack: Stack, deposits: Sites | None, non_deposits: Sites
         points=deposits.points,
         ground=stack.sample,
         non_deposits=non_deposits.used if non_deposits else None,
+        importance=deposits.importance,
     )
 
 

@@ -9,18 +9,19 @@ import shapely
 
 from algorithms.arrays import Array
 from algorithms.errors import InputError
+from algorithms.io.atomic import replacing
 from algorithms.io.gis.crs import moved
 from algorithms.io.gis.writing import write_geotiff, write_polygons, write_waypoints
 from algorithms.io.table_writing import write_table
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.presentation.maps import maps_of
 from algorithms.prospectivity.result import Result
+from algorithms.prospectivity.scored import ScoredMap
+from algorithms.prospectivity.scoring.saved_model import model_as_text
 from algorithms.sources import refuse_overwriting
 
-WRITTEN_MAPS = ("posterior", "percentile", "uncertainty", "unfamiliar", "wofe_posterior", "wofe_deviation")
 
-
-def write_map(result: Result, key: str, path: Path | str, progress: Progress = silent) -> None:
+def write_map(result: ScoredMap, key: str, path: Path | str, progress: Progress = silent) -> None:
     """One of `maps_of(result)` as a GeoTIFF. Classes are named in the band's description.
 
     Parameters
@@ -55,7 +56,7 @@ def write_map(result: Result, key: str, path: Path | str, progress: Progress = s
     )
 
 
-def write_targets(result: Result, path: Path | str, progress: Progress = silent) -> None:
+def write_targets(result: ScoredMap, path: Path | str, progress: Progress = silent) -> None:
     """Write the targets: as polygons in a .gpkg, waypoints in a .kml or .gpx, or a table in a .csv or .xlsx.
 
     Parameters
@@ -85,7 +86,7 @@ def write_targets(result: Result, path: Path | str, progress: Progress = silent)
         write_table(table, path, progress)
 
 
-def write_results(result: Result, folder: Path, progress: Progress = silent) -> None:
+def write_results(result: ScoredMap, folder: Path, progress: Progress = silent) -> None:
     """Write the maps, targets and tables of a result.
 
     Parameters
@@ -97,26 +98,53 @@ def write_results(result: Result, folder: Path, progress: Progress = silent) -> 
     progress : Progress, optional
         Called with the share done and a phrase. It may raise `Cancelled`.
     """
-    steps = len(WRITTEN_MAPS) + 1
-    for done, key in enumerate(WRITTEN_MAPS):
+    keys = [key for key in maps_of(result) if key != "folds" and not key.startswith("layer:")]
+    steps = len(keys) + 1
+    for done, key in enumerate(keys):
         write_map(result, key, folder / f"{key}.tif", part(progress, done / steps, (done + 1) / steps))
     write_targets(result, folder / "targets.gpkg", part(progress, 1 - 1 / steps, 1))
     for ending in (".kml", ".gpx") if result.grid.crs else ():
         write_targets(result, folder / f"targets{ending}")
+    tables = {
+        "targets": result.target_list.table,
+        **({"deposit_status": result.deposits.table} if result.deposits else {}),
+        **({"polygons": result.parcels.table} if result.parcels else {}),
+        **(_trained_tables(result) if isinstance(result, Result) else {}),
+    }
+    for name, table in tables.items():
+        refuse_overwriting(folder / f"{name}.csv", [result.study])
+        write_table(table, folder / f"{name}.csv")
+
+
+def _trained_tables(result: Result) -> dict[str, pd.DataFrame]:
     weights = [
         result.weights_table(at)
         .rename(columns={"Up to": "Class", "From": "Class"})
         .assign(Layer=layer.name, Pattern=each.direction)
         for at, (layer, each) in enumerate(zip(result.stack.layers, result.weights.layers, strict=True))
     ]
-    tables = {
-        "targets": result.target_list.table,
-        "deposit_status": result.deposits.table,
+    return {
         "test": result.test_table(),
+        "deposit_scores": result.deposit_table(),
         "layers": result.layer_table(),
         "weights": pd.concat(weights).set_index(["Layer", "Pattern"]).reset_index(),
-        **({"polygons": result.parcels.table} if result.parcels else {}),
     }
-    for name, table in tables.items():
-        refuse_overwriting(folder / f"{name}.csv", [result.study])
-        write_table(table, folder / f"{name}.csv")
+
+
+def write_model(result: ScoredMap, path: Path | str, progress: Progress = silent) -> None:
+    """Save the trained model as JSON, for `Study(saved_model=...)` on other ground.
+
+    Parameters
+    ----------
+    result : Result
+        What `analyse` gave for a study with deposits.
+    path : Path
+        The file. It holds no places.
+    progress : Progress, optional
+        Not called; the file is small.
+    """
+    if not isinstance(result, Result):
+        raise InputError("No model was trained, so there is none to save. Train one on known deposits.")
+    refuse_overwriting(Path(path), [result.study])
+    with replacing(Path(path)) as scratch:
+        scratch.write_text(model_as_text(result.stack, result.posterior), encoding="utf-8")

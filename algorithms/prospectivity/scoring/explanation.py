@@ -1,5 +1,6 @@
 """Why the model scores as it does: the evidence surface, each layer's relevance and response, and one cell."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -70,12 +71,15 @@ def explain(
 
 def layer_effects(stack: Stack, fitted: Fitted, places: Places) -> Floats:
     """(places, layers): how much higher the logit is than with ordinary values of the layer and its texture."""
-    own, ordinary = fitted.encoding.of(places), fitted.encoding.ordinary
-    logit, effects = fitted.logit(own), []
+    return effects_in(stack, fitted.logit, fitted.encoding.of(places), fitted.encoding.ordinary)
+
+
+def effects_in(stack: Stack, logit: Callable[[Array], Array], inputs: Array, ordinary: Array) -> Floats:
+    own, effects = logit(inputs), []
     for layer in range(len(stack.layers)):
-        swapped = np.where(stack.owners == layer, ordinary[:, None, :], own).reshape(-1, own.shape[1])
-        effects.append(logit - fitted.logit(swapped).reshape(len(ordinary), -1).mean(axis=0))
-    return np.where(np.isnan(places.values), 0.0, np.column_stack(effects))
+        swapped = np.where(stack.owners == layer, ordinary[:, None, :], inputs).reshape(-1, inputs.shape[1])
+        effects.append(own - logit(swapped).reshape(len(ordinary), -1).mean(axis=0))
+    return np.where(np.isnan(inputs[:, : len(effects)]), 0.0, np.column_stack(effects))
 
 
 def _surface(fitted: Fitted, tuning: Tuning, progress: Progress) -> Surface:

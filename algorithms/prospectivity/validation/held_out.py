@@ -1,6 +1,7 @@
 """Spatial block cross-validation, with everything refitted in each fold."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,14 @@ class Validated:
     def percentiles(self) -> Floats:
         """Of each deposit among held-out ground, averaged over the repeats."""
         return np.asarray(100 * self.success_rate.beaten.reshape(self.squares.shape).mean(axis=0))
+
+    def summary(self) -> dict[str, Any]:
+        return {
+            "validated": self.success_rate.auc,
+            "interval": list(self.interval),
+            "matched": None if np.isnan(self.matched) else self.matched,
+            "matched_interval": list(self.matched_interval),
+        }
 
     def capture(self, share: float, allowed: Floats | float = 1.0) -> tuple[float, float, float]:
         """The share of deposits in the best `share` of the ground, and its interval. Each counts as `allowed`."""
@@ -112,6 +121,7 @@ def cross_validate(trial: Trial, learner: Learner, progress: Progress = silent) 
             points=trial.deposits.points[~held],
             ground=stack.sample[~held_ground],
             non_deposits=known,
+            importance=trial.deposits.importance[~held],
         )
         score = learner.fit(training_set, lambda: progress(finished / len(turns), phrase))
         # Scored together and rounded, so that equal evidence gives exactly equal scores.

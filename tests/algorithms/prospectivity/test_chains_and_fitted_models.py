@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from algorithms.errors import InputError
-from algorithms.prospectivity import Study, analyse, layer
+from algorithms.prospectivity import Calculate, Study, analyse, layer
 from algorithms.prospectivity.analysis import evidence_of
-from algorithms.prospectivity.recipes import Calculate, Layer, Recipe
+from algorithms.prospectivity.recipes import Layer, Recipe
 
 
 def from_layer(name, parent, *formulas):

@@ -5,10 +5,13 @@ import shapely
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QLineEdit
 
 from tests.algorithms.prospectivity.district import NORTH, WEST, write_points, write_vectors
 from tests.ui.prospectivity.pointing import LEFT, click_at, drag, pixel
+from ui.prospectivity.map.appearance import Appearance
 from ui.prospectivity.map.painting import TARGET, ramp
+from ui.prospectivity.map.sheet import MapSheet, Page
 
 
 def click_entry(user, entries, text):
@@ -50,7 +53,7 @@ def test_a_whole_number_raster_must_be_given_a_kind(user, district):
 def test_a_study_is_built_up_and_mended_from_its_messages(user, district):
     user.open_data("prospectivity", district.gravity_file)
     user.click("go ahead")
-    assert "no known deposits" in user.bench.banner.answer.text()
+    assert "no known deposits to test it on" in user.bench.banner.answer.text()
     user.click("choose deposits")
     user.give_files(write_points(district.folder / "swapped.csv", district.points[:, ::-1]))
     user.accept_import()
@@ -170,7 +173,58 @@ def test_the_map_on_show_is_exported_and_printed(user, bench, district, tmp_path
         ("print ready map", "m.png"),
     ):
         user.drop_down("export", entry)
+        if entry == "print ready map":
+            user.click("go ahead")
         user.give_files(tmp_path / name)
     with rasterio.open(tmp_path / "p.tif") as written:
         assert written.read(1).max() == 100
     assert (tmp_path / "m.pdf").read_bytes().startswith(b"%PDF") and QImage(str(tmp_path / "m.png")).width() > 1900
+
+
+def test_a_chain_is_built_previewed_and_undone(user, bench, district):
+    user.view("evidence")
+    view = bench.evidence_view
+    user.drop_down("derive", "upward")
+    user.drop_down("add a step", "calculate")
+    user.type("formula", "gravity - value")
+    residual = view.shown.evidence.aligned.values[:]
+    click_entry(user, view.steps, "Upward")
+    np.testing.assert_allclose(view.shown.evidence.aligned.values[:] + residual, district.gravity, atol=1e-5)
+    user.press("Ctrl+Z")
+    assert bench.study.layers[2].recipe.steps[1].formula == "value"
+
+
+def test_a_membership_is_dragged_over_its_histogram(user, bench):
+    user.click("remove deposits")
+    user.view("evidence")
+    plot = bench.evidence_view.curve
+    drag(user, plot, (plot.lines[1].value(), 0.5), (0.5, 0.5))
+    assert bench.study.layers[0].membership.good == pytest.approx(0.5, abs=0.06) and bench.is_current
+
+
+def test_an_exclusion_is_drawn_against_a_pinned_run(user, bench):
+    user.click("pin")
+    user.click("hillshade")
+    user.drop_down("draw", "exclusion")
+    for east, south in ((5_000, 5_000), (25_000, 5_000), (5_000, 25_000)):
+        click_at(user, bench.map_view.canvases[0], WEST + east, NORTH - south)
+    user.click("finish drawing")
+    assert bench.result.stack.km2 == pytest.approx(2000 - 200, abs=10) and "pinned run" in bench.banner.answer.text()
+
+
+def test_a_target_is_named_in_its_table(user, bench):
+    user.view("targets")
+    table = bench.targets_view.table
+    user.click_cell(table, 1, 2, double=True)
+    user.type(table.findChild(QLineEdit), "Red Hill", Qt.Key.Key_Return)
+    user.type("top", 7)
+    assert table.frame["Name"][1] == "Red Hill"
+
+
+def test_a_sheet_is_printed_to_scale(user, bench, tmp_path):
+    sheet = MapSheet(bench.result, "posterior", (), page=Page(size="A3", scale=250_000), appearance=Appearance())
+    sheet.write(tmp_path / "map.png")
+    image = QImage(str(tmp_path / "map.png"))
+    across = [image.pixel(x, image.height() // 2) for x in range(image.width())]
+    metres = np.isin(across, ramp()).sum() / image.dotsPerMeterX()
+    assert metres == pytest.approx(40_000 / 250_000, rel=0.01)

@@ -7,22 +7,35 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QPainter
-from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem
+from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem, QGraphicsSimpleTextItem
 
 from algorithms.io.gis.crs import metres_per_unit
 from algorithms.messages import message, tr
 from algorithms.prospectivity import Result
-from algorithms.prospectivity.frontend import Map, Status, peaks, share_text
+from algorithms.prospectivity.frontend import Grid, Map, ScoredMap, Status, peaks, share_text
 from ui.plots.legend import Entry
 from ui.plots.plot import Plot
 from ui.prospectivity.map import key as map_key
+from ui.prospectivity.map.appearance import Appearance
 from ui.prospectivity.map.image import MapImage
 from ui.prospectivity.map.painting import TARGET
 from ui.widgets.theme import LIGHT, Colours, colours
 
 # The slash keeps these apart from the other overlays, which go by the names of the user's files.
-DEPOSITS, TARGETS, RANKS = "/deposits", "/targets", "/ranks"
-OVERLAYS = {DEPOSITS: message("Known deposits"), TARGETS: message("Targets"), RANKS: message("Target numbers")}
+DEPOSITS, TARGETS, RANKS, NAMES, HELD_OUT = "/deposits", "/targets", "/ranks", "/names", "/held out"
+OVERLAYS = {
+    DEPOSITS: message("Known deposits"),
+    TARGETS: message("Targets"),
+    RANKS: message("Target numbers"),
+    NAMES: message("Deposit names"),
+    HELD_OUT: message("Held-out percentiles"),
+}
+MOST_NAMES = 400
+_HELD_OUT = (
+    (message("Held out: top 10 %"), "#ffffff", 90, 101),
+    (message("Held out: upper half"), "#ffab40", 50, 90),
+    (message("Held out: lower half"), "#e53935", 0, 50),
+)
 NUMBERED = 10
 PAPER_SHARPNESS = 3
 MOST_DOTS = 3_000
@@ -59,7 +72,9 @@ class MapCanvas(Plot):
 
     def __init__(self, name: str, paper: bool = False) -> None:
         # PlotWidget hands unknown attributes to its plot, so these exist before it does.
-        self._paper, self._fitted, self._shown = paper, True, list[tuple[Result, Map]]()
+        self._paper, self._fitted, self._shown = paper, True, list[tuple[Grid, Map]]()
+        self._results: list[ScoredMap] = []
+        self.appearance = Appearance()
         super().__init__(zoomable=True, grid=False, axisItems={side: _Coordinates(side) for side in ("left", "bottom")})
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -76,7 +91,15 @@ class MapCanvas(Plot):
         self._symbols: list[Entry] = []
         self._target_symbol: list[Entry] = []
         self._overlays: Collection[str] = ()
-        for item in (self._image, self._mark):
+        self._beneath, self._sketch = (
+            MapImage(PAPER_SHARPNESS if paper else 1),
+            pg.PlotCurveItem(pen=pg.mkPen("#00e5ff", width=2)),
+        )
+        self._beneath.setZValue(-1)
+        self._sketch.setZValue(9)
+        self._names: list[QGraphicsSimpleTextItem] = []
+        self.box.sigRangeChanged.connect(self._thin_names)
+        for item in (self._beneath, self._image, self._mark, self._sketch):
             self.box.addItem(item, ignoreBounds=True)
         self.box.sigRangeChangedManually.connect(self._note_move)
         self.box.sigResized.connect(self._keep_fitted)
@@ -93,15 +116,43 @@ class MapCanvas(Plot):
             self.plotItem.getAxis(side).setPen(self.shades.muted)
             self.plotItem.getAxis(side).setTextPen(self.shades.muted)
 
-    def show_map(self, result: Result, shown: Map, overlays: Collection[str] = (DEPOSITS, TARGETS)) -> None:
-        elsewhere = not self._shown or self._shown[0][0].grid.bounds != result.grid.bounds
-        self._shown, self._overlays = [(result, shown)], overlays
-        self._image.show_map(result.grid, shown)
-        for item in (*self._drawn, *self._numbers):
+    @property
+    def is_zoomed(self) -> bool:
+        return not self._fitted
+
+    @property
+    def _colours(self) -> str:
+        return self.appearance.colours or ("CET-D1" if self._shown[0][1].diverging else "")
+
+    def show_cells(self, grid: Grid, shown: Map) -> None:
+        """A map with nothing drawn over it."""
+        elsewhere = not self._shown or self._shown[0][0].bounds != grid.bounds
+        self._shown = [(grid, self.appearance.applied_to(shown, grid))]
+        self._image.show_map(*self._shown[0], self._colours, self.appearance.hillshade)
+        for item in (*self._drawn, *self._numbers, *self._names):
             self.box.removeItem(item)
-        self._drawn, self._numbers, self._symbols = [], [], []
+        self._drawn, self._numbers, self._symbols, self._names = [], [], [], []
+        if elsewhere:
+            self.mark(None)
+            self.show_all()
+
+    def show_beneath(self, beneath: Map | None, opacity: float) -> None:
+        """Another map in grey relief, seen through the one on show."""
+        self._beneath.show_map(self._shown[0][0], beneath, "CET-L1", hillshade=True)
+        self._image.setOpacity(opacity if beneath else 1)
+
+    def sketch(self, corners: Sequence[tuple[float, float]]) -> None:
+        self._sketch.setData(*np.array([*corners, *corners[:1]]).reshape(-1, 2).T)
+
+    def show_map(self, result: ScoredMap, shown: Map, overlays: Collection[str] = (DEPOSITS, TARGETS)) -> None:
+        self._results, self._overlays = [result], overlays
+        self.show_cells(result.grid, shown)
         self._draw_features(result)
-        if DEPOSITS in overlays:
+        if HELD_OUT in overlays and result.deposits and result.test:
+            points, percentiles = result.grid.to_map(result.deposits.points), result.test.percentiles
+            for words, colour, low, high in _HELD_OUT:
+                self._draw_dots(str(words), colour, points[(percentiles >= low) & (percentiles < high)], 8)
+        elif DEPOSITS in overlays:
             self._draw_sites(result)
         if RANKS in overlays and not shown.ranked:
             self._draw_numbers(result)
@@ -109,18 +160,17 @@ class MapCanvas(Plot):
             item.setZValue(height / 100)
             self.box.addItem(item, ignoreBounds=True)
         self.show_threshold(result.study.targets.top)
-        if elsewhere:
-            self.mark(None)
-            self.show_all()
+        if NAMES in overlays:
+            self._draw_names(result)
 
     def show_threshold(self, top: float) -> None:
         """Outline the targets or, while `top` is not yet the study's, all the ground above it."""
-        if not self._shown or TARGETS not in self._overlays:
+        if not self._results or TARGETS not in self._overlays:
             self._target_symbol = []
             self._image.outline(None)
             return
-        result, shown = self._shown[0]
-        ranked = shown.ranked or result.posterior.scores
+        result, shown = self._results[0], self._shown[0][1]
+        ranked = shown.ranked or result.scores
         cut, share = ranked.cut(top / 100)
         settled = top == result.study.targets.top and not shown.ranked
         pyramid, least = (result.targets.pyramid, np.float64(1)) if settled else (ranked.pyramid, np.float64(cut))
@@ -146,9 +196,15 @@ class MapCanvas(Plot):
 
     def zoom_to(self, box: Sequence[float]) -> None:
         if self._shown and np.isfinite(box).all():
-            margin = max(0.4 * max(box[2] - box[0], box[3] - box[1]), 12 * self._shown[0][0].grid.step)
+            margin = max(0.4 * max(box[2] - box[0], box[3] - box[1]), 12 * self._shown[0][0].step)
             self.box.setRange(xRange=(box[0] - margin, box[2] + margin), yRange=(box[1] - margin, box[3] + margin))
             self._note_move()
+
+    def show_at(self, centre: tuple[float, float], per_pixel: float) -> None:
+        self._fitted = False
+        self.box.setLimits(minXRange=None, minYRange=None, maxXRange=None, maxYRange=None)
+        width, height = self.box.width() * per_pixel, self.box.height() * per_pixel
+        self.box.setRange(QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height), padding=0)
 
     def follow(self, other: "MapCanvas") -> None:
         self._fitted = other._fitted
@@ -158,7 +214,7 @@ class MapCanvas(Plot):
         area = self.box.sceneBoundingRect()
         if not self._shown or area.width() < map_key.WIDTH + 20:
             return
-        result, shown = self._shown[0]
+        grid, shown = self._shown[0]
         font = self.font()
         font.setPixelSize(11)
         painter.save()
@@ -167,9 +223,9 @@ class MapCanvas(Plot):
         symbols = (
             [*self._target_symbol, *self._symbols] if self._paper or map_key.is_wide(area) else self._target_symbol
         )
-        map_key.paint_legend(painter, area, shown, symbols, self.shades)
+        map_key.paint_legend(painter, area, shown, symbols, self.shades, self._colours)
         units = self.box.viewRect().width() / area.width()
-        map_key.paint_scale(painter, area, units * metres_per_unit(result.grid.crs), self.shades)
+        map_key.paint_scale(painter, area, units * metres_per_unit(grid.crs), self.shades)
         painter.restore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -189,7 +245,7 @@ class MapCanvas(Plot):
     def _keep_fitted(self) -> None:
         """The whole grid, clear of the legend."""
         if self._shown:
-            grid, width, height = self._shown[0][0].grid, max(self.box.width(), 1), max(self.box.height(), 1)
+            grid, width, height = self._shown[0][0], max(self.box.width(), 1), max(self.box.height(), 1)
             west, south, east, north = grid.bounds
             reach = 10 * max(east - west, north - south)
             self.box.setLimits(
@@ -217,7 +273,7 @@ class MapCanvas(Plot):
         place = self.box.mapSceneToView(position)
         self.hovered.emit(place.x(), place.y())
 
-    def _draw_features(self, result: Result) -> None:
+    def _draw_features(self, result: ScoredMap) -> None:
         for at, overlay in enumerate(result.overlays):
             if overlay.name in self._overlays:
                 colour, points = _LINES[at % len(_LINES)], overlay.segments.reshape(-1, 2)
@@ -229,9 +285,11 @@ class MapCanvas(Plot):
                 else:
                     self._draw_dots(overlay.name, colour, points[::2], 4)
 
-    def _draw_sites(self, result: Result) -> None:
+    def _draw_sites(self, result: ScoredMap) -> None:
+        if result.deposits is None:
+            return
         table, grid = result.deposits.table, result.grid
-        if result.study.model.training == "sites":
+        if isinstance(result, Result) and result.study.model.training == "sites":
             self._draw_dots(
                 tr("Non-deposit site"), "#78838e", grid.to_map(grid.centres(result.posterior.fitted.barren.cells)), 5
             )
@@ -253,7 +311,28 @@ class MapCanvas(Plot):
             )
             self._symbols.append(Entry(words, QColor(colour), "dot"))
 
-    def _draw_numbers(self, result: Result) -> None:
+    def _draw_names(self, result: ScoredMap) -> None:
+        if sites := result.deposits:
+            for name, (x, y) in zip(sites.names[:MOST_NAMES], sites.table[["X", "Y"]].to_numpy(), strict=False):
+                self._names.append(label := QGraphicsSimpleTextItem(f"  {name}"))
+                label.setFlag(label.GraphicsItemFlag.ItemIgnoresTransformations)
+                label.setFont(self.font())
+                label.setBrush(QColor("#ffffff"))
+                label.setPos(x, y)
+                self.box.addItem(label, ignoreBounds=True)
+                label.setZValue(8)
+            self._thin_names()
+
+    def _thin_names(self, *_: object) -> None:
+        """A name that would cover an earlier one waits for a closer zoom."""
+        taken: list[QRectF] = []
+        for label in self._names:
+            box = label.boundingRect().translated(self.box.mapViewToScene(label.pos()))
+            label.setVisible(not any(map(box.intersects, taken)))
+            if label.isVisible():
+                taken.append(box)
+
+    def _draw_numbers(self, result: ScoredMap) -> None:
         for rank, x, y in result.targets.table[["Rank", "X", "Y"]].head(NUMBERED).itertuples(index=False):
             number = pg.TextItem(str(rank), color="#ffffff", anchor=(-0.25, 1.1), fill=pg.mkBrush("#c2185b"))
             font = self.font()

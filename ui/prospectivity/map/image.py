@@ -19,7 +19,7 @@ class MapImage(pg.GraphicsObject):
     def __init__(self, sharpness: int) -> None:
         """`sharpness` is the image's pixels for each of the screen's."""
         super().__init__()
-        self._sharpness = sharpness
+        self._sharpness, self._hillshade = sharpness, False
         self._grid: Grid | None = None
         self._shown: Map | None = None
         self._chosen: Reader | None = None
@@ -27,9 +27,11 @@ class MapImage(pg.GraphicsObject):
         self._plain = self._palette = np.zeros((0, 0), np.uint32)
         self._marked: painting.Pixels | None = None
 
-    def show_map(self, grid: Grid, shown: Map) -> None:
+    def show_map(self, grid: Grid, shown: Map | None, colours: str = "", hillshade: bool = False) -> None:
         self.prepareGeometryChange()
-        self._grid, self._shown, self._window, self._palette = grid, shown, None, painting.palette(shown)
+        self._grid, self._shown, self._window, self._hillshade = grid, shown, None, hillshade
+        if shown:
+            self._palette = painting.palette(shown, colours)
         self.update()
 
     def outline(self, chosen: Callable[[slice, slice], Any] | None) -> None:
@@ -58,7 +60,10 @@ class MapImage(pg.GraphicsObject):
         values = (rows.stop - rows.start) * (columns.stop - columns.start) / step**2
         factor = max(1, int(min(cell_pixels * step + 0.5, self._sharpness * math.sqrt(MOST_PIXELS / values))))
         if (rows, columns, factor) != self._window:
-            colours = painting.coloured(self._shown.read(rows, columns), self._shown, self._palette)
+            cells = self._shown.read(rows, columns)
+            colours = painting.coloured(cells, self._shown, self._palette)
+            if self._hillshade and not self._shown.classes:
+                colours = painting.shaded(colours, cells)
             self._window, self._plain, self._marked = (rows, columns, factor), painting.enlarged(colours, factor), None
         if self._marked is None:
             chosen = self._chosen and painting.enlarged(self._chosen(rows, columns), factor)

@@ -29,7 +29,9 @@ def clear_of_legend(area: QRectF) -> tuple[float, float]:
     return (WIDTH + 10, 0) if is_wide(area) else (0, min(FOOT, area.height() / 3))
 
 
-def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[Entry], shades: Colours) -> None:
+def paint_legend(
+    painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[Entry], shades: Colours, colours: str
+) -> None:
     """At the upper right of a wide area, or the lower left of a narrow one."""
     metrics = painter.fontMetrics()
     line = metrics.height() + 2
@@ -52,13 +54,16 @@ def paint_legend(painter: QPainter, area: QRectF, shown: Map, symbols: Sequence[
     if not shown.classes:
         gradient = QLinearGradient(left, 0, left + inner, 0)
         for at in np.linspace(0, 255, 18).astype(int).tolist():
-            gradient.setColorAt(at / 255, QColor(int(painting.ramp()[at])))
+            gradient.setColorAt(at / 255, QColor(int(painting.ramp(colours)[at])))
         painter.fillRect(QRectF(left, top + 4, inner, line - 6), gradient)
         top += line
-        write(figure(shown.limits[0], 2 if shown.logarithmic else 3))
+        limits = shown.stretch or shown.limits
+        if len(limits) > 2:
+            write(figure(limits[len(limits) // 2], 3), Qt.AlignmentFlag.AlignCenter)
+        write(figure(limits[0], 2 if shown.logarithmic else 3))
         if shown.logarithmic:
             write(tr("log scale"), Qt.AlignmentFlag.AlignCenter)
-        write(figure(shown.limits[1], 2 if shown.logarithmic else 3), RIGHT)
+        write(figure(limits[-1], 2 if shown.logarithmic else 3), RIGHT)
         top += line
     for entries, rows in ((classes, listed - len(symbols)), (symbols, len(symbols))):
         legend = Legend(entries, metrics, upright=True, widest_text=inner - MARK_WIDTH + 4)

@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor
 
@@ -19,8 +20,9 @@ _FIXED = {"unfamiliar": ("#cfd8dc", "#d55e00", "#f0c050")}
 
 
 @cache
-def ramp() -> Pixels:
-    red, green, blue = colour_map().getLookupTable(nPts=256, alpha=False).astype(np.uint32).T
+def ramp(name: str = "") -> Pixels:
+    colours = pg.colormap.get(name) if name else colour_map()
+    red, green, blue = colours.getLookupTable(nPts=256, alpha=False).astype(np.uint32).T
     return np.asarray(0xFF000000 | red << 16 | green << 8 | blue, dtype=np.uint32)
 
 
@@ -30,14 +32,16 @@ def colour_of_class(shown: Map, position: int) -> QColor:
     return class_colour(position).lighter((100, 145, 68, 122, 84)[position // DISTINCT_CLASSES % 5])
 
 
-def palette(shown: Map) -> Pixels:
+def palette(shown: Map, colours: str) -> Pixels:
     """A colour for each class or step, then a clear one for cells with no value."""
     classes = [colour_of_class(shown, position).rgba() for position in range(len(shown.classes))]
-    return np.append(classes or ramp(), 0).astype(np.uint32)
+    return np.append(classes or ramp(colours), 0).astype(np.uint32)
 
 
 def coloured(values: Array, shown: Map, colours: Pixels) -> Pixels:
     low, high = shown.limits
+    if shown.stretch:
+        values, low, high = np.interp(values, shown.stretch, np.linspace(0, 1, len(shown.stretch))), 0, 1
     if shown.logarithmic:
         values, (low, high) = (
             np.log(np.maximum(values, 1e-37)),
@@ -45,6 +49,18 @@ def coloured(values: Array, shown: Map, colours: Pixels) -> Pixels:
         )
     steps = values if shown.classes else np.clip((values - low) * (255 / (high - low)), 0, 255)
     return colours[np.fmin(steps, len(colours) - 1).astype(np.intp)]
+
+
+def shaded(pixels: Pixels, values: Array) -> Pixels:
+    """Lit from the north-west, with the relief scaled to what is in view."""
+    if min(values.shape) < 2:
+        return pixels
+    facing = np.nan_to_num(np.sum(np.gradient(values), axis=0))
+    usual = np.abs(facing).sum() / max(np.count_nonzero(facing), 1)
+    light = 0.78 + 0.4 * np.tanh(facing / max(2 * usual, 1e-30))
+    channels = pixels.copy().view(np.uint8).reshape(*pixels.shape, 4)
+    channels[..., :3] = np.minimum(channels[..., :3] * light[..., None], 255)
+    return channels.view(np.uint32)[..., 0]
 
 
 def enlarged(values: Array, factor: int) -> Array:

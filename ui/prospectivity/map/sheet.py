@@ -1,57 +1,90 @@
-"""A print-ready map on A4, with its title, legend, scale and the facts a reader needs."""
+"""A print-ready map, with its title, legend, scale and the facts a reader needs."""
 
 from collections.abc import Collection
 from datetime import date
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QMarginsF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPageLayout, QPageSize, QPaintDevice, QPainter, QPdfWriter
 
 from algorithms.io.atomic import replacing
-from algorithms.io.gis.crs import crs_name
+from algorithms.io.gis.crs import crs_name, metres_per_unit
 from algorithms.messages import Text, message, tr
 from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
-from algorithms.prospectivity import Result, maps_of
-from algorithms.prospectivity.frontend import distance_text
+from algorithms.prospectivity import maps_of
+from algorithms.prospectivity.frontend import ScoredMap, distance_text
+from algorithms.settings import Settings, setting
 from ui.plots.pictures import SCREEN_DPI, picture_of
+from ui.prospectivity.map.appearance import Appearance
 from ui.prospectivity.map.canvas import PAPER_SHARPNESS, MapCanvas
 from ui.widgets.theme import LIGHT
 
 SHEET_FORMATS: dict[str, Text] = {".pdf": "PDF", ".png": message("PNG image")}
-A4 = (794, 1123)
-"""In the layout's units, which are screen pixels."""
-MARGIN, HEADING, FOOT = 42, 58, 84
+MARGIN, HEADING, FOOT = 42, 58, 100
+
+
+class Page(Settings):
+    title: str = setting("", "Title", "Left blank, the map's own.")
+    size: Literal["A4", "A3", "A2", "Letter", "Tabloid"] = setting(
+        "A4", "Page size", "The page lies whichever way fits the area."
+    )
+    scale: float | None = setting(
+        None,
+        "Scale 1 to",
+        "Such as 250000. The map is centred where the one on screen is.",
+        labels={None: message("the whole area")},
+        ge=100,
+        le=1e8,
+    )
 
 
 class MapSheet:
     """Made in the GUI thread, and written in any. The page lies whichever way fits the study area."""
 
-    def __init__(self, result: Result, key: str, overlays: Collection[str]) -> None:
+    def __init__(
+        self,
+        result: ScoredMap,
+        key: str,
+        overlays: Collection[str],
+        page: Page,
+        appearance: Appearance,
+        centre: tuple[float, float] | None = None,
+    ) -> None:
         shown, grid = maps_of(result)[key], result.grid
-        self._size = width, height = A4[::-1] if grid.width > 0.95 * grid.height else A4
+        self._paper = QPageSize(QPageSize.PageSizeId[page.size])
+        upright = self._paper.sizePixels(SCREEN_DPI).width(), self._paper.sizePixels(SCREEN_DPI).height()
+        self._size = width, height = upright[::-1] if grid.width > 0.95 * grid.height else upright
         self._frame = QRect(MARGIN, MARGIN + HEADING, width - 2 * MARGIN, height - 2 * MARGIN - HEADING - FOOT)
         canvas = MapCanvas(tr("Sheet"), paper=True)
         canvas.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         canvas.setFixedSize(self._frame.size())
         canvas.show()
         canvas.plotItem.layout.activate()
+        canvas.appearance = appearance
         canvas.show_map(result, shown, overlays)
+        pixel = 0.0254 / SCREEN_DPI / metres_per_unit(grid.crs)
+        if page.scale:
+            west, south, east, north = grid.bounds
+            canvas.show_at(centre or ((west + east) / 2, (south + north) / 2), page.scale * pixel)
+        self.scale = canvas.box.viewRect().width() / canvas.box.width() / pixel
         self._map, self._font = picture_of(canvas, PAPER_SHARPNESS), canvas.font()
         canvas.hide()
         canvas.deleteLater()
         facts = tr(
-            "Evidence: {names}. Cells of {cell}; {crs_name}. Made with Footwall on {today}.",
+            "Scale 1:{scale:,.0f}. Evidence: {names}. Cells of {cell}; {crs_name}. Made with Footwall on {today}.",
             names=listed((layer.name for layer in result.stack.layers), 8),
+            scale=self.scale,
             cell=distance_text(grid.cell),
             crs_name=crs_name(grid.crs),
             today=date.today(),
         )
         self._texts = (
-            (tr("Prospectivity: {title}", title=shown.title), MARGIN, 30, 21, LIGHT.text),
+            (page.title or tr("Prospectivity: {title}", title=shown.title), MARGIN, 30, 21, LIGHT.text),
             (shown.meaning, MARGIN + 32, 20, 12, LIGHT.muted),
-            (result.answer, self._frame.bottom() + 12, 36, 12, LIGHT.text),
-            (facts, self._frame.bottom() + 50, 44, 10, LIGHT.muted),
+            (result.answer, self._frame.bottom() + 12, 52, 12, LIGHT.text),
+            (facts, self._frame.bottom() + 66, 44, 10, LIGHT.muted),
         )
 
     def write(self, path: Path, progress: Progress = silent) -> None:
@@ -61,7 +94,7 @@ class MapSheet:
                 pdf = QPdfWriter(str(scratch))
                 pdf.setResolution(SCREEN_DPI)
                 lie = QPageLayout.Orientation.Landscape if width > height else QPageLayout.Orientation.Portrait
-                pdf.setPageLayout(QPageLayout(QPageSize(QPageSize.PageSizeId.A4), lie, QMarginsF()))
+                pdf.setPageLayout(QPageLayout(self._paper, lie, QMarginsF()))
                 self._paint(pdf)
                 del pdf
                 return

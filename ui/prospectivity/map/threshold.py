@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from algorithms.messages import tr
-from algorithms.prospectivity import Result
+from algorithms.prospectivity.frontend import ScoredMap
 from ui.widgets.controls import named, row
 from ui.widgets.text import Label, Line
 from ui.widgets.view import View
@@ -32,7 +32,7 @@ def rounded(percent: float) -> float:
     return float(f"{min(max(percent, 0.1), 100):.2g}")
 
 
-class ThresholdView(View[Result]):
+class ThresholdView(View[ScoredMap]):
     def __init__(self, threshold: Threshold) -> None:
         super().__init__()
         self.threshold = threshold
@@ -41,7 +41,7 @@ class ThresholdView(View[Result]):
 class ThresholdBar(QWidget):
     def __init__(self, threshold: Threshold) -> None:
         super().__init__()
-        self._result: Result | None = None
+        self._result: ScoredMap | None = None
         self._threshold = threshold
         self.slider = named(QSlider(Qt.Orientation.Horizontal), tr("Threshold"), key="threshold")
         self.slider.setRange(0, len(STOPS) - 1)
@@ -56,7 +56,7 @@ class ThresholdBar(QWidget):
         row(label, (self.slider, 2), (self.sentence, 3), spacing=12, into=self)
         self.setContentsMargins(8, 2, 4, 0)
 
-    def show_result(self, result: Result) -> None:
+    def show_result(self, result: ScoredMap) -> None:
         self._result = result
         if not self.slider.isSliderDown():
             self._show(result.study.targets.top)

@@ -110,7 +110,14 @@ class _Entry:
 
     def use(self) -> Use:
         chosen = self.attribute.value() if self.role.value() in ("polygons", "surface") else None
-        return Use(self.offer.origin, self.role.value(), *(chosen or ()))
+        attribute, categorical = chosen or ("", False)
+        return Use(
+            self.offer.origin,
+            self.role.value(),
+            attribute=attribute,
+            categorical=categorical,
+            elements=self.offer.assays,
+        )
 
 
 class AddDialog(Dialog):

@@ -34,9 +34,28 @@ class InputDialog(Dialog):
         if self._layer:
             parts.append(self._form(self._layer, Layer, ["name"]))
             recipe = self._form(
-                f"{self._layer}.recipe", Recipe, ["make", "attribute", "kind", "radius", "logarithm"], ["attribute"]
+                f"{self._layer}.recipe",
+                Recipe,
+                [
+                    "make",
+                    "attribute",
+                    "elements",
+                    "component",
+                    "kind",
+                    "radius",
+                    "strike",
+                    "within",
+                    "turn",
+                    "logarithm",
+                    "level_by",
+                    "interpolation",
+                ],
+                ["attribute", "level_by"],
             )
             recipe.offer("attribute", columns)
+            recipe.offer(
+                "level_by", [*(each.name for each in study.layers if each.recipe.kind == "categorical"), *columns]
+            )
             cast(Choice, recipe.editors["make"]).offer(MAKES)
             parts.append(recipe)
         if isinstance(origin, Raster):
@@ -98,10 +117,16 @@ class InputDialog(Dialog):
             recipe, form = self._study.value_at(f"{self._layer}.recipe"), dict(self._forms)[f"{self._layer}.recipe"]
             make = recipe.make or "raster"
             form.show_row("make", make != "raster")
-            form.show_row("attribute", make in ("polygons", "surface"))
+            form.show_row("attribute", make in ("polygons", "surface") and not recipe.elements)
             form.show_row("kind", make in ("raster", "polygons", "surface"))
             form.show_row("radius", make in ("density", "surface"))
-            form.show_row("logarithm", make == "surface")
+            for name in ("elements", "level_by", "interpolation"):
+                form.show_row(name, make == "surface")
+            form.show_row("logarithm", make == "surface" and not recipe.elements)
+            form.show_row("component", bool(recipe.elements))
+            form.show_row("strike", make in ("distance", "density"))
+            form.show_row("within", make in ("distance", "density") and recipe.strike is not None)
+            form.show_row("turn", make == "bends")
 
     def confirm(self) -> None:
         for _, form in self._forms:

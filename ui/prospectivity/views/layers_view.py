@@ -9,12 +9,12 @@ from algorithms.messages import message, tr
 from algorithms.prospectivity import Result
 from ui.plots.bars import Bar, Bars
 from ui.prospectivity.views.layer_chart import LayerChart
+from ui.prospectivity.views.trained_view import TrainedView
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import column
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.theme import class_colour, colours, tint
-from ui.widgets.view import View
 
 RELEVANCE = message(
     "The log evidence lost without the layer. Above 3 it is clearly needed; below 0 the others say as much."
@@ -33,10 +33,10 @@ class RelevancePlot(Bars):
     def __init__(self) -> None:
         super().__init__(tr("Relevance"), tr("Log evidence lost without the layer"), selectable=True)
 
-    def show_result(self, result: Result, marked: str = "") -> "RelevancePlot":
+    def show_result(self, result: Result, marked: str = "", most: int | None = None) -> "RelevancePlot":
         relevance, layers = result.explanation.relevance, result.stack.layers
         self.selected = marked
-        order = np.argsort(-relevance).tolist()
+        order = np.argsort(-relevance)[:most].tolist()
         self.show_bars(
             [Bar(layers[at].name, f"{relevance[at]:+.1f}", [(relevance[at], class_colour(0))]) for at in order]
         )
@@ -51,6 +51,13 @@ class ResponsePlot(LayerChart):
         layer, response = result.stack.layers[at], result.explanation.responses[at]
         values, scores = layer.levels.highest[response.levels], response.score
         self.setCurrentWidget(self.bars if layer.categorical else self.curve)
+        self.bars.axis = tr("Mean relative score")
+        if layer.categorical and len(scores) < len(layer.levels):
+            self.bars.axis = tr(
+                "Mean relative score of the {shown} commonest of {count:,} classes",
+                shown=len(scores),
+                count=len(layer.levels),
+            )
         if layer.categorical:
             order = np.argsort(-scores, kind="stable").tolist()
             self.bars.show_bars(
@@ -70,7 +77,7 @@ class ResponsePlot(LayerChart):
         return self
 
 
-class LayersView(View[Result]):
+class LayersView(TrainedView):
     def build(self) -> None:
         self._chosen = ""
         self.table, self.relevance, self.response = FrameTable(tr("Layers")), RelevancePlot(), ResponsePlot()

@@ -5,18 +5,19 @@ from typing import cast
 
 import numpy as np
 import pandas as pd
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QSlider
 
 from algorithms.messages import message, tr
 from algorithms.phrases import figure
-from algorithms.prospectivity import Result, maps_of
-from algorithms.prospectivity.frontend import Map
+from algorithms.prospectivity import Outline, maps_of
+from algorithms.prospectivity.frontend import Map, ScoredMap
+from ui.prospectivity.map.appearance import AppearanceBar
 from ui.prospectivity.map.canvas import DEPOSITS, OVERLAYS, TARGETS, MapCanvas
 from ui.prospectivity.map.threshold import ThresholdBar, ThresholdView
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
-from ui.widgets.controls import Choice, column, named, row
+from ui.widgets.controls import Choice, Option, button, column, menu_button, named, row
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.text import Label, Line, markup
 
@@ -31,6 +32,9 @@ CELL_STYLES = {
 
 
 class MapView(ThresholdView):
+    outlined = Signal(object)
+    """A new Outline, or None to clear them all."""
+
     def build(self) -> None:
         self._maps: dict[str, Map] = {}
         self._picked: tuple[float, float] | None = None
@@ -38,6 +42,25 @@ class MapView(ThresholdView):
         self._panels: list[Panel] = []
         self.canvases: list[MapCanvas] = []
         self._row = row()
+        self._corners: list[tuple[float, float]] | None = None
+        self._excluding = False
+        self.beneath = Choice(tr("Map beneath"), width=12, key="map beneath")
+        self.opacity = named(QSlider(Qt.Orientation.Horizontal), tr("Opacity"), key="opacity")
+        self.opacity.setRange(0, 100)
+        self.opacity.setValue(60)
+        self.opacity.setFixedWidth(70)
+        drawing = [
+            Option("study area", tr("Draw a study area"), partial(self._start_drawing, False)),
+            Option("exclusion", tr("Draw an exclusion"), partial(self._start_drawing, True)),
+            Option("clear", tr("Clear the drawings"), lambda: self.outlined.emit(None)),
+        ]
+        self._finish = button(tr("Finish"), self._finish_drawing, role="primary", key="finish drawing")
+        self._finish.hide()
+        self.look = AppearanceBar(
+            self.beneath, self.opacity, menu_button(tr("Draw"), drawing, key="draw"), self._finish
+        )
+        for signal in (self.look.changed, self.beneath.chosen, self.opacity.valueChanged):
+            signal.connect(self._draw_maps)
         self._add_canvas(tr("Map"))
         self.layers, self.overlays = named(QListWidget(), tr("Map layers")), named(QListWidget(), tr("Overlays"))
         for entries in (self.layers, self.overlays):
@@ -60,7 +83,7 @@ class MapView(ThresholdView):
         self._side.setMinimumWidth(190)
         notes = row((self.meaning, 1), self.position)
         notes.setContentsMargins(8, 0, 4, 0)
-        maps = column((self._row, 1), notes, spacing=3)
+        maps = column(self.look, (self._row, 1), notes, spacing=3)
         column((beside((maps, 5), (self._side, 2)), 1), self.bar, spacing=3, into=self)
 
     @property
@@ -71,14 +94,17 @@ class MapView(ThresholdView):
     def shown_overlays(self) -> list[str]:
         return [name for name, ticked in self._ticked.items() if ticked]
 
-    def key_in(self, result: Result) -> str:
+    def key_in(self, result: ScoredMap) -> str:
         """The map on show, or the posterior if the result has no such map."""
         return self.shown_key if self.shown_key in maps_of(result) else "posterior"
 
-    def draw(self, result: Result) -> None:
+    def draw(self, result: ScoredMap) -> None:
         wanted, self._maps = self.shown_key, maps_of(result)
         titles = {key: each.title for key, each in self._maps.items()}
         self.other.offer({"": tr("Nothing"), **titles})
+        self.beneath.offer(
+            {"": tr("Nothing beneath"), **{key: tr("Over {title}", title=title) for key, title in titles.items()}}
+        )
         for entries in (self.layers, self.overlays):
             entries.blockSignals(True)
             entries.clear()
@@ -99,6 +125,26 @@ class MapView(ThresholdView):
         if self._picked:
             self.pick(*self._picked)
 
+    def _start_drawing(self, excluding: bool) -> None:
+        self._corners, self._excluding = [], excluding
+        self.meaning.setText(tr("Click each corner, then Finish."))
+        self._finish.show()
+
+    def _finish_drawing(self) -> None:
+        corners, self._corners = self._corners or [], None
+        self._finish.hide()
+        self.canvases[0].sketch([])
+        self._draw_maps()
+        if self.subject and len(corners) >= 3:
+            self.outlined.emit(Outline(corners=corners, crs=self.subject.grid.crs, excluded=self._excluding))
+
+    def _click(self, x: float, y: float) -> None:
+        if self._corners is None:
+            self.pick(x, y)
+        else:
+            self._corners.append((x, y))
+            self.canvases[0].sketch(self._corners)
+
     def pick(self, x: float, y: float) -> None:
         if (result := self.subject) is None:
             return
@@ -109,20 +155,22 @@ class MapView(ThresholdView):
         self.cell.setVisible(cell is not None)
         self.cell.show_frame(pd.DataFrame() if cell is None else result.cell_table(cell), CELL_STYLES)
         self.cell.setColumnWidth(1, min(self.cell.columnWidth(1), 84))
-        self.cell.setColumnWidth(0, max(70, self.cell.viewport().width() - sum(map(self.cell.columnWidth, (1, 2, 3)))))
+        self.cell.setColumnWidth(
+            0,
+            max(
+                70,
+                self.cell.viewport().width() - sum(map(self.cell.columnWidth, range(1, len(self.cell.frame.columns)))),
+            ),
+        )
         box = None
         if cell is None:
             self.scores.setText(HINT)
         else:
-            score, percentile, spread = (self._value(key, cell) for key in ("posterior", "percentile", "uncertainty"))
-            self.scores.setText(
-                tr(
-                    "Score {score:.3f}, percentile {percentile:.1f}, uncertainty {spread:.2f}",
-                    score=score,
-                    percentile=percentile,
-                    spread=spread,
-                )
-            )
+            score, percentile = (self._value(key, cell) for key in ("posterior", "percentile"))
+            said = tr("Score {score:.3f}, percentile {percentile:.1f}", score=score, percentile=percentile)
+            if "uncertainty" in self._maps:
+                said = tr("{scores}, uncertainty {spread:.2f}", scores=said, spread=self._value("uncertainty", cell))
+            self.scores.setText(said)
             centre = result.grid.to_map(result.grid.centres(np.array([cell])))[0]
             box = [*(centre - result.grid.step / 2), *(centre + result.grid.step / 2)]
         for canvas in self.canvases:
@@ -150,12 +198,15 @@ class MapView(ThresholdView):
         shown = [self._maps[key] for key in (self.shown_key, self.other.value()) if key]
         if len(shown) > len(self.canvases):
             self._add_canvas(tr("Second map"))
+        self.opacity.setVisible(bool(self.beneath.value()))
         self.meaning.setText(shown[0].meaning)
         self._panels[-1].setVisible(len(shown) == len(self._panels))
         for panel, canvas, each in zip(self._panels, self.canvases, shown, strict=False):
             panel.title.setText(each.title)
             canvas.blockSignals(True)
+            canvas.appearance = self.look.appearance
             canvas.show_map(result, each, self.shown_overlays)
+            canvas.show_beneath(self._maps.get(self.beneath.value()), self.opacity.value() / 100)
             canvas.blockSignals(False)
         self._link(self.canvases[0])
 
@@ -163,7 +214,7 @@ class MapView(ThresholdView):
         self.canvases.append(canvas := MapCanvas(name))
         self._panels.append(Panel(name, canvas))
         cast(QBoxLayout, self._row.layout()).addWidget(self._panels[-1], 1)
-        canvas.picked.connect(self.pick)
+        canvas.picked.connect(self._click)
         canvas.hovered.connect(self._hover)
         canvas.moved.connect(partial(self._link, canvas))
         self.threshold.moved.connect(canvas.show_threshold)

@@ -9,12 +9,12 @@ from algorithms.messages import sentences, tr
 from algorithms.prospectivity import Result
 from ui.plots.plot import Plot, colour_map
 from ui.prospectivity.map.painting import TARGET
+from ui.prospectivity.views.trained_view import TrainedView
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import column
 from ui.widgets.panels import Panel, beside
 from ui.widgets.text import Label
 from ui.widgets.theme import colours
-from ui.widgets.view import View
 
 DROPS = (1, 3, 10, 30)
 """Contours, in log evidence below the summit."""
@@ -58,7 +58,7 @@ class EvidencePlot(Plot):
         return self
 
 
-class ModelView(View[Result]):
+class ModelView(TrainedView):
     def build(self) -> None:
         self.evidence, self.table, self.note = EvidencePlot(), FrameTable(tr("Model")), Label(role="muted", wrap=True)
         plot = column((Panel(tr("Evidence surface"), self.evidence), 1), self.note)

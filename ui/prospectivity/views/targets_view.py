@@ -6,8 +6,8 @@ import pandas as pd
 from PySide6.QtCore import Signal
 
 from algorithms.messages import message, plural, tr
-from algorithms.prospectivity import Result, maps_of
-from algorithms.prospectivity.frontend import NOTE_COLUMNS, Parcels, Targets
+from algorithms.prospectivity import maps_of
+from algorithms.prospectivity.frontend import NOTE_COLUMNS, Parcels, ScoredMap, Targets
 from ui.prospectivity.map.canvas import DEPOSITS, RANKS, TARGETS, MapCanvas
 from ui.prospectivity.map.threshold import ThresholdBar, ThresholdView
 from ui.tables.frame_model import ColumnStyle
@@ -77,7 +77,7 @@ class TargetsView(ThresholdView):
             into=self,
         )
 
-    def draw(self, result: Result) -> None:
+    def draw(self, result: ScoredMap) -> None:
         ranked, limits = self._ranked(result), result.study.targets
         self.listing.setVisible(result.parcels is not None)
         if ranked is result.targets:
@@ -96,7 +96,7 @@ class TargetsView(ThresholdView):
         self.canvas.mark(None)
         self.bar.show_result(result)
 
-    def _ranked(self, result: Result) -> Targets | Parcels:
+    def _ranked(self, result: ScoredMap) -> Targets | Parcels:
         return result.parcels if result.parcels and self.listing.value() == "polygons" else result.targets
 
     def _zoom(self, rows: Any) -> None:

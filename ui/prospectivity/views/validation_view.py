@@ -1,15 +1,18 @@
 """The test: curves on unseen deposits, every model's figures, and the folds."""
 
+from typing import Any
+
 from algorithms.messages import message, plural, tr
 from algorithms.prospectivity import Result, maps_of
 from algorithms.prospectivity.frontend import distance_text
-from ui.prospectivity.map.canvas import DEPOSITS, MapCanvas
-from ui.prospectivity.map.threshold import ThresholdBar, ThresholdView
+from ui.prospectivity.map.canvas import DEPOSITS, HELD_OUT, MapCanvas
+from ui.prospectivity.map.threshold import Threshold, ThresholdBar
 from ui.prospectivity.views.curve_plots import PredictionAreaPlot, RocPlot, SuccessPlot
+from ui.prospectivity.views.trained_view import TrainedView
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, column, row
-from ui.widgets.panels import Panel, above
+from ui.widgets.panels import Panel, above, beside
 from ui.widgets.text import Line
 
 TEST_STYLES = {
@@ -38,6 +41,15 @@ TEST_STYLES = {
 }
 
 
+DEPOSIT_STYLES = {
+    "Held-out percentile": ColumnStyle(
+        ".1f", message("The share of unseen ground that the deposit outscores when it is unseen too.")
+    ),
+    "Percentile on the map": ColumnStyle(".1f", message("On the final map, which has seen the deposit. It flatters.")),
+    **dict.fromkeys("XY", ColumnStyle(".0f")),
+}
+
+
 def design_text(result: Result) -> str:
     folds = plural("{count} fold", "{count:,} folds", int(result.folds.repeats[0].fold.max()) + 1)
     laid = (
@@ -53,7 +65,11 @@ def design_text(result: Result) -> str:
     )
 
 
-class ValidationView(ThresholdView):
+class ValidationView(TrainedView):
+    def __init__(self, threshold: Threshold) -> None:
+        super().__init__()
+        self.threshold = threshold
+
     def build(self) -> None:
         self.roc, self.success, self.crossing = (
             RocPlot(self.threshold),
@@ -63,7 +79,12 @@ class ValidationView(ThresholdView):
         self.folds, self.table, self.bar = MapCanvas(tr("Folds")), FrameTable(tr("Test")), ThresholdBar(self.threshold)
         self.design, self.showing = (
             Line(role="muted"),
-            Choice(tr("Test shows"), {"curves": tr("Curves"), "folds": tr("Folds on the map")}, width=14),
+            Choice(
+                tr("Test shows"),
+                {"curves": tr("Curves"), "folds": tr("Folds on the map"), "deposits": tr("Each deposit")},
+                width=14,
+                key="test shows",
+            ),
         )
         self.showing.chosen.connect(self.refresh)
         self.threshold.settled.connect(self._tabulate)
@@ -82,7 +103,10 @@ class ValidationView(ThresholdView):
                 1,
             ),
         )
-        self._folds = Panel(tr("Folds"), self.folds)
+        self.deposits = FrameTable(tr("Deposits"))
+        self.deposits.rows_selected.connect(self._zoom)
+        self._deposits, self._map = Panel(tr("Deposits"), self.deposits), Panel(tr("Folds"), self.folds)
+        self._folds = beside((self._deposits, 1), (self._map, 1))
         self._folds.hide()
         table = Panel(tr("Models"), self.table)
         split = above((column((self._curves, 1), (self._folds, 1)), 14), (table, 10))
@@ -97,11 +121,22 @@ class ValidationView(ThresholdView):
         if curves:
             for plot in (self.roc, self.success, self.crossing):
                 plot.show_result(result)
-        else:
+        elif self.showing.value() == "folds":
+            self._deposits.hide()
+            self._map.title.setText(tr("Folds"))
             self.folds.show_map(result, maps_of(result)["folds"], (DEPOSITS,))
+        else:
+            self._deposits.show()
+            self._map.title.setText(tr("Click a row to zoom"))
+            self.deposits.show_frame(result.deposit_table(), DEPOSIT_STYLES)
+            self.folds.show_map(result, maps_of(result)["posterior"], (HELD_OUT,))
         self.design.setText(design_text(result))
         self.bar.show_result(result)
         self._tabulate(result.study.targets.top)
+
+    def _zoom(self, rows: Any) -> None:
+        if len(rows):
+            self.folds.zoom_to(2 * self.deposits.frame[["X", "Y"]].iloc[rows[0]].tolist())
 
     def _tabulate(self, top: float) -> None:
         if self.subject and self.isVisible():

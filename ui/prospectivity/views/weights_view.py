@@ -12,13 +12,13 @@ from ui.plots.bars import Bar
 from ui.plots.legend import Entry, PlotLegend
 from ui.plots.plot import guide_pen
 from ui.prospectivity.views.layer_chart import LayerChart
+from ui.prospectivity.views.trained_view import TrainedView
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, row
 from ui.widgets.panels import Panel, above
 from ui.widgets.text import Label, Line
 from ui.widgets.theme import class_colour, colours, tint
-from ui.widgets.view import View
 
 WEIGHT_STYLES = {
     "Up to": ColumnStyle(".7g"),
@@ -70,6 +70,11 @@ class ContrastPlot(LayerChart):
                     [(table.contrast[k], colour)],
                 )
             )
+        self.bars.axis = tr(
+            "Contrast C of the {shown} clearest of {count:,} classes (pale ones are pooled)",
+            shown=len(bars),
+            count=len(layer.levels),
+        )
         self.bars.show_bars(bars)
 
     def _show_curves(self, result: Result, at: int) -> None:
@@ -101,7 +106,7 @@ class ContrastPlot(LayerChart):
         plot.plotItem.enableAutoRange(axis="x")
 
 
-class WeightsView(View[Result]):
+class WeightsView(TrainedView):
     pattern_chosen = Signal(str, object)
     """A layer's name and its new Pattern."""
 

@@ -1,0 +1,101 @@
+"""What is done to samples before they become a surface, and the kriging of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import nnls
+from scipy.spatial.distance import pdist
+
+from algorithms.arrays import Array, Floats, Indices
+from algorithms.errors import InputError
+from algorithms.io.gis.crs import Points
+from algorithms.tables import Table
+from algorithms.tables.reading.detection import least_measured
+
+FEWEST_TO_LEVEL = 10
+MOST_PAIRED = 1_500
+LAGS = 15
+
+
+def logarithms(table: Table, elements: tuple[str, ...]) -> Floats:
+    """(samples, elements). A zero counts as half the least value measured."""
+    columns = []
+    for name in elements:
+        values = table.numbers(name)
+        if np.any(values < 0) or not (least := least_measured(values)):
+            raise InputError("'{name}' has negative values or none, so it has no logarithm. Leave it out.", name=name)
+        columns.append(np.log(np.where(values == 0, least / 2, values)))
+    return np.column_stack(columns)
+
+
+def levelled(values: Floats, groups: Array) -> Floats:
+    """Each group is shifted to the common median. A group too small to have its own is left as it is."""
+    by_group = pd.Series(values).groupby(groups)
+    shifts = (by_group.transform("median") - np.nanmedian(values)).where(by_group.transform("count") >= FEWEST_TO_LEVEL)
+    return np.asarray(values - shifts.fillna(0).to_numpy())
+
+
+def anomaly(logs: Floats) -> Floats:
+    """The mean z-score of the elements that a sample has."""
+    frame = pd.DataFrame(logs)
+    return np.asarray(((frame - frame.mean()) / frame.std()).mean(axis=1))
+
+
+def principal_component(logs: Floats, number: int) -> tuple[Floats, Floats, float]:
+    """Scores, loadings and share of the variance of the centred log-ratios (Aitchison 1983, Biometrika 70, 57-65)."""
+    ratios = logs - logs.mean(axis=1, keepdims=True)
+    whole = ratios[~np.isnan(ratios).any(axis=1)]
+    if number >= min(whole.shape):
+        raise InputError(
+            "Component {number} needs more than {number} elements, and as many samples that have them all. Choose an "
+            "earlier one.",
+            number=number,
+        )
+    _, sizes, axes = np.linalg.svd(whole - whole.mean(axis=0), full_matrices=False)
+    loadings = axes[number - 1] * np.sign(axes[number - 1][np.abs(axes[number - 1]).argmax()])
+    return (ratios - whole.mean(axis=0)) @ loadings, loadings, float(sizes[number - 1] ** 2 / (sizes @ sizes))
+
+
+@dataclass(frozen=True)
+class Variogram:
+    """Exponential: nugget + sill (1 - exp(-3 h / reach))."""
+
+    nugget: float
+    sill: float
+    reach: float
+
+    def covariance(self, apart: Floats) -> Floats:
+        return np.asarray(self.sill * np.exp(-3 * apart / self.reach))
+
+    def weights(self, points: Points, nearest: Indices, apart: Floats) -> Floats:
+        """Ordinary kriging's, for (nodes, neighbours) samples at these distances (Cressie 1993, section 3.2)."""
+        x, y = points[:, 0][nearest], points[:, 1][nearest]
+        between = self.covariance(np.hypot(x[:, :, None] - x[:, None], y[:, :, None] - y[:, None]))
+        # A trace of nugget keeps duplicate samples from making the system singular.
+        between += np.eye(nearest.shape[1]) * max(self.nugget, 1e-9 * self.sill)
+        simple, ones = np.linalg.solve(
+            between, np.stack([self.covariance(apart), np.ones(apart.shape)], axis=2)
+        ).transpose(2, 0, 1)
+        return np.asarray(simple + ones * ((1 - simple.sum(axis=1)) / ones.sum(axis=1))[:, None])
+
+
+def fitted_variogram(points: Points, values: Floats) -> Variogram:
+    """By least squares over lags up to a third of the span, weighted by their pairs over the lag squared."""
+    some = np.random.default_rng(0).permutation(len(points))[:MOST_PAIRED]
+    apart, halves = pdist(points[some]), pdist(values[some, None], "sqeuclidean") / 2
+    farthest = apart.max(initial=0) / 3
+    near = (apart > 0) & (apart < farthest)
+    if not halves[near].any():
+        raise InputError("There are too few differing samples for a variogram. Interpolate by inverse distance.")
+    pairs = pd.DataFrame({"lag": apart[near], "half": halves[near]}).groupby(
+        np.sqrt(apart[near] / farthest) * LAGS // 1
+    )
+    lag, half = pairs.mean().to_numpy().T
+    weight, reaches = np.sqrt(pairs.size().to_numpy()) / lag, np.geomspace(lag[0], 3 * farthest, 40)
+    fits = [
+        nnls(np.column_stack([weight, weight * (1 - np.exp(-3 * lag / reach))]), weight * half) for reach in reaches
+    ]
+    best = int(np.argmin([misfit for _, misfit in fits]))
+    nugget, sill = fits[best][0].tolist()
+    return Variogram(nugget=nugget, sill=sill, reach=float(reaches[best]))

@@ -7,6 +7,7 @@ from algorithms.lssvm.classifier import C_RANGE, WIDTH_RANGE
 from algorithms.messages import plural
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import percent, quoted
+from algorithms.prospectivity.inputs.uses import without_giveaways
 from algorithms.prospectivity.models.learning import MOST_SITE_LANDMARKS
 from algorithms.prospectivity.result import Result
 
@@ -26,6 +27,16 @@ def cautions(result: Result) -> Iterator[Notice]:
         )
     if unused := [layer.name for layer in study.layers if not layer.use]:
         yield note("Switched off, and in neither model: {layers}.", layers=quoted(unused))
+    trusting = study.edit(layers=tuple(layer.edit(use=True) for layer in study.layers))
+    if unused and (
+        giveaways := [
+            layer.name for layer in without_giveaways(trusting).layers if not layer.use and layer.name in unused
+        ]
+    ):
+        yield note(
+            "The points behind {layers} lie at the known deposits, and would give the answer away.",
+            layers=quoted(giveaways),
+        )
     yield from _bounds(result)
     if result.posterior.unfamiliar_share > MUCH_UNFAMILIAR:
         share = percent(result.posterior.unfamiliar_share)

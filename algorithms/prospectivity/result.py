@@ -57,7 +57,7 @@ class Result(ScoredMap):
     target_list : TargetList
         `target_list.table` adds each target's reasons, notes, longitude and latitude, in the export system.
     fitted
-        The model alone, to score other ground.
+        The model without its training sites. To map other ground with it, see `write_model`.
     notices : tuple[Notice, ...]
         What was done to the data, and what limits the answer.
     """

@@ -7,13 +7,14 @@ import pandas as pd
 from scipy.optimize import nnls
 from scipy.spatial.distance import pdist
 
-from algorithms.arrays import Array, Floats, Indices
+from algorithms.arrays import Array, Flags, Floats, Indices
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import Points
 from algorithms.tables import Table
 from algorithms.tables.reading.detection import least_measured
 
 FEWEST_TO_LEVEL = 10
+MOST_UNDETECTED = 0.25
 MOST_PAIRED = 1_500
 LAGS = 15
 
@@ -27,6 +28,12 @@ def logarithms(table: Table, elements: tuple[str, ...]) -> Floats:
             raise InputError("'{name}' has negative values or none, so it has no logarithm. Leave it out.", name=name)
         columns.append(np.log(np.where(values == 0, least / 2, values)))
     return np.column_stack(columns)
+
+
+def mostly_measured(logs: Floats) -> Flags:
+    """False for an element that is often blank or at its floor, whose jump to the limit would swamp the others."""
+    floor = np.sum(~(logs > np.fmin.reduce(logs, axis=0)), axis=0) - 1
+    return np.asarray(floor <= MOST_UNDETECTED * len(logs))
 
 
 def levelled(values: Floats, groups: Array) -> Floats:
@@ -44,7 +51,7 @@ def anomaly(logs: Floats) -> Floats:
 
 def principal_component(logs: Floats, number: int) -> tuple[Floats, Floats, float]:
     """Scores, loadings and share of the variance of the centred log-ratios (Aitchison 1983, Biometrika 70, 57-65)."""
-    ratios = logs - logs.mean(axis=1, keepdims=True)
+    ratios = logs - logs.sum(axis=1, keepdims=True) / max(logs.shape[1], 1)
     whole = ratios[~np.isnan(ratios).any(axis=1)]
     if number >= min(whole.shape):
         raise InputError(

@@ -164,15 +164,24 @@ def _combined(recipe: Recipe, table: Table, owners: Indices, groups: Array | Non
         logs = np.column_stack([geochemistry.levelled(column, groups) for column in logs.T])
     if recipe.component is None:
         return geochemistry.anomaly(logs), []
-    scores, loadings, share = geochemistry.principal_component(logs, recipe.component)
-    leading = [f"{recipe.elements[at]} {loadings[at]:+.2f}" for at in np.argsort(-np.abs(loadings))]
+    kept, notices = geochemistry.mostly_measured(geochemistry.logarithms(table, recipe.elements)), []
+    names = [name for name, keep in zip(recipe.elements, kept, strict=True) if keep]
+    if dropped := [name for name in recipe.elements if name not in names]:
+        notices.append(
+            note(
+                "The components leave out {names}, blank or undetected in over a quarter of the samples.",
+                names=listed(dropped),
+            )
+        )
+    scores, loadings, share = geochemistry.principal_component(logs[:, kept], recipe.component)
+    leading = [f"{names[at]} {loadings[at]:+.2f}" for at in np.argsort(-np.abs(loadings))]
     said = note(
         "Component {number} holds {share} of the log-ratios' variance, with the loadings {loadings}.",
         number=recipe.component,
         share=percent(share),
         loadings=listed(leading),
     )
-    return scores, [said]
+    return scores, [*notices, said]
 
 
 def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | None, progress: Progress) -> Aligned:

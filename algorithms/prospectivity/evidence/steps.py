@@ -118,7 +118,12 @@ def _filter(step: Filter, layer: Aligned, grid: Grid, progress: Progress) -> Ali
     cells[0 : grid.height] = filtered(step, values, grid.cell)
     slope = tr("{unit}/m", unit=layer.unit) if layer.unit else tr("per m")
     units = {"tilt": "°", "slope": "°", **dict.fromkeys(("vertical", "horizontal", "east", "north", "analytic"), slope)}
-    return Aligned(cells, unit=units.get(step.kind, layer.unit), notices=layer.notices)
+    return Aligned(
+        cells,
+        unit=units.get(step.kind, layer.unit),
+        notices=layer.notices,
+        is_distance=layer.is_distance and step.kind in ("mean", "upward"),
+    )
 
 
 def _labels(layer: Aligned) -> dict[float, str]:

@@ -183,7 +183,7 @@ def derived(source: str, name: str, *steps: LayerStep) -> Layer:
         The name of the layer that it starts from, which need not be in use.
     name : str
         Its own.
-    *steps : Filter, Calculate, Contacts or Group
+    steps : Filter, Calculate, Contacts or Group
         What is done to it, in order.
 
     Returns

@@ -119,8 +119,13 @@ def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
             study = study.edit_at(PLACES[use.role], use.origin)
             if use.role == "non_deposits":
                 study = study.edit_at("model.training", "sites")
-        elif use.role == "elements":
-            study = study.with_layers(*(layer(use.origin, attribute=name, logarithm=True) for name in use.elements))
+        elif use.role == "elements" and isinstance(use.origin, Features):
+            study = study.with_layers(
+                *(
+                    layer(use.origin, attribute=name, logarithm=_has_logarithm(use.origin, name))
+                    for name in use.elements
+                )
+            )
         elif use.role in MULTI_ELEMENT:
             numbers = range(1, min(COMPONENTS + 1, len(use.elements))) if use.role == "components" else [None]
             study = study.with_layers(*(layer(use.origin, elements=use.elements, component=each) for each in numbers))
@@ -130,6 +135,11 @@ def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
             kind = "categorical" if use.categorical else "continuous"
             study = study.with_layers(layer(use.origin, make=use.role, attribute=use.attribute, kind=kind))
     return without_giveaways(study, start=len(before.layers) if study.deposits == before.deposits else 0)
+
+
+def _has_logarithm(samples: Features, name: str) -> bool:
+    table = read_features(samples).table
+    return table.is_numeric(name) and not np.any(table.numbers(name) < 0)
 
 
 def without_giveaways(study: Study, start: int = 0) -> Study:
@@ -178,8 +188,10 @@ def suggested_roles(offers: Sequence[Offer], taken: bool) -> list[str | None]:
     )
 
     def role(offer: Offer) -> str | None:
-        if offer.suggested == "surface" and len(offer.assays) > COMPONENTS:
+        if offer.suggested == "surface" and len(offer.assays) > 2 * COMPONENTS:
             return "components"
+        if offer.suggested == "surface" and len(offer.assays) > 1:
+            return "elements"
         if offer.suggested != "deposits" or (offer is likeliest and not taken and (offer.count or len(offers) == 1)):
             return offer.suggested
         if not offer.count and len(offers) > 1:
@@ -224,7 +236,7 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
         classes=tuple(classes),
         measurements=tuple(dict.fromkeys(assays + measured)),
         others=tuple(each.name for each in profiles if each.name not in classes + measured),
-        assays=tuple(assays),
+        assays=tuple(name for name in assays if name not in table.stray_text),
         count=count,
     )
 
@@ -248,7 +260,7 @@ def with_folder(study: Study, folder: Path, kind: str) -> Study:
         elif offer.suggested == "surface":
             table = read_features(origin).table
             usable = (name for name in offer.assays if name not in table.stray_text)
-            layers += (layer(origin, attribute=name, logarithm=not np.any(table.numbers(name) < 0)) for name in usable)
+            layers += (layer(origin, attribute=name, logarithm=_has_logarithm(origin, name)) for name in usable)
         elif offer.suggested == "polygons":
             layers.append(layer(origin, attribute=offer.classes[0], kind="categorical"))
         else:

@@ -220,12 +220,14 @@ def test_unusable_studies_name_the_remedy(district):
     cases = {
         "'far.tif' does not overlap": district.study(layer(district.gravity_file), far),
         "look swapped": district.study(deposits=features(write_points(folder / "s.csv", district.points[:, ::-1]))),
-        "at least 3": district.study(deposits=features(write_points(folder / "two.csv", district.points[:2]))),
+        "at least 3": district.study(
+            deposits=features(write_points(folder / "two.csv", district.points[:3] * [[1], [1], [2]]))
+        ),
         "none.csv": district.study(deposits=features(write_points(folder / "none.csv", district.points[:0]))),
         "Name the X and Y": district.study(
             deposits=features(write_points(folder / "ab.csv", district.points, ("a", "b")))
         ),
-        "no known deposits": district.study(deposits=None),
+        "no known deposits": district.study(layer(district.rock_file, kind="categorical"), deposits=None),
         "no evidence": district.study(layers=()),
         "smaller blocks": district.study(validation=Validation(block=1e8)),
         "too few for a map": district.study(ground=Ground(cell=30_000)),

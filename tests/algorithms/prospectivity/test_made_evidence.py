@@ -138,3 +138,13 @@ def test_formulas_that_name_each_other_are_refused(district):
     circle = [derived("gravity", name, Calculate(formula=other)) for name, other in ("ab", "ba")]
     with pytest.raises(InputError, match=r"'a'|'b'"):
         evidence_of(Study(layers=(layer(district.gravity_file), *circle)))
+
+
+def test_an_element_that_is_often_undetected_does_not_become_the_first_component(district):
+    grades = np.exp(np.random.default_rng(0).standard_normal((4, 60)))
+    grades[3, ::2] = 0
+    samples = write_points(
+        district.folder / "till.csv", district.points, **dict(zip(["Cu", "Co", "Ni", "Zr"], grades, strict=True))
+    )
+    layers = [layer(samples, name, elements=name.split(), component=1) for name in ("Cu Co Ni", "Cu Co Ni Zr")]
+    np.testing.assert_array_equal(*evidence_of(Study(layers=layers))[0].sample.values.T)

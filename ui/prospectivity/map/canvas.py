@@ -221,7 +221,9 @@ class MapCanvas(Plot):
         painter.setFont(font)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         symbols = (
-            [*self._target_symbol, *self._symbols] if self._paper or map_key.is_wide(area) else self._target_symbol
+            [*self._target_symbol, *self._symbols]
+            if self._paper or map_key.is_wide(area) or HELD_OUT in self._overlays
+            else self._target_symbol
         )
         map_key.paint_legend(painter, area, shown, symbols, self.shades, self._colours)
         units = self.box.viewRect().width() / area.width()
@@ -314,10 +316,14 @@ class MapCanvas(Plot):
     def _draw_names(self, result: ScoredMap) -> None:
         if sites := result.deposits:
             for name, (x, y) in zip(sites.names[:MOST_NAMES], sites.table[["X", "Y"]].to_numpy(), strict=False):
-                self._names.append(label := QGraphicsSimpleTextItem(f"  {name}"))
+                self._names.append(label := QGraphicsSimpleTextItem(f" {name} "))
                 label.setFlag(label.GraphicsItemFlag.ItemIgnoresTransformations)
                 label.setFont(self.font())
                 label.setBrush(QColor("#ffffff"))
+                backing = QGraphicsRectItem(label.boundingRect(), label)
+                backing.setFlag(label.GraphicsItemFlag.ItemStacksBehindParent)
+                backing.setPen(pg.mkPen(None))
+                backing.setBrush(QColor(16, 20, 24, 130))
                 label.setPos(x, y)
                 self.box.addItem(label, ignoreBounds=True)
                 label.setZValue(8)

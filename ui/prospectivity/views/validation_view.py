@@ -108,8 +108,8 @@ class ValidationView(TrainedView):
         self._deposits, self._map = Panel(tr("Deposits"), self.deposits), Panel(tr("Folds"), self.folds)
         self._folds = beside((self._deposits, 1), (self._map, 1))
         self._folds.hide()
-        table = Panel(tr("Models"), self.table)
-        split = above((column((self._curves, 1), (self._folds, 1)), 14), (table, 10))
+        self._models = Panel(tr("Models"), self.table)
+        split = above((column((self._curves, 1), (self._folds, 1)), 14), (self._models, 10))
         heading = row((self.design, 1), self.showing)
         heading.setContentsMargins(8, 0, 0, 0)
         column(heading, (split, 1), self.bar, spacing=4, into=self)
@@ -117,6 +117,7 @@ class ValidationView(TrainedView):
     def draw(self, result: Result) -> None:
         curves = self.showing.value() == "curves"
         self._curves.setVisible(curves)
+        self._models.setVisible(self.showing.value() != "deposits")
         self._folds.setVisible(not curves)
         if curves:
             for plot in (self.roc, self.success, self.crossing):

@@ -22,6 +22,7 @@ from algorithms.prospectivity.grid.features import points_of, read_features
 from algorithms.prospectivity.grid.fields import Field
 from algorithms.prospectivity.grid.layout import ChosenGrid, lay_out
 from algorithms.prospectivity.grid.overlays import overlay
+from algorithms.prospectivity.inputs.uses import without_giveaways
 from algorithms.prospectivity.models.baselines import BASELINES, Baseline, Location, WeightsOfEvidence
 from algorithms.prospectivity.models.fuzzy import FuzzyOverlay
 from algorithms.prospectivity.models.learning import Plan
@@ -153,29 +154,29 @@ _ranked = stage(rank)
 
 def _fuzzy(study: Study, stack: Stack) -> tuple[FuzzyOverlay, list[Notice]]:
     layers, notices = {layer.name: layer for layer in study.layers}, []
-    unjudged = tuple(
+    unnamed = tuple(
         each.name for each in stack.layers if each.categorical and not layers[each.name].membership.favoured
     )
-    if len(unjudged) == len(stack.layers):
-        raise UnfinishedError(
-            "There are no known deposits to learn from. Add some, or name the favoured units of {layers} under "
-            "Evidence (FILE::favoured=UNIT).",
-            layers=quoted(unjudged),
-        )
-    if unjudged:
+    unsided = {name for name, each in layers.items() if not each.pattern.direction and each.membership.good is None}
+    # The sign of a principal component is arbitrary.
+    components = tuple(each.name for each in stack.layers if each.recipe.component and each.name in unsided)
+    if unjudged := unnamed + components:
+        if len(unjudged) == len(stack.layers):
+            raise UnfinishedError(
+                "There are no known deposits to learn from. Add some, or say under Evidence which units or values of "
+                "{layers} are favourable (FILE::favoured=UNIT).",
+                layers=quoted(unjudged),
+            )
         stack = without(stack, unjudged)
         notices.append(
             warning(
-                "Which units of {layers} are favourable? Until you name them, the overlay leaves this evidence out.",
+                "Which units or values of {layers} are favourable? Until you say, the overlay leaves this evidence "
+                "out.",
                 layers=quoted(unjudged),
             )
         )
     used = tuple(layers[each.name] for each in stack.layers)
-    if guessed := [
-        each.name
-        for each in used
-        if not (each.pattern.direction or each.membership.favoured or each.membership.good is not None)
-    ]:
+    if guessed := [each.name for each in used if each.name in unsided and not each.membership.favoured]:
         notices.append(
             warning(
                 "Short distances and high values were taken as favourable in {layers}. Check that they are.",
@@ -283,6 +284,8 @@ def _with_targets(
     ]
     distinct = dict.fromkeys(features for features in drawn if isinstance(features, Features))
     notices = [*(deposits.notices if deposits else ()), *stack.notices, *layout.notices, *listing.notices]
+    if targets.table.empty:
+        notices.append(warning("No target is left. Take more of the area, or relax the limits on targets."))
     tested = None
     if study.validation.deposits:
         sites = locate(study.validation.deposits, stack, one_per_cell=False, fewest=1)
@@ -316,7 +319,11 @@ def _with_targets(
 
 
 def _doubt(study: Study, trial: Trial, plan: Plan, progress: Progress) -> Doubt | None:
-    cleared = {layer.name for layer in study.layers if layer.independent}
+    # A survey sampled without regard to the deposits cannot have been made from them, however well it finds them.
+    surveys = [
+        each for each in without_giveaways(study).layers if each.use and study.whole_recipe(each).make == "surface"
+    ]
+    cleared = {layer.name for layer in study.layers if layer.independent or layer in surveys}
     names = tuple(name for name in suspects(trial.stack, trial.deposits) if name not in cleared)
     if len(names) in (0, len(trial.stack.layers)):
         return Doubt(names, None) if names else None

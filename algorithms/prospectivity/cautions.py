@@ -65,8 +65,6 @@ def cautions(result: Result) -> Iterator[Notice]:
         )
     if not result.weights.independence.holds:
         yield note(result.weights.independence.verdict)
-    if result.targets.table.empty:
-        yield warning("No target is left. Take more of the area, or relax the limits on targets.")
 
 
 def _bounds(result: Result) -> Iterator[Notice]:

@@ -160,18 +160,19 @@ def find_targets(
 
 
 def _nearest_peaks(grid: Grid, pieces: pd.DataFrame, spacing: float) -> Array:
-    """Best first, a piece becomes a peak unless its belt has one within `spacing`. Each piece joins the nearest."""
-    belts = pieces["belt"].to_numpy()
-    # A third coordinate sets the belts far apart.
-    places = np.column_stack([grid.centres(pieces["peak"].to_numpy()), belts * 4.0 * spacing])
-    tree, free, is_peak = KDTree(places), np.ones(len(places), bool), np.bincount(belts)[belts] == 1
+    """Best first, a piece becomes a peak unless its belt has one within `spacing`. It joins the nearest better peak."""
     order = np.argsort(-pieces["logit"].to_numpy(), kind="stable")
-    for piece in order[~is_peak[order]].tolist():
-        if free[piece]:
-            is_peak[piece] = True
-            free[tree.query_ball_point(places[piece], spacing)] = False
-    peaks = order[is_peak[order]]
-    return np.asarray(KDTree(places[peaks]).query(places)[1])
+    belts = pieces["belt"].to_numpy()[order]
+    # A third coordinate sets the belts far apart.
+    places = np.column_stack([grid.centres(pieces["peak"].to_numpy()[order]), belts * 4.0 * spacing])
+    tree, owner, nearest = KDTree(places), np.arange(len(order)), np.full(len(order), np.inf)
+    for piece in np.flatnonzero(np.bincount(belts)[belts] > 1).tolist():
+        if owner[piece] == piece:
+            near = np.array(tree.query_ball_point(places[piece], spacing))
+            apart = ((places[near] - places[piece]) ** 2).sum(axis=1)
+            won = (near > piece) & (apart < nearest[near])
+            owner[near[won]], nearest[near[won]] = piece, apart[won]
+    return owner[np.argsort(order)]
 
 
 def _joined(pieces: pd.DataFrame, target: Array) -> pd.DataFrame:

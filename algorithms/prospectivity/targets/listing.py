@@ -46,7 +46,7 @@ def reasons(stack: Stack, targets: Targets, effects_of: Callable[[Places], Float
         ]
         layers = [(stack.layers[at], values[at]) for at in leading]
         said.append(
-            "; ".join(f"{layer.name} {layer.label(value)} {layer.aligned.unit}".strip() for layer, value in layers)
+            "; ".join(f"{layer.name} = {layer.label(value)} {layer.aligned.unit}".strip() for layer, value in layers)
         )
     return (*said, *[""] * (len(targets.peaks) - len(said)))
 

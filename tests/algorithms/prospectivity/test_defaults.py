@@ -1,11 +1,13 @@
 """What location, a survey's outline and a layer made from the deposits must not be able to win."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 from scipy import ndimage
 from scipy.spatial.distance import cdist
 
-from algorithms.prospectivity import Study, analyse, features, layer
+from algorithms.prospectivity import Ground, Study, analyse, features, layer
 from algorithms.prospectivity.evidence.textures import texture_of
 from algorithms.prospectivity.frontend import Use, offers_of, origins_in, put_to_use, suggested_roles
 from algorithms.prospectivity.validation.matching import find_peers
@@ -104,3 +106,10 @@ def test_a_folder_offers_its_table_of_deposits(district):
     offers = [offer for origin in origins_in(district.folder, tables=True) for offer in offers_of(origin)]
     roles = dict(zip((offer.name for offer in offers), suggested_roles(offers, taken=False), strict=True))
     assert roles == {"deposits.csv": "deposits", "gravity.tif": "continuous", "readme.csv": "skip", "rock.tif": None}
+
+
+def test_a_soil_survey_that_finds_every_deposit_is_not_doubted():
+    soil = Path(__file__).parents[2] / "cases/gis/soil"
+    layers = [layer(soil / "soil.csv", attribute="Au_bdl", logarithm=True)]
+    result = analyse(Study(deposits=features(soil / "dep.csv"), layers=layers, ground=Ground(cell=200)))
+    assert result.test.success_rate.auc > 0.97 and result.doubt is None

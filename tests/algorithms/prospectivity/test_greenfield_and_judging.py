@@ -101,3 +101,12 @@ def test_drawn_outlines_keep_and_exclude(district):
 
     study = district.study().edit_at("ground.outlines", (box(35_000), box(5000, excluded=True)))
     assert analyse(study).stack.km2 == 35**2 - 5**2
+
+
+def test_layers_of_one_part_are_combined_first(district):
+    mirrored = layer(district.gravity_file, "mirrored").edit(membership=Membership(poor=1, good=-1, part="source"))
+    study = (
+        judged(district, fuzzy=Fuzzy(across="and")).edit_at("layers.0.membership.part", "source").with_layers(mirrored)
+    )
+    expected = np.minimum(1 / (1 + 19.0 ** -np.abs(district.gravity)), np.where(district.rock == 7, 0.95, 0.05))
+    np.testing.assert_allclose(maps_of(analyse(study))["posterior"].read(*EVERYWHERE), expected, atol=0.02)

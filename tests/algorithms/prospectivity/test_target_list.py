@@ -6,18 +6,26 @@ import pytest
 import shapely
 from scipy.spatial.distance import cdist, pdist
 
+from algorithms.cache import forget_stages
 from algorithms.prospectivity import analyse, features, write_targets
+from algorithms.prospectivity.grid import fields
+from algorithms.prospectivity.targets import finding
 from tests.algorithms.prospectivity.district import CRS, write_points
 
 
-def test_targets_are_spaced_peaks_that_share_out_their_belts(district):
+@pytest.mark.parametrize("most_pieces", [300_000, 400], ids=["by cells", "by squares"])
+def test_targets_are_spaced_peaks_that_share_out_their_belts(district, monkeypatch, most_pieces):
+    monkeypatch.setattr(finding, "MOST_PIECES", most_pieces)
+    monkeypatch.setattr(fields, "STRIP_CELLS", 880)
+    forget_stages()
     study = district.study().edit_at("targets.top", 15)
     spaced, whole = analyse(study).targets, analyse(study.edit_at("targets.spaced", False)).targets
     areas = spaced.table.groupby("Belt")["Area (km²)"].sum()
     assert areas.tolist() == whole.table["Area (km²)"].tolist() and len(spaced.table) > 2 * len(whole.table)
     reach = 500 * np.sqrt(8000) / 40
-    assert pdist(spaced.table.loc[spaced.table["Belt"] == 1, ["X", "Y"]]).min() >= 500
-    assert (spaced.boxes[:, 2:] - spaced.boxes[:, :2]).max() <= 2 * reach + 500
+    assert pdist(spaced.table.loc[spaced.table["Belt"] == 1, ["X", "Y"]]).min() > reach
+    assert (spaced.boxes[:, 2:] - spaced.boxes[:, :2]).max() <= 2 * reach + (500 if most_pieces > 400 else 1500)
+    forget_stages()
 
 
 def test_targets_are_exported_in_the_chosen_system_with_their_notes(district, tmp_path):

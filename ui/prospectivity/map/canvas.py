@@ -138,7 +138,10 @@ class MapCanvas(Plot):
 
     def show_beneath(self, beneath: Map | None, opacity: float) -> None:
         """Another map in grey relief, seen through the one on show."""
-        self._beneath.show_map(self._shown[0][0], beneath, "CET-L1", hillshade=True)
+        grid = self._shown[0][0]
+        self._beneath.show_map(
+            grid, beneath and Appearance(stretch="equal").applied_to(beneath, grid), "CET-L1", hillshade=True
+        )
         self._image.setOpacity(opacity if beneath else 1)
 
     def sketch(self, corners: Sequence[tuple[float, float]]) -> None:

@@ -277,7 +277,7 @@ def open_model(path: Path | str) -> SavedModel:
     path = Path(path)
     try:
         with path.open("rb") as file:
-            model = SavedModel.model_validate_json(file.read(LARGEST_FILE))
+            model = SavedModel.model_validate_json(file.read(LARGEST_FILE).decode("utf-8-sig"))
         # Arrays that do not fit together show themselves on one sample.
         fitted = model.fitted()
         if any(len(means) != len(model.variables) for stage in model.stages for means in stage.means):

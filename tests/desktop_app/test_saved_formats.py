@@ -31,6 +31,8 @@ def stored_table(name, **options):
 def test_version_1_keeps_its_preparation_settings_and_pinned_run(studies):
     study = studies["discriminant"]
     assert (study.selection.criterion, study.classification.priors) == ("wilks", "equal")
+    for run in (study, study.pins[0].run):
+        assert (run.classical, run.classification.rule, run.variables.transform) == (True, "linear", "none")
     assert [(pin.name, pin.run.selection.criterion) for pin in study.pins] == [("By Rao", "rao")]
     gas = stored_table("synthetic_gas.csv", sep=";", decimal=",").query("Depth < 3058")
     gas.loc[0, "C1"] = 101

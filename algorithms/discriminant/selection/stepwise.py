@@ -19,6 +19,7 @@ Action = Literal["start", "enter", "remove"]
 COLLINEAR = 1e-11
 """Below this tolerance a variable's F is rounding error, and is left blank."""
 TIE = 1e-10
+ROUNDING = 1e-13
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,8 +127,12 @@ class _Sweep:
         shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
         weights = counts[:, :, None] * (np.eye(g) - shares[:, None, :])
         weights *= (self.scatter.freedom / np.maximum(freedom, 1))[:, None, None]
-        solved = np.linalg.solve(np.eye(g) - weights @ self.rows[:g, p:], weights @ changes.T[:, :, None])
-        return signs * np.einsum("kj,jk->j", changes, solved[:, :, 0]), np.maximum(freedom - len(self.inside), 0)
+        system = -weights @ self.rows[:g, p:]
+        # Classes that lie immensely far apart would swamp the identity, and leave the system singular.
+        system += np.eye(g) * (1 + ROUNDING * np.abs(system).max(axis=(1, 2), keepdims=True))
+        solved = np.linalg.solve(system, weights @ changes.T[:, :, None])
+        ratios = np.maximum(signs * np.einsum("kj,jk->j", changes, solved[:, :, 0]), ROUNDING - 1)
+        return ratios, np.maximum(freedom - len(self.inside), 0)
 
 
 def select(

@@ -11,6 +11,7 @@ from algorithms.discriminant import Study, analyse, compare_rules, prediction_ta
 from algorithms.discriminant.data.gaps import complete
 from algorithms.discriminant.data.scatter import scatter_of
 from algorithms.discriminant.rules.bayes import LinearRule, StudentRule
+from algorithms.errors import InputError
 from algorithms.tables import Join, TableSource
 
 CASES = Path(__file__).parents[2] / "cases" / "discriminant"
@@ -170,3 +171,30 @@ def test_columns_that_came_with_the_label_are_no_candidates():
     )
     names = analyse(Study(table=table, class_column="Fluid")).sample.names
     assert "C1" in names and not {"Water cut (%)", "Oil rate (bbl/d)"} & set(names)
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning")
+@pytest.mark.parametrize("seed", [*range(16), 49, 54, 97, 250, 466])
+def test_tiny_tables_with_gaps_and_ties_give_an_answer_or_a_message(seed):
+    random = np.random.default_rng(seed)
+    rows = int(random.integers(4, 30))
+    kinds = np.sort(random.integers(0, 4, rows))
+    values = random.integers(-1, 4, (rows, 3)) * 10.0 ** random.integers(-8, 8, 3) + kinds[:, None] * random.integers(
+        0, 3, 3
+    )
+    frame = pd.DataFrame(np.where(random.random((rows, 3)) < seed % 3 * 0.2, np.nan, values), columns=list("abc"))
+    places = {"Depth": np.arange(rows) / 2, "Well": random.choice(list("PQ"), rows)}
+    frame = frame.assign(
+        kind=[f"K{k}" for k in kinds], **{name: places[name] for name in places if random.random() < 0.5}
+    )
+    rule = ("auto", "student", "flexible", "linear")[seed % 4]
+    try:
+        result = by_default(
+            frame, new_table=TableSource.of_frame(frame), selection={"f_enter": 0.5}, classification={"rule": rule}
+        )
+    except InputError as error:
+        assert str(error)
+        return
+    for outcome in (result.validated, result.training, result.leave_one_out):
+        assert outcome.posteriors.sum(axis=1) == pytest.approx(1)
+    assert result.answer and len(prediction_table(result, result.predictions[0])) == rows

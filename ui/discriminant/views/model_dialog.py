@@ -45,7 +45,10 @@ class ModelDialog(Dialog):
             self.columns[wanted] = choice = Choice(no_mnemonic(title), width=12, key=f"column for {wanted}")
             choice.chosen.connect(self._classify)
         matches = QScrollArea(widgetResizable=True)
-        matches.setWidget(column(labelled(*self.columns.values()), None))
+        matches.setFrameShape(QScrollArea.Shape.NoFrame)
+        matches.setWidget(fields := column(labelled(*self.columns.values()), None))
+        fields.setAutoFillBackground(False)
+        matches.viewport().setAutoFillBackground(False)
         loading = row(
             button(tr("Load samples…"), self._ask, picture="open", key="load samples for the model"),
             button(tr("Paste samples"), lambda: paste_table(self, self._take), picture="paste"),

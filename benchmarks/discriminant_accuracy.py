@@ -37,7 +37,7 @@ def studies(data: Path) -> dict[str, Study]:
 
 
 def other_studies(data: Path) -> dict[str, Study]:
-    """Tables that played no part in the design. The SPSS ones are surrogates of real tables."""
+    """Tables from other fields. The SPSS ones are surrogates of real tables."""
     from sklearn import datasets
 
     bundled = {"Wine": datasets.load_wine, "Breast cancer": datasets.load_breast_cancer, "Digits": datasets.load_digits}

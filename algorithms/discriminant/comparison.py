@@ -278,7 +278,9 @@ def _one_stage(result: Result) -> Procedure:
     """The kind of rule is held as it was chosen, so that the rows differ only in their variables."""
     procedure, rule = procedure_of(result.study, result.sample), result.model.nodes[0].rule
     if procedure.tries_rules:
-        procedure = replace(procedure, form=Form(rule.own_share, temperature=rule.temperature))
+        procedure = replace(
+            procedure, form=Form(rule.own_share, temperature=rule.temperature, shrinkage=rule.shrinkage)
+        )
     return replace(procedure, selection=_stepwise(procedure.selection), staging=procedure.staging.edit(tree=None))
 
 

@@ -57,6 +57,7 @@ class SavedStage(Settings):
     rule: Literal["linear", "student", "quadratic"]
     temperature: float = Field(gt=0)
     own_share: float = Field(ge=0, lt=1)
+    shrinkage: float = Field(ge=0, lt=1)
     variables: tuple[int, ...]
     priors: tuple[float, ...]
     counts: tuple[int, ...]
@@ -139,6 +140,7 @@ class SavedModel(Settings):
             priors=np.array(saved.priors),
             temperature=saved.temperature,
             own_share=saved.own_share,
+            shrinkage=saved.shrinkage,
         )
         return FittedStage(
             path=saved.path,
@@ -253,6 +255,7 @@ def _saved_stage(node: FittedStage, kept: Indices) -> SavedStage:
         rule=node.rule_name,
         temperature=rule.temperature,
         own_share=rule.own_share,
+        shrinkage=rule.shrinkage,
         variables=[kept.tolist().index(variable) for variable in rule.variables],
         priors=rule.priors.tolist(),
         counts=scatter.counts.tolist(),

@@ -61,6 +61,8 @@ class Rule:
     """Divides the scores, which calibrates the posteriors and changes no answer."""
     own_share: float = 0.0
     """How far the Student-t rule trusts each class's own spread."""
+    shrinkage: float = 0.0
+    """How far it draws each covariance matrix towards the pooled variances alone."""
 
     def on(self, variables: Indices) -> "Rule":
         """The same kind of rule on other variables."""
@@ -83,7 +85,7 @@ class Rule:
             pooled_parts = (1 - shares) / max(scatter.freedom - (count > 1), 1)
             covariances = self._mixed(own_parts, pooled_parts)
             # Without the row, each matrix loses a multiple of its residual's outer product.
-            for other, loss in enumerate(factor * (pooled_parts + own_parts * is_own)):
+            for other, loss in enumerate(factor * (1 - self.shrinkage) * (pooled_parts + own_parts * is_own)):
                 precision = inverse(covariances[other])
                 residuals, logs = gaps.completed(precision, chosen[rows] - means[k])
                 offsets = (
@@ -127,7 +129,7 @@ class Rule:
             self.deviations, self.deviations
         )
         mixed: Floats = own_parts[:, None, None] * products + pooled_parts[:, None, None] * products.sum(axis=0)
-        return mixed
+        return mixed * (1 - self.shrinkage) + self.shrinkage * np.eye(len(self.variables))
 
     def _standard(self, values: Floats) -> Floats:
         return (values.take(self.variables, axis=1) - self.scatter.centre[self.variables]) / self.deviations

@@ -17,6 +17,9 @@ OWN_SHARES = (0.25, 0.5, 0.9)
 TEMPERATURES = 2 ** np.arange(-1.5, 3.1, 0.5)
 LEAST_POSTERIOR = 0.001
 """Added under the logarithm, so that one wrong label cannot decide."""
+SHRINKAGE = 0.3
+FEW_ROWS_EACH = 10
+"""With fewer rows than this for each candidate, weakening the correlations is tried too."""
 MOST_UNSELECTED = 60
 """With more candidates than this, the Student-t rule is tried only on the selected ones."""
 
@@ -46,10 +49,13 @@ class Form:
     """0 is the linear rule."""
     every_variable: bool = False
     temperature: float = 1.0
+    shrinkage: float = 0.0
 
     def rule(self, scatter: Scatter, variables: Indices, priors: Floats) -> Rule:
         kind = StudentRule if self.own_share else LinearRule
-        return kind(scatter, variables, priors, temperature=self.temperature, own_share=self.own_share)
+        return kind(
+            scatter, variables, priors, temperature=self.temperature, own_share=self.own_share, shrinkage=self.shrinkage
+        )
 
 
 @dataclass(frozen=True)
@@ -76,6 +82,8 @@ class Contest:
         forms = [Form(share) for share in OWN_SHARES]
         if not fixed and len(plain.variables) < len(every_variable(plain.scatter, self.allowed, self.tolerance)):
             forms += [Form(share, every_variable=True) for share in OWN_SHARES]
+            if plain.scatter.freedom < FEW_ROWS_EACH * self.allowed.sum():
+                forms.append(Form(OWN_SHARES[1], every_variable=True, shrinkage=SHRINKAGE))
         trials, scored = self._tried([Form(), *forms], None)
         if not scored.any():
             form = Form() if name == "auto" else Form(OWN_SHARES[0])
@@ -89,7 +97,7 @@ class Contest:
         )
         if last_step is not None:
             # The form is that of the whole trace, so that stopping at a step gives what the trace promised for it.
-            form, variables = Form(form.own_share), plain.variables
+            form, variables = replace(form, every_variable=False), plain.variables
             trials = self._tried([form], last_step)[0]
         rule = replace(form.rule(plain.scatter, variables, plain.priors), temperature=trials[form].temperature)
         return self._with_kernel(rule) if name == "flexible" else rule
@@ -142,6 +150,7 @@ class Contest:
             priors=rule.priors,
             temperature=rule.temperature,
             own_share=rule.own_share,
+            shrinkage=rule.shrinkage,
             kernel=KernelModel(values[own >= 0], own[own >= 0], count, variables),
             ridge=RIDGES[best],
             kernel_temperature=trials[best].temperature,

@@ -68,7 +68,7 @@ class FlexibleRule(StudentRule):
         return self._blended(super().left_out_scores(values, own), values)
 
     def on(self, variables: Indices) -> StudentRule:
-        return StudentRule(self.scatter, variables, self.priors, self.temperature, self.own_share)
+        return StudentRule(self.scatter, variables, self.priors, self.temperature, self.own_share, self.shrinkage)
 
     def _blended(self, scores: Floats, values: Floats) -> Floats:
         shares = self.scatter.counts / self.scatter.counts.sum()

@@ -149,7 +149,9 @@ def with_boundaries_moved(
     order = folds.order[:: len(folds.order) // ROTATED_ROWS + 1]
     first, depths, accuracies = whole.nodes[0], np.arange(len(order), dtype=float), []
     if procedure.tries_rules:
-        procedure = replace(procedure, form=Form(first.rule.own_share, first.uses_unselected))
+        procedure = replace(
+            procedure, form=Form(first.rule.own_share, first.uses_unselected, shrinkage=first.rule.shrinkage)
+        )
     # Gaps are filled without the class, since the classes are about to move.
     values = complete(sample.values[order], np.zeros_like(order), 1, progress).filled
     plain = replace(

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from algorithms.discriminant import Study, analyse, compare_rules, prediction_table
+from algorithms.discriminant import Study, analyse, classify, compare_rules, open_model, prediction_table, save_model
 from algorithms.discriminant.data.gaps import complete
 from algorithms.discriminant.data.scatter import scatter_of
 from algorithms.discriminant.rules.bayes import LinearRule, StudentRule
@@ -198,3 +198,13 @@ def test_tiny_tables_with_gaps_and_ties_give_an_answer_or_a_message(seed):
     for outcome in (result.validated, result.training, result.leave_one_out):
         assert outcome.posteriors.sum(axis=1) == pytest.approx(1)
     assert result.answer and len(prediction_table(result, result.predictions[0])) == rows
+
+
+def test_with_few_rows_the_correlations_are_weakened_and_the_saved_model_agrees(tmp_path):
+    random, labels = np.random.default_rng(0), np.arange(60) % 2
+    frame = pd.DataFrame(random.standard_normal((60, 30)) + 0.7 * labels[:, None]).add_prefix("v").assign(kind=labels)
+    result = by_default(frame, validation={"folds": 5})
+    assert result.model.nodes[0].rule.shrinkage and result.validated.accuracy > 0.85
+    save_model(result, tmp_path / "model")
+    found = classify(open_model(tmp_path / "model"), result.study.table)
+    assert found.prediction.posteriors == pytest.approx(result.training.posteriors)

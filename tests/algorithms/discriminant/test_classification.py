@@ -108,7 +108,7 @@ def test_box_m_on_iris_is_the_published_value(study_of):
     assert (box.m, box.test.f) == pytest.approx((146.663, 7.045), abs=6e-4)
 
 
-@pytest.mark.parametrize("rule", ["linear", "quadratic"])
+@pytest.mark.parametrize("rule", ["linear", "quadratic", "student"])
 @pytest.mark.parametrize("transform", ["none", "log", "clr", "scale"])
 def test_spreadsheet_formulas_give_the_posteriors(draw, study_of, rule, transform):
     from algorithms.tables.steps.formula import evaluate

@@ -179,7 +179,14 @@ class Validation(Settings):
         le=1e8,
     )
     folds: int = setting(5, "Folds", "Into how many groups the blocks are dealt.", ge=2, le=12)
-    repeats: int = setting(3, "Repeats", "How often the blocks are laid afresh.", ge=1, le=50)
+    repeats: int | None = setting(
+        None,
+        "Repeats",
+        "How often the blocks are laid afresh. Left blank, 3, or 10 with few deposits.",
+        labels=AUTOMATIC,
+        ge=1,
+        le=50,
+    )
     compare: bool = setting(
         False, "Compare with other models", "Also test an SVM, a random forest and logistic regression."
     )

@@ -101,7 +101,7 @@ def weights() -> Iterator[Row]:
 def accuracy() -> Iterator[Row]:
     found, matched, seconds = {}, {}, 0.0
     for name, study in real_studies(reference_folder()).items():
-        test = study.validation.edit(compare=True, seed=FRESH_FOLDS)
+        test = study.validation.edit(compare=True, repeats=3, seed=FRESH_FOLDS)
         timing = timed(lambda study=study, test=test: analyse(study.edit(validation=test)), 1)
         found[name] = {key: each["validated"] for key, each in timing.value.summary()["auc"].items()}
         matched[name] = {key: each["matched"] for key, each in timing.value.summary()["auc"].items()}
@@ -121,7 +121,7 @@ def accuracy() -> Iterator[Row]:
 def paper() -> Iterator[Row]:
     if not (reference := reference_folder()):
         return
-    carlin = real_studies(reference)["Carlin, 3 layers"]
+    carlin = real_studies(reference)["Carlin, 3 layers"].edit_at("validation.repeats", 3)
     for name, binary in (("binary layers", True), ("class values", False)):
         models = [Model(training="sites", binary=binary, buffer=5000, seed=seed) for seed in range(20)]
         timing = timed(

@@ -105,7 +105,7 @@ def prospectivity(
     width: float | None = flag(Model, "width"),
     binary: bool = flag(Model, "binary", "--binary"),
     block: float | None = flag(Validation, "block", metavar="METRES"),
-    repeats: int = flag(Validation, "repeats"),
+    repeats: int | None = flag(Validation, "repeats"),
     compare: bool = flag(Validation, "compare", "--compare"),
     also_map: str | None = flag(Validation, "mapped", metavar="svm|random_forest|logistic"),
     test_deposits: Annotated[str | None, file_flag(tr("Separate deposits, which only test the map."))] = None,

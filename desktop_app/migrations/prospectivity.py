@@ -10,6 +10,7 @@ def keep_the_saved_map(study: dict[str, Any]) -> None:
     study.setdefault("ground", {})["coarse"] = True
     study.setdefault("targets", {})["spaced"] = False
     study.setdefault("weights", {}).setdefault("rule", "studentised")
+    study.setdefault("validation", {}).setdefault("repeats", 3)
 
 
 FROM_FORMAT_1: list[Callable[[dict[str, Any]], None]] = [keep_the_saved_map]

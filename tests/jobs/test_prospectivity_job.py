@@ -12,6 +12,7 @@ def test_carlin_from_the_raw_folder_to_targets(user, reference, tmp_path):
     carlin = reference / "prospectivity" / "carlin"
     user.switch_to("prospectivity")
     user.click("start blank")
+    user.type("cell", 1000)
     user.click("add a folder")
     user.give_files(carlin)
     user.choose("role of geologia", "Evidence: classes")
@@ -19,7 +20,6 @@ def test_carlin_from_the_raw_folder_to_targets(user, reference, tmp_path):
     user.choose("role of falha_rcl", "Leave out")
     user.click("the rest are ordered values")
     user.click("go ahead")
-    user.type("cell", 1000)
     result = user.bench.result
     assert len(result.deposits.used) == 32 and result.stack.layers[-1].name == "Distance to gbfaults3"
     assert "LPZE" in result.stack.layers[0].class_labels

@@ -27,7 +27,16 @@ from algorithms.prospectivity import (
     write_model,
     write_targets,
 )
-from algorithms.prospectivity.frontend import PLACES, Inputs, ScoredMap, Use, origins_of, put_to_use, read_inputs
+from algorithms.prospectivity.frontend import (
+    PLACES,
+    Features,
+    Inputs,
+    ScoredMap,
+    Use,
+    origins_of,
+    put_to_use,
+    read_inputs,
+)
 from algorithms.tables import TableSource
 from ui.prospectivity import GIS_FILES
 from ui.prospectivity.map.page_dialog import PageDialog
@@ -232,7 +241,11 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
         return slot
 
     def _set_attributes(self, text: str, path: str, source: TableSource) -> None:
-        self.set(text, path, self.study.value_at(path).with_attributes(source))
+        # The Data view may still show an input that an undo has just removed.
+        if origin := next(
+            (each for place, _, each in origins_of(self.study) if place == path and isinstance(each, Features)), None
+        ):
+            self.set(text, path, origin.with_attributes(source))
 
     def _add(self, uses: tuple[Use, ...]) -> None:
         if self.METHOD in self.workspace.studies:

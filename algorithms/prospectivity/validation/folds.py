@@ -15,6 +15,8 @@ from algorithms.prospectivity.evidence.stack import Stack
 from algorithms.prospectivity.grid.cells import distance_text, round_length
 
 BLOCKS_ACROSS = 7
+FEW_DEPOSITS = 50
+REPEATS, REPEATS_WITH_FEW = 3, 10
 MOST_BLOCKS = 4_000_000
 
 
@@ -50,9 +52,11 @@ def proposed_block(stack: Stack, deposits: Sites, folds: int) -> float:
 
 
 @stage
-def deal_folds(stack: Stack, deposits: Sites, block: float, folds: int, repeats: int, seed: int) -> Folds:
+def deal_folds(stack: Stack, deposits: Sites, block: float, folds: int, repeats: int | None, seed: int) -> Folds:
     """Blocks go, most deposits first, to the fold that has fewest; barren blocks are dealt out evenly."""
     grid, random, laid = stack.grid, np.random.default_rng(seed), list[Blocks]()
+    # With few deposits, the luck of the blocks could decide the verdict.
+    repeats = repeats or (REPEATS_WITH_FEW if len(deposits.used) < FEW_DEPOSITS else REPEATS)
     side = max(block / grid.cell, 1, math.sqrt(grid.size / MOST_BLOCKS))
     shape = (int(grid.height / side) + 2, int(grid.width / side) + 2)
     for _ in range(20 * repeats):

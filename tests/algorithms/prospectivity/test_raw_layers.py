@@ -219,6 +219,8 @@ def test_the_raw_iocg_folder_gives_a_map(reference, footwall, tmp_path):
         folder / "IOCG_Deps_Prosp_Occs.shp",
         "--evidence",
         folder,
+        "--cell=500",
+        "--repeats=2",
         "--json",
         "--out",
         tmp_path / "map",

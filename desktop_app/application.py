@@ -7,7 +7,16 @@ from pathlib import Path
 from algorithms.errors import FootwallError
 
 try:
-    from PySide6.QtCore import QEvent, QMessageLogContext, QTimer, QtMsgType, Signal, qInstallMessageHandler
+    from PySide6.QtCore import (
+        QEvent,
+        QLibraryInfo,
+        QMessageLogContext,
+        QTimer,
+        QtMsgType,
+        QTranslator,
+        Signal,
+        qInstallMessageHandler,
+    )
     from PySide6.QtGui import QFileOpenEvent
     from PySide6.QtWidgets import QApplication
 except ImportError as error:
@@ -15,6 +24,7 @@ except ImportError as error:
         "Qt cannot start ({error}). The README lists the system libraries that it needs.", error=error
     ) from None
 
+from desktop_app import language
 from ui.widgets.theme import apply_theme, icon
 
 COLLECT_EVERY_MS = 500
@@ -41,6 +51,11 @@ def application(off_screen: bool = False) -> QApplication:
     app.setApplicationName("Footwall")
     app.setStyle("Fusion")
     app.setWindowIcon(icon("footwall"))
+    if language.current == "zh":
+        # Qt's own words, in file dialogs and on standard buttons.
+        translator = QTranslator(app)
+        translator.load("qtbase_zh_CN", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath))
+        app.installTranslator(translator)
     font = app.font()
     font.setFamilies(["Segoe UI", ".AppleSystemUIFont", "Inter", "Noto Sans", "Cantarell", font.family()])
     app.setFont(font)

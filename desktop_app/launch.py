@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from algorithms.errors import FootwallError
+from desktop_app import language
 
 
-def run_window(paths: Sequence[Path]) -> int:
+def run_window(paths: Sequence[Path], language_given: bool = False) -> int:
     if sys.platform == "linux" and not any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
         raise FootwallError(
             "there is no display to open the window on. Reports need none: try `footwall demo --out reports`, "
@@ -18,7 +19,10 @@ def run_window(paths: Sequence[Path]) -> int:
     from desktop_app.application import Application, application
     from desktop_app.shell.last_resort import install_last_resort
     from desktop_app.window import MainWindow
+    from ui.work.files import preferences
 
+    if not language_given and (chosen := preferences().value("language")) in language.LANGUAGES:
+        language.use_language(str(chosen))
     app = application()
     window = MainWindow()
     install_last_resort(window)

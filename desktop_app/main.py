@@ -1,5 +1,6 @@
 """The `footwall` program: the window, or a command."""
 
+import argparse
 import io
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from algorithms.errors import FootwallError
 from algorithms.messages import tr
 from desktop_app.environment import prepare_environment
+from desktop_app.language import system_language, use_language
 
 COMMANDS = ("discriminant", "classify", "prospectivity", "causal", "query", "demo", "run", "report")
 """Each is the function of that name in the module of that name under desktop_app.commands."""
@@ -19,11 +21,16 @@ def main(arguments: list[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     prepare_environment()
+    parser = argparse.ArgumentParser("footwall", add_help=False, allow_abbrev=False)
+    parser.add_argument("--language")
+    # It is read first, since the commands' help is written in it.
+    asked, arguments = parser.parse_known_args(arguments)
     try:
+        use_language(asked.language or system_language())
         if _asks_for_window(arguments):
             from desktop_app.launch import run_window
 
-            sys.exit(run_window([Path(argument) for argument in arguments]))
+            sys.exit(run_window([Path(argument) for argument in arguments], language_given=bool(asked.language)))
         _run_command(arguments)
     except FootwallError as error:
         print(f"footwall: {error}", file=sys.stderr)
@@ -39,6 +46,7 @@ def _asks_for_window(arguments: list[str]) -> bool:
 
 def _run_command(arguments: list[str]) -> None:
     import importlib
+    import inspect
 
     import typer
 
@@ -48,9 +56,9 @@ def _run_command(arguments: list[str]) -> None:
         print(f"Footwall {__version__}")
         return
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help=tr("Footwall. With no command, or with a project file, it opens the window."))(lambda: None)
+    about = tr("Footwall. With no command, or with a project file, it opens the window.")
+    app.callback(help=about, epilog=tr("--language en or --language zh goes with any command."))(lambda: None)
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
-        app.command(name, hidden=name == "report")(
-            getattr(importlib.import_module(f"desktop_app.commands.{name}"), name)
-        )
+        command = getattr(importlib.import_module(f"desktop_app.commands.{name}"), name)
+        app.command(name, help=tr(inspect.getdoc(command) or ""), hidden=name == "report")(command)
     app(arguments, prog_name="footwall")

@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ["LANGUAGE"] = "en"
 # One home for the whole run keeps compiled kernels; nothing is written to the user's own folders.
 _home = tempfile.TemporaryDirectory(prefix="footwall-tests-", ignore_cleanup_errors=True)
 os.environ["FOOTWALL_HOME"] = _home.name

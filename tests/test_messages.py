@@ -3,10 +3,8 @@
 import gettext
 import re
 from functools import cache
-from pathlib import Path
 
 import pytest
-from babel.messages.extract import extract_from_dir
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QTextDocumentFragment
 from PySide6.QtWidgets import (
@@ -25,14 +23,8 @@ from algorithms.discriminant import Selection
 from algorithms.errors import InputError
 from algorithms.messages import use_catalogue
 from algorithms.notices import note
+from tools import translations
 
-ROOT = Path(__file__).parents[1]
-ERRORS = ("FootwallError", "InputError", "LimitError", "UnfinishedError", "ContradictionError")
-KEYWORDS = {
-    **dict.fromkeys(("message", "tr", "untranslated", "note", "warning", "heading", *ERRORS)),
-    "plural": (1, 2),
-    "setting": (2, 3),
-}
 # Symbols, units and the names of formats and methods are the same in every language.
 UNTRANSLATED = (
     "Footwall BIC AIC BDeu RBF ROC km² df1 df2 MPa kPa cm³ gAPI min ohm ppm ppb "
@@ -42,11 +34,7 @@ UNTRANSLATED = (
 
 @cache
 def templates():
-    found = set()
-    for package in ("algorithms", "ui", "desktop_app"):
-        for _, _, text, _, _ in extract_from_dir(ROOT / package, keywords=KEYWORDS):
-            found.update(text if isinstance(text, tuple) else [text])
-    return found
+    return {form for text, _ in translations.templates() for form in (text if isinstance(text, tuple) else [text])}
 
 
 class PseudoLanguage(gettext.NullTranslations):

@@ -5,7 +5,6 @@ import os
 import tempfile
 from pathlib import Path
 
-from algorithms.causal.risk.example import gas_explosion
 from algorithms.study import METHODS
 from desktop_app.application import application
 from tests.driving import User
@@ -34,9 +33,7 @@ def take(user: User, folder: Path) -> None:
 
 
 def take_risk_model(user: User, folder: Path) -> None:
-    user.switch_to("causal")
-    user.click("start blank")
-    user.bench.load("", lambda _: gas_explosion())
+    user.open_example("causal", "gas-explosion")
     user.screenshot(folder / "risk-network.png")
 
 

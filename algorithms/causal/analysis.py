@@ -28,6 +28,7 @@ from algorithms.causal.validation.scoring import score_cases
 from algorithms.errors import InputError, LimitError, UnfinishedError
 from algorithms.messages import message, tr
 from algorithms.network.beliefs import ContradictionError, posteriors
+from algorithms.network.gates import lists_safe_state_first
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import alternatives, in_quotes
 from algorithms.progress import Progress, part, silent
@@ -125,6 +126,12 @@ def _event(study: Study, model: FittedNetwork, outcome: int, case: Codes | None)
         return event
     if (coding := model.cases.codings.get(outcome)) and coding.former:
         return (1,)
+    if len(states) == 2 and model.records is None and study.as_register:
+        # An expert's failure may well be likelier than not, so the names decide before rarity does.
+        if gate := network.gates.get(outcome):
+            return (int(gate.on_last),)
+        if lists_safe_state_first(states) != lists_safe_state_first(states[::-1]):
+            return (int(lists_safe_state_first(states)),)
     if len(states) == 2:
         rows = np.bincount(model.cases.codes[outcome] + 1, minlength=3)[1:]
         first, second = rows if rows.any() else marginal(network, outcome)

@@ -3,6 +3,7 @@
 import csv
 
 import resources
+from algorithms.causal.risk.example import gas_explosion
 from algorithms.causal.study import Advice, Case, Learning, Study, Variable
 from algorithms.sources import Source
 from algorithms.tables import Derive, TableSource
@@ -59,4 +60,4 @@ def breast_cancer() -> Study:
     )
 
 
-EXAMPLES = {"crashes": crashes, "breast-cancer": breast_cancer}
+EXAMPLES = {"crashes": crashes, "breast-cancer": breast_cancer, "gas-explosion": gas_explosion}

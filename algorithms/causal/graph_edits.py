@@ -202,7 +202,8 @@ def needs_search(study: Study) -> bool:
 def search_inputs(study: Study) -> tuple[object, ...]:
     """All but the locks that a learned graph depends on."""
     unlocked = study.learning.edit(required=(), forbidden=())
-    return study.table, study.variables, study.missing, study.outcome, study.seed, unlocked
+    columns = study.variables, study.missing, study.cut, study.as_register, study.weight, study.weight_kind
+    return study.table, columns, study.outcome, study.event, study.seed, unlocked
 
 
 def following(before: Study, after: Study) -> Study:

@@ -1,6 +1,6 @@
 """The causal workbench beside bnlearn, pyAgrum and pgmpy. Jobs on the benchmark tables need the reference data."""
 
-from benchmarks.causal import features, inference, search, window
+from benchmarks.causal import features, inference, risk, search, window
 
 JOBS = {
     "hill_climbing": search.hill_climbing,
@@ -9,6 +9,8 @@ JOBS = {
     "compiling": search.compiling,
     "main_factors": inference.main_factors,
     "posteriors": inference.posteriors,
+    "fault_trees": risk.fault_trees,
+    "sensitivities": risk.sensitivities,
     "features": features.features,
     "million_rows": features.million_rows,
     "window_examples": window.examples,

@@ -12,7 +12,12 @@ from desktop_app.commands.analysis import AsJson, assignment, print_json
 
 
 def query(
-    network: Annotated[Path, typer.Argument(metavar="NETWORK", help=tr("A .bif, .xmlbif, .net or .xdsl file."))],
+    network: Annotated[
+        Path,
+        typer.Argument(
+            metavar="NETWORK", help=tr("A .xdsl, .dne, .bif, .net or .xmlbif file, or an Open-PSA fault tree.")
+        ),
+    ],
     seen: Annotated[list[str] | None, typer.Option("--set", metavar="VAR=STATE", help=tr("Observe a state."))] = None,
     forced: Annotated[list[str] | None, typer.Option("--do", metavar="VAR=STATE", help=tr("Force a state."))] = None,
     as_json: AsJson = False,

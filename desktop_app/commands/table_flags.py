@@ -49,7 +49,7 @@ def with_table_flags(command: Callable[..., Any]) -> Callable[..., Any]:
         as_text: Annotated[Texts, typer.Option(metavar="COL", help=tr("Keep a column of digits as text."))] = None,
         as_numbers: Annotated[Texts, typer.Option(metavar="COL", help=tr("Read codes such as 045 as numbers."))] = None,
         same_unit: Annotated[Texts, typer.Option(metavar="COL", help=tr("Stack a column unconverted."))] = None,
-        role: Annotated[Texts, typer.Option(metavar="COL=ROLE", help=tr("|").join(Role))] = None,
+        role: Annotated[Texts, typer.Option(metavar="COL=ROLE", help="|".join(Role))] = None,
         unit: Annotated[Texts, typer.Option(metavar="COL=UNIT", help=tr("The unit that a column is in."))] = None,
         blanks_below: Annotated[Texts, typer.Option(metavar="COL", help=tr("Its blanks are below detection."))] = None,
         correct: Annotated[Texts, typer.Option(metavar="ROW:COL=VALUE", help=tr("Correct a cell."))] = None,

@@ -13,6 +13,7 @@ from algorithms.io.atomic import replacing, scratch_folder
 from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import Settings
+from desktop_app import language
 from desktop_app.snapshots import write_snapshot
 
 POLL_SECONDS = 0.05
@@ -34,7 +35,7 @@ def report_in_child(method: str, study: Settings, path: Path, progress: Progress
         write_snapshot(snapshot, {method: study})
         with log.open("wb") as errors:
             child = subprocess.Popen(
-                [*command, "report", str(snapshot), str(scratch)],
+                [*command, "report", str(snapshot), str(scratch), "--language", language.for_reports],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,

@@ -11,6 +11,7 @@ from algorithms.io.atomic import replacing
 from algorithms.messages import tr
 from algorithms.progress import Progress, silent
 from algorithms.study import Result
+from desktop_app import language
 from desktop_app.application import application
 from desktop_app.report.content import Report, report_of
 from desktop_app.report.paper import PAPER_WIDTH, print_pdf
@@ -37,5 +38,5 @@ def _html(report: Report, paper_width: int | None = None) -> str:
     templates = jinja2.Environment(loader=jinja2.FileSystemLoader(resources.TEMPLATES), autoescape=True)
     templates.filters["base64"] = lambda png: base64.b64encode(png).decode()
     return templates.get_template("report.html").render(
-        report=report, appendix_title=tr("Appendix"), paper_width=paper_width
+        report=report, appendix_title=tr("Appendix"), paper_width=paper_width, language=language.current
     )

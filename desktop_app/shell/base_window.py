@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabBar
 from algorithms import __version__
 from algorithms.messages import Text, message, tr
 from algorithms.study import METHODS
+from desktop_app import language
 from desktop_app.application import application
 from desktop_app.shell.document import ENDING, Document
 from desktop_app.shell.manual import Manual
@@ -18,7 +19,8 @@ from desktop_app.shell.status_bar import StatusBar
 from desktop_app.shell.warm_up import WarmUp
 from ui.shell.page import Page
 from ui.shell.refusal_bar import RefusalBar
-from ui.widgets.controls import column, named
+from ui.widgets.controls import Option, column, named
+from ui.widgets.questions import ask, nothing
 from ui.widgets.theme import apply_theme, colours, icon
 from ui.work.files import export, preferences
 from ui.work.workspace import Workspace
@@ -121,6 +123,16 @@ class BaseWindow(QMainWindow):
     def choose_theme(self, theme: str) -> None:
         preferences().setValue("theme", theme)
         self._follow_theme()
+
+    def choose_language(self, code: str) -> None:
+        preferences().setValue("language", code)
+        language.for_reports = code
+        if code != language.current:
+            text = tr(
+                "Reports are now written in {language}. The window changes when you next open it.",
+                language=language.LANGUAGES[code],
+            )
+            ask(self, tr("Language"), text, [Option("ok", tr("OK"), nothing)])
 
     def show_theme(self, dark: bool) -> None:
         if dark != colours().dark:

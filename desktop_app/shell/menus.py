@@ -7,6 +7,7 @@ from PySide6.QtGui import QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolButton, QWidget
 
 from algorithms.messages import message, tr
+from desktop_app import language
 from desktop_app.shell.base_window import BaseWindow
 from ui.widgets.controls import action
 from ui.widgets.text import no_mnemonic
@@ -105,6 +106,13 @@ class Menus(QObject):
             choice = group.addAction(action(window, words, partial(window.choose_theme, theme), key=theme))
             choice.setCheckable(True)
             choice.setChecked(theme == preferences().value("theme", "system"))
+            menu.addAction(choice)
+        menu.addSeparator()
+        group = QActionGroup(menu)
+        for code, name in language.LANGUAGES.items():
+            choice = group.addAction(action(window, name, partial(window.choose_language, code), key=code))
+            choice.setCheckable(True)
+            choice.setChecked(code == language.current)
             menu.addAction(choice)
 
     def _fill_tool_bar(self) -> None:

@@ -4,7 +4,7 @@ from algorithms.io import TABLE_ENDINGS
 from algorithms.messages import message
 from ui.shell.introduction import Example, Introduction
 
-_NETWORKS = "*.xdsl *.bif *.bif.gz *.net *.xmlbif *.bifxml *.xml"
+_NETWORKS = "*.xdsl *.dne *.bif *.bif.gz *.net *.xmlbif *.bifxml *.xml"
 NETWORK_FILES = message("Networks ({networks});;Lists of arcs (*.csv *.xlsx);;All files (*)", networks=_NETWORKS)
 
 INTRODUCTION = Introduction(
@@ -29,6 +29,12 @@ INTRODUCTION = Introduction(
             message("Breast cancer, the paper's example"),
             message("One biopsy explained on the paper's own network, in the causal reading and as published."),
             message("Wolberg, Street and Mangasarian 1995"),
+        ),
+        Example(
+            "gas-explosion",
+            message("A mine gas explosion"),
+            message("An expert's bow-tie: which failures carry the risk, and which barriers pay?"),
+            message("Illustrative figures, of no real mine"),
         ),
     ),
     blank_start=message("Build a network by hand"),

@@ -233,7 +233,12 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
 
     def _show_event(self) -> None:
         study, result = self.study, self.result
-        states, event = self.inputs.outcomes.get(study.outcome or "", ()) if self.inputs else (), study.event
+        outcome = study.outcome
+        if outcome is None and result and result.study.outcome is None and result.outcome is not None:
+            # A fault tree's file names its own top event.
+            outcome = result.network.names[result.outcome]
+            self._outcome.show_settings(study.edit(outcome=outcome))
+        states, event = self.inputs.outcomes.get(outcome or "", ()) if self.inputs else (), study.event
         if (
             result
             and result.outcome is not None

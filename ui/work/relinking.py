@@ -98,9 +98,9 @@ def ask_for_missing(window: QWidget, workspace: Workspace) -> None:
                 )
 
         exists = source.path.exists()
-        answers = [Option(tr("find it"), tr("Find it…"), locate)]
+        answers = [Option("find it", tr("Find it…"), locate)]
         if exists:
-            answers.append(Option(tr("use it"), tr("Use it as it is now"), lambda: use(source.path)))
+            answers.append(Option("use it", tr("Use it as it is now"), lambda: use(source.path)))
             fault = tr("The linked file '{path}' has changed since the project was saved.", path=source.path)
         else:
             fault = tr("The linked file '{path}' is missing.", path=source.path)

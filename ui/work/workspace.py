@@ -12,7 +12,6 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from algorithms.errors import Cancelled, FootwallError
-from algorithms.messages import tr
 from algorithms.progress import Progress
 from ui.work.jobs import JobRunner
 
@@ -85,7 +84,7 @@ def workspace_of(widget: QWidget) -> Workspace:
         if isinstance(found := getattr(holder, "workspace", None), Workspace):
             return found
         holder = holder.parent()
-    raise LookupError(tr("This widget is not inside a Footwall window."))
+    raise LookupError("This widget is not inside a Footwall window.")
 
 
 def _originals(study: Settings | None) -> list[Path]:

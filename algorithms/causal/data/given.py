@@ -21,7 +21,8 @@ def given_arcs(study: Study) -> tuple[Arc, ...] | None:
         return None
     if study.table is None:
         raise InputError(
-            "'{name}' is not a network file (.xdsl, .bif, .net or .xmlbif). A list of arcs needs a table of records "
+            "'{name}' is not a network file (.xdsl, .dne, .bif, .net or .xmlbif). A list of arcs needs a table of "
+            "records "
             "too, for the probabilities.",
             name=study.network.name,
         )

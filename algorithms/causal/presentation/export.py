@@ -13,7 +13,7 @@ from algorithms.progress import Progress, silent
 
 
 def export_network(result: Result, path: Path | str) -> None:
-    """Write the network as .xdsl, .bif, .net or .xmlbif, with the nodes where the window draws them.
+    """Write the network as .xdsl, .dne, .bif, .net or .xmlbif, with the nodes where the window draws them.
 
     Parameters
     ----------

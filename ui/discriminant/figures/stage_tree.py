@@ -24,7 +24,7 @@ class StageTree(QTreeWidget):
         self.setHeaderHidden(True)
         self.setItemsExpandable(False)
         self.setRootIsDecorated(False)
-        self.setStyleSheet(tr("QTreeWidget { border: none; } QTreeWidget::item { padding: 2px; }"))
+        self.setStyleSheet("QTreeWidget { border: none; } QTreeWidget::item { padding: 2px; }")
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragDrop)
         self._entries: list[tuple[QTreeWidgetItem, Path, tuple[str, ...]]] = []

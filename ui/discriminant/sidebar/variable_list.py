@@ -29,7 +29,7 @@ class VariableList(QWidget):
         tree.setHeaderHidden(True)
         tree.setRootIsDecorated(False)
         tree.setUniformRowHeights(True)
-        tree.setStyleSheet(tr("QTreeWidget::item { padding: 1px; }"))
+        tree.setStyleSheet("QTreeWidget::item { padding: 1px; }")
         tree.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         tree.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         tree.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)

@@ -1,0 +1,75 @@
+import gettext
+import json
+import re
+from string import Formatter
+
+import pytest
+
+import resources
+from desktop_app import language
+from tools.translations import templates
+
+HAN = re.compile("[\u4e00-\u9fff]")
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    yield
+    language.use_language("en")
+
+
+@pytest.fixture
+def samples(tmp_path):
+    path = tmp_path / "samples.csv"
+    path.write_text("Rock,Cu\n" + "".join(f"{'ab'[i % 2]},{i % 7 + 20 * (i % 2) + 0.5}\n" for i in range(40)))
+    return path
+
+
+def placeholders(template):
+    return {(name, spec) for _, name, spec, _ in Formatter().parse(template) if name}
+
+
+def test_every_message_is_translated_with_the_same_placeholders():
+    class Missing(gettext.NullTranslations):
+        def gettext(self, *_):
+            return None
+
+        ngettext = pgettext = gettext
+
+    with (resources.LOCALE / "zh_CN.mo").open("rb") as file:
+        catalogue = gettext.GNUTranslations(file)
+    catalogue.add_fallback(Missing())
+    wrong = []
+    for english, context in templates():
+        if isinstance(english, tuple):
+            english, chinese = english[1], catalogue.ngettext(*english, 2)
+        else:
+            chinese = catalogue.pgettext(context, english) if context else catalogue.gettext(english)
+        if not chinese or placeholders(chinese) != placeholders(english):
+            wrong.append(english)
+    assert not wrong, "Run python -m tools.translations, translate, and run it again:\n" + "\n".join(wrong)
+
+
+def test_chinese_changes_the_answer_but_no_key_or_figure(footwall, samples):
+    english, chinese = (
+        json.loads(footwall("discriminant", samples, "--label", "Rock", "--json", "--language", code)[1])
+        for code in ("en", "zh")
+    )
+    assert HAN.search(chinese["answer"]) and not HAN.search(english["answer"])
+
+    def without_text(value):
+        if isinstance(value, dict):
+            return {key: without_text(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(without_text, value))
+        return None if isinstance(value, str) else value
+
+    assert without_text(chinese) == without_text(english)
+
+
+def test_the_language_follows_the_system_unless_one_is_given(footwall, monkeypatch):
+    monkeypatch.setenv("LANGUAGE", "zh_CN")
+    assert "没有项目" in footwall("run", "absent.footwall")[2]
+    assert "There is no project" in footwall("--language", "en", "run", "absent.footwall")[2]
+    code, _, error = footwall("--language", "fr", "run", "absent.footwall")
+    assert code == 2 and "en or zh" in error

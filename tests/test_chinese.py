@@ -52,7 +52,7 @@ def test_every_message_is_translated_with_the_same_placeholders():
 
 def test_chinese_changes_the_answer_but_no_key_or_figure(footwall, samples):
     english, chinese = (
-        json.loads(footwall("discriminant", samples, "--label", "Rock", "--json", "--language", code)[1])
+        json.loads(footwall("discriminant", samples, "--class", "Rock", "--json", "--language", code)[1])
         for code in ("en", "zh")
     )
     assert HAN.search(chinese["answer"]) and not HAN.search(english["answer"])

@@ -28,7 +28,7 @@ from tools import translations
 # Symbols, units and the names of formats and methods are the same in every language.
 UNTRANSLATED = (
     "Footwall BIC AIC BDeu RBF ROC km² df1 df2 MPa kPa cm³ gAPI min ohm ppm ppb "
-    "Ctrl Shift Hu Chen and Huang Haworth Pixler"
+    "Ctrl Shift Hu Chen and Huang Haworth Pixler English 简体中文"
 )
 
 

@@ -1,5 +1,6 @@
 """The main window's menus and tool bar."""
 
+import re
 from functools import partial
 
 from PySide6.QtCore import QObject, QSize, Qt
@@ -129,7 +130,7 @@ class Menus(QObject):
         for entry in (self._open_data, self._reload, self._save, self._report):
             bar.addAction(entry)
             if isinstance(tool := bar.widgetForAction(entry), QToolButton):
-                entry.setIconText(entry.text().replace("&", "").removesuffix("…"))
+                entry.setIconText(re.sub(r"\(&.\)|&|…", "", entry.text()))
                 entry.setToolTip(f"{entry.iconText()} ({entry.shortcut().toString()})")
                 tool.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
 

@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -24,6 +24,7 @@ from desktop_app.listed_settings import listed_settings
 from desktop_app.project import refuse_other_files, save_study
 from desktop_app.results_folder import results_folder, write_result
 
+AnyStudy = TypeVar("AnyStudy", bound=Settings)
 AsJson = Annotated[bool, typer.Option("--json", help=tr("Print the result as one JSON object."))]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help=tr("Write the report and the result files here."))]
 Pdf = Annotated[bool, typer.Option("--pdf", help=tr("With --out, write the report as PDF too."))]
@@ -76,9 +77,7 @@ def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]
         save: Annotated[Path | None, typer.Option(metavar="PROJECT", help=tr("Save the study as a project."))] = None,
         **flags: Any,
     ) -> None:
-        name, study = make_study.__name__, make_study(**flags)
-        for path, text in (assignment(given, "--setting") for given in settings or ()):
-            study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+        name, study = make_study.__name__, with_settings(make_study(**flags), settings)
         if list_settings:
             print("\n".join(f"{each.path} = {each.value}" for each in listed_settings(study)))
             return
@@ -138,6 +137,12 @@ def terminal_progress() -> Iterator[Progress]:
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=1)
         yield lambda fraction, phrase: bar.update(task, completed=fraction, description=phrase)
+
+
+def with_settings(study: AnyStudy, settings: list[str] | None) -> AnyStudy:
+    for path, text in (assignment(given, "--setting") for given in settings or ()):
+        study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+    return study
 
 
 def _json_or_text(text: str) -> Any:

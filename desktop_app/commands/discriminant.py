@@ -35,7 +35,7 @@ from algorithms.names import find_name
 from algorithms.phrases import suggestion
 from algorithms.sources import refuse_overwriting
 from algorithms.tables import TableSource, load_table
-from desktop_app.commands.analysis import _json_or_text, add_flags, analysis_command, assignment, flag
+from desktop_app.commands.analysis import add_flags, analysis_command, assignment, flag, with_settings
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 
 Texts = list[str] | None
@@ -156,9 +156,7 @@ def _saving_the_model(make_study: Callable[..., Study]) -> Callable[..., None]:
     ) -> None:
         if model_file:
             own = inspect.signature(make_study).parameters
-            study = make_study(**{name: flags[name] for name in own})
-            for path, text in (assignment(given, "--setting") for given in flags["settings"] or ()):
-                study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+            study = with_settings(make_study(**{name: flags[name] for name in own}), flags["settings"])
             refuse_overwriting(model_file, [study])
             save_model(analyse(study), model_file)
         run(**flags)

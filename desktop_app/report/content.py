@@ -1,7 +1,7 @@
 """A report as plain values, ready for any format. Needs the GUI thread, because the figures are widgets."""
 
 import importlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
 from PySide6.QtCore import QBuffer, QEvent, Qt
@@ -78,6 +78,8 @@ def report_of(method: str, result: Result, progress: Progress) -> Report:
     # Each workbench puts what matters most first.
     picture = next((block for part in parts for block in part.blocks if isinstance(block, Picture)), None)
     table = next((block for section in sections for block in section.blocks if isinstance(block, Tabular)), None)
+    if table:
+        table = replace(table, frame=table.frame.loc[:, (table.frame.notna() & table.frame.ne("")).any()])
     return Report(
         title=str(introduction.question),
         byline=" · ".join(filter(None, map(str, facts))),

@@ -32,11 +32,11 @@ from algorithms.prospectivity.inputs.uses import offers_of, with_folder, without
 from algorithms.prospectivity.layer_steps import step_named
 from algorithms.prospectivity.recipes import Features, Layer, Raster, Recipe
 from desktop_app.commands.analysis import (
-    _json_or_text,
     add_flags,
     analysis_command,
     assignment,
     flag,
+    with_settings,
 )
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 from desktop_app.project import open_project
@@ -56,9 +56,7 @@ def _saving_model(command: Callable[..., Any]) -> Callable[..., Any]:
     ) -> None:
         command(**flags)
         if save_model:
-            study = flags["context"].meta["study"]
-            for path, text in (assignment(given, "--setting") for given in flags["settings"] or ()):
-                study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
+            study = with_settings(flags["context"].meta["study"], flags["settings"])
             # Every stage is still in the cache.
             write_model(analyse(study), save_model)
 

@@ -8,6 +8,7 @@ import pytest
 import resources
 from desktop_app import language
 from tools.translations import templates
+from ui.work.files import preferences
 
 HAN = re.compile("[\u4e00-\u9fff]")
 
@@ -73,3 +74,9 @@ def test_the_language_follows_the_system_unless_one_is_given(footwall, monkeypat
     assert "There is no project" in footwall("--language", "en", "run", "absent.footwall")[2]
     code, _, error = footwall("--language", "fr", "run", "absent.footwall")
     assert code == 2 and "en or zh" in error
+
+
+def test_a_language_chosen_in_the_menu_is_kept_and_reaches_reports(user):
+    user.pick("view", "zh")
+    assert preferences().value("language") == language.for_reports == "zh"
+    assert language.current == "en"

@@ -265,8 +265,9 @@ def _forest_votes(
         if len(rows):
             progress(fold / folds.count, tr("Growing a random forest"))
             kept = thinned(np.flatnonzero(folds.of_row != fold), most_rows)
-            forest = RandomForestClassifier(trees, random_state=0).fit(values[kept], sample.labels[kept])
-            votes[np.ix_(rows, forest.classes_)] = forest.predict_proba(values[rows])
+            forest = RandomForestClassifier(trees, random_state=0, n_jobs=-1).fit(values[kept], sample.labels[kept])
+            # One thread adds the votes, so that their sum does not depend on the order.
+            votes[np.ix_(rows, forest.classes_)] = forest.set_params(n_jobs=1).predict_proba(values[rows])
     return votes
 
 

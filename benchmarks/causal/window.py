@@ -17,7 +17,7 @@ def examples() -> Iterator[Row]:
         yield Row(f"Longest gap meanwhile, {key}", gap, at_most=GAP_SECONDS)
         yield from _frames(user, key)
         if key == "crashes":
-            gap = time_and_gap(user, partial(user.click, "Relearn"))[1]
+            gap = time_and_gap(user, partial(user.click, "relearn"))[1]
             yield Row("Longest gap while compiling and relearning", gap, at_most=GAP_SECONDS)
         user.leave()
 

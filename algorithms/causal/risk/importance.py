@@ -29,7 +29,8 @@ class Importance:
 
     @property
     def fall(self) -> float:
-        return max(0.0, self.risk - self.lowest)
+        # The two come from different sums, so equal ones can differ by rounding.
+        return 0.0 if self.risk - self.lowest < 1e-14 * self.risk else self.risk - self.lowest
 
     @property
     def fussell_vesely(self) -> float:

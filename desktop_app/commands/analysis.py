@@ -4,6 +4,7 @@ import functools
 import inspect
 import json
 import math
+import re
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -24,6 +25,7 @@ from desktop_app.listed_settings import listed_settings
 from desktop_app.project import refuse_other_files, save_study
 from desktop_app.results_folder import results_folder, write_result
 
+_MODEL_OPENING = re.compile(rb'{\s*"\w+":\s*"footwall \w+ model', re.IGNORECASE)
 AnyStudy = TypeVar("AnyStudy", bound=Settings)
 AsJson = Annotated[bool, typer.Option("--json", help=tr("Print the result as one JSON object."))]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help=tr("Write the report and the result files here."))]
@@ -48,15 +50,17 @@ def assignment(text: str, flag_name: str) -> tuple[str, str]:
 def add_flags(command: Callable[..., Any], taker: Callable[..., Any], without: str = "") -> Callable[..., Any]:
     """Give `taker`, which takes its own keyword flags and **flags, the signature of both functions for typer."""
     own = [p for p in inspect.signature(taker).parameters.values() if p.kind is p.KEYWORD_ONLY]
-    given = [p for p in inspect.signature(command).parameters.values() if p.name != without]
-    parameters = [parameter.replace(kind=parameter.KEYWORD_ONLY) for parameter in (*given, *own)]
+    given = inspect.signature(command).parameters.values()
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*given, *own) if p.name != without]
     functools.update_wrapper(taker, command, assigned=("__name__", "__doc__"), updated=())
     taker.__dict__["__signature__"] = inspect.Signature(parameters)
     taker.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return taker
 
 
-def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]:
+def analysis_command(
+    make_study: Callable[..., Settings], write_model: Callable[[Any, Path], None] | None = None
+) -> Callable[..., None]:
     """Turn a function from flags to a study, named after its method, into the whole command."""
 
     def command(
@@ -75,6 +79,9 @@ def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]
         pdf: Pdf = False,
         docx: Docx = False,
         save: Annotated[Path | None, typer.Option(metavar="PROJECT", help=tr("Save the study as a project."))] = None,
+        save_model: Annotated[
+            Path | None, typer.Option(metavar="FILE", help=tr("Save the model, to apply it to new data."))
+        ] = None,
         **flags: Any,
     ) -> None:
         name, study = make_study.__name__, with_settings(make_study(**flags), settings)
@@ -84,8 +91,13 @@ def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]
         if save:
             refuse_overwriting(save, [study])
             refuse_other_files(save)
+        if save_model:
+            refuse_overwriting(save_model, [study])
+            _refuse_all_but_models(save_model)
         with place_for_results(out, [study]) as folder:
             result = carry_out(name, study, folder, pdf=pdf, docx=docx)
+        if save_model and write_model:
+            write_model(result, save_model)
         if save:
             save_study(name, map_parts(study, TableSource, with_corrections_tied), save)
         if as_json:
@@ -93,7 +105,18 @@ def analysis_command(make_study: Callable[..., Settings]) -> Callable[..., None]
         else:
             print_answer(result)
 
-    return add_flags(make_study, command)
+    return add_flags(make_study, command, without="" if write_model else "save_model")
+
+
+def _refuse_all_but_models(path: Path) -> None:
+    if not path.exists():
+        return
+    if path.is_file():
+        with path.open("rb") as file:
+            opening = file.read(100)
+        if not opening or _MODEL_OPENING.match(opening):
+            return
+    raise InputError("'{path}' is not a Footwall model, and stays as it is. Choose another name.", path=path)
 
 
 def place_for_results(out: Path | None, studies: Iterable[Settings]) -> AbstractContextManager[Path | None]:

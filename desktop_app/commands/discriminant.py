@@ -1,7 +1,6 @@
 """`footwall discriminant`."""
 
-import inspect
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,7 +16,6 @@ from algorithms.discriminant import (
     Study,
     Validation,
     Variables,
-    analyse,
     propose_tree,
     save_model,
     with_preset,
@@ -33,9 +31,8 @@ from algorithms.errors import InputError
 from algorithms.messages import tr
 from algorithms.names import find_name
 from algorithms.phrases import suggestion
-from algorithms.sources import refuse_overwriting
 from algorithms.tables import TableSource, load_table
-from desktop_app.commands.analysis import add_flags, analysis_command, assignment, flag, with_settings
+from desktop_app.commands.analysis import analysis_command, assignment, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 
 Texts = list[str] | None
@@ -46,8 +43,9 @@ def _option(metavar: str, words: str) -> Any:
     return typer.Option(None, metavar=metavar, help=words)
 
 
+@partial(analysis_command, write_model=save_model)
 @with_table_flags
-def _study(
+def discriminant(
     read_table: TableReader,
     table: Annotated[Path, typer.Argument(metavar="TABLE", help=tr("The labelled samples."))],
     class_column: str = typer.Option(..., "--class", metavar="COL", help=tr("The column of known classes.")),
@@ -140,31 +138,6 @@ def _study(
             tree = merged(tree, _class_list(text, tree.members))
         study = study.edit_at("staging.tree", tree)
     return study
-
-
-def _saving_the_model(make_study: Callable[..., Study]) -> Callable[..., None]:
-    """The shared analysis command, and then the model of the study that it ran."""
-    make_study.__name__ = "discriminant"
-    run = analysis_command(make_study)
-
-    def command(
-        *,
-        model_file: Annotated[
-            Path | None, typer.Option("--save-model", metavar="FILE", help=tr("Save the model, for footwall classify."))
-        ] = None,
-        **flags: Any,
-    ) -> None:
-        if model_file:
-            own = inspect.signature(make_study).parameters
-            study = with_settings(make_study(**{name: flags[name] for name in own}), flags["settings"])
-            refuse_overwriting(model_file, [study])
-            save_model(analyse(study), model_file)
-        run(**flags)
-
-    return add_flags(run, command)
-
-
-discriminant = _saving_the_model(_study)
 
 
 def _classes(study: Study) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """`footwall prospectivity`."""
 
 import itertools
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,7 +20,6 @@ from algorithms.prospectivity import (
     Study,
     Targeting,
     Validation,
-    analyse,
     derived,
     layer,
     saved_model,
@@ -32,11 +31,9 @@ from algorithms.prospectivity.inputs.uses import offers_of, with_folder, without
 from algorithms.prospectivity.layer_steps import step_named
 from algorithms.prospectivity.recipes import Features, Layer, Raster, Recipe
 from desktop_app.commands.analysis import (
-    add_flags,
     analysis_command,
     assignment,
     flag,
-    with_settings,
 )
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 from desktop_app.project import open_project
@@ -48,23 +45,7 @@ def file_flag(text: str) -> Any:
     return typer.Option(metavar="FILE", help=text)
 
 
-def _saving_model(command: Callable[..., Any]) -> Callable[..., Any]:
-    def taker(
-        *,
-        save_model: Annotated[Path | None, file_flag(tr("Save the trained model, for other ground."))] = None,
-        **flags: Any,
-    ) -> None:
-        command(**flags)
-        if save_model:
-            study = with_settings(flags["context"].meta["study"], flags["settings"])
-            # Every stage is still in the cache.
-            write_model(analyse(study), save_model)
-
-    return add_flags(command, taker)
-
-
-@_saving_model
-@analysis_command
+@partial(analysis_command, write_model=write_model)
 @with_table_flags
 def prospectivity(
     context: typer.Context,
@@ -77,7 +58,7 @@ def prospectivity(
     ] = None,
     evidence: Annotated[
         list[str] | None,
-        file_flag(f"A raster of ordered values, features to measure the distance to, or a folder. {OPTIONS}"),
+        file_flag(tr("A raster of ordered values, features to measure the distance to, or a folder.") + " " + OPTIONS),
     ] = None,
     categorical: Annotated[
         list[str] | None, file_flag(tr("A raster of classes, or polygons (FILE::attribute=COL)."))
@@ -164,8 +145,7 @@ def prospectivity(
                 "The formula '{formula}' names no layer. The layers are {names}.", formula=formula, names=quoted(names)
             )
         study = study.with_layers(derived(named[0], name, Calculate(formula=formula)))
-    context.meta["study"] = study = without_giveaways(study)
-    return study
+    return without_giveaways(study)
 
 
 def _pinned(project: Path) -> Study:

@@ -85,6 +85,15 @@ def test_the_report_and_files_and_the_saved_project(qapp, footwall, run, iris, t
     assert again["discriminant"]["accuracy"] == found["accuracy"]
 
 
+def test_saving_a_model_replaces_a_model_and_nothing_else(footwall, iris, tmp_path):
+    model, notes = tmp_path / "iris.footwall-model", tmp_path / "notes.json"
+    notes.write_text('{"site": "North pit"}')
+    save = ("discriminant", iris, "--class", "Species", "--save-model")
+    code, _, error = footwall(*save, notes)
+    assert code == 2 and "not a Footwall model" in error and notes.read_text() == '{"site": "North pit"}'
+    assert [footwall(*save, path)[0] for path in (model, model, tmp_path)] == [0, 0, 2]
+
+
 def test_a_saved_model_classifies_as_predict_does(footwall, iris, tmp_path):
     model, flags = tmp_path / "iris.footwall-model", ("--class", "Species", "--predict", iris, "--json")
     trained = json.loads(

@@ -109,7 +109,8 @@ def test_samples_and_geology_mean_their_only_column_and_ask_among_several(run, d
 
 def test_a_model_of_derived_layers_is_saved_and_applied(qapp, run, footwall, district, tmp_path):
     layers = ["--evidence", f"{district.gravity_file}::step=upward:500", "--derive", "Squared=gravity ^ 2"]
-    assert list(run(*layers, "--save-model", tmp_path / "model.json")["relevance"]) == ["gravity", "Squared"]
+    for _ in ("new", "replaced"):
+        assert list(run(*layers, "--save-model", tmp_path / "model.json")["relevance"]) == ["gravity", "Squared"]
     for name, flags in (("saved", ["--model", tmp_path / "model.json"]), ("fuzzy", [])):
         code, out, _ = footwall("prospectivity", *layers, *flags, "--out", tmp_path / name, "--json")
         assert code == 0 and f'"method": "{name}"' in out

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from benchmarks.harness import Row, Timing, timed, timed_command
@@ -71,6 +72,7 @@ def launching():
 
 def reading():
     import pandas as pd
+    from pyarrow import csv
 
     from algorithms.cache import forget_stages
     from algorithms.tables import TableSource, load_table
@@ -80,8 +82,40 @@ def reading():
         source, repeats = TableSource.of(path), 1 if rows > 100_000 else 3
         ours = timed(lambda source=source: load_table(source), repeats, forget_stages)
         peer = timed(lambda path=path: pd.read_csv(path), repeats)
+        floor = timed(lambda path=path: csv.read_csv(path), repeats)
         agrees = bool((ours.value.numbers("v7") == peer.value["v7"].to_numpy()).all())
-        yield Row(f"Read a CSV, {rows:,} × 52", ours, "pandas", peer.seconds, agrees=agrees)
+        yield Row(
+            f"Read a CSV, {rows:,} × 52",
+            ours,
+            "pandas",
+            peer.seconds,
+            2,
+            agrees=agrees,
+            note=f"Arrow's reader alone takes {floor.seconds:.2f} s.",
+        )
+
+
+def cancelling():
+    from algorithms.errors import Cancelled
+    from algorithms.tables import TableSource, load_table
+
+    path = scratch() / "long.csv"
+    frame = synthetic_log(26_000, 8)
+    path.write_text(frame.to_csv(index=False) + 99 * frame.to_csv(index=False, header=False))
+    source, waits = TableSource.of(path), []
+    for delay in (0.05, 0.2, 0.4, 0.7, 1.0):
+        moment = time.perf_counter() + delay
+
+        def progress(fraction, phrase, moment=moment):
+            if time.perf_counter() > moment:
+                raise Cancelled
+
+        try:
+            load_table(source, progress)
+        except Cancelled:
+            waits.append(time.perf_counter() - moment)
+            time.sleep(1)
+    yield Row("Cancel while reading a CSV of 2.6 million rows", Timing(max(waits)), at_most=0.2)
 
 
 def workbooks():
@@ -95,7 +129,7 @@ def workbooks():
         written = timed(lambda frame=frame, path=path: write_table(frame, path), 1)
         read = timed(lambda path=path: load_table(TableSource.of(path)), 1)
         peer = timed(lambda path=path: pd.read_excel(path, engine="calamine"), 1)
-        yield Row(f"Read a workbook, {rows:,} × 12", read, "pandas with calamine", peer.seconds)
+        yield Row(f"Read a workbook, {rows:,} × 12", read, "pandas with calamine", peer.seconds, 1)
         peer = timed(lambda frame=frame, path=path: frame.to_excel(path, engine="xlsxwriter"), 1)
         yield Row(f"Export a workbook, {rows:,} × 12", written, "pandas with XlsxWriter", peer.seconds)
 
@@ -171,4 +205,4 @@ def demo():
     yield Row("`footwall demo`: every example and its report", timed_command("demo", "--out", scratch(), repeats=1))
 
 
-JOBS = {job.__name__: job for job in (launching, reading, workbooks, preparing_and_saving, window, demo)}
+JOBS = {job.__name__: job for job in (launching, reading, cancelling, workbooks, preparing_and_saving, window, demo)}

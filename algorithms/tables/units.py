@@ -66,6 +66,7 @@ _SUFFIX = re.compile(
 )
 
 
+@lru_cache(maxsize=2_000)
 def unit_of(text: str) -> Unit | None:
     return _UNITS.get(_spelling(text))
 

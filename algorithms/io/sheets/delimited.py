@@ -32,8 +32,7 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
         raise InputError(
             "'{name}' is not text, or is damaged: it holds NUL characters. Check its encoding (--encoding).", name=name
         )
-    quoted = any('"' in piece for piece in text)
-    lines = sum(piece.count("\n") for piece in text) + 1 if quoted else 0
+    phrase = tr("Reading {name}", name=name)
     try:
         separator = separator or _separator(text[0])
         if separator == " ":
@@ -44,7 +43,12 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
             raise InputError("'{name}' is empty.", name=name)
         usual = max(widths, key=lambda width: (widths[width], width))
         check_shape(name, 1, max(widths))
-        columns, uneven = _parse(name, text, separator, usual, progress)
+        quoted = any('"' in piece for piece in text)
+        content, lines = _encoded(text)
+        check_shape(name, lines - 1, usual)
+        progress(0.2, phrase)
+        columns, uneven = _parse(content, separator, usual, quoted)
+        del content
     except (csv.Error, pa.ArrowInvalid) as error:
         raise InputError(
             "Cannot split '{name}' into cells ({error}). Look for a quotation mark that is never closed.",
@@ -56,11 +60,9 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
     check_shape(name, len(lengths), int(lengths.max(initial=0)))
     if uneven:
         columns = _with_uneven_lines(columns, uneven, int(lengths.max()))
-    if len(lengths) < lines:
+    if quoted and len(lengths) < lines:
         _refuse_open_quotes(name, columns, separator, usual)
-    for position, cells in enumerate(
-        in_parallel(text_cells, columns, part(progress, 0.7, 1), tr("Reading {name}", name=name))
-    ):
+    for position, cells in enumerate(in_parallel(text_cells, columns, part(progress, 0.7, 1), phrase)):
         columns[position] = cells
     return Sheet(columns, lengths=lengths, found={"separator": separator})
 
@@ -90,39 +92,42 @@ def _single_spaced(line: str) -> str:
     return " ".join(re.findall(r'"[^"]*"|\S+', line) if '"' in line else line.split())
 
 
-def _parse(
-    name: str, text: list[str], separator: str, width: int, progress: Progress
-) -> tuple[list[Cells], dict[int, list[str]]]:
+def _parse(content: bytes, separator: str, width: int, quoted: bool) -> tuple[list[Cells], dict[int, list[str]]]:
     """The columns of the lines that have `width` cells, and the other lines by position."""
     others: dict[int, str] = {}
+    names = list(map(str, range(width)))
 
     def set_aside(line: Any) -> str:
         others[line.number - 1] = line.text
         return "skip"
 
-    content = _encoded(text)
-    names = list(map(str, range(width)))
-    reader = arrow_csv.open_csv(
-        pa.BufferReader(content),
+    def read(all_even: bool) -> Any:
+        return arrow_csv.read_csv(
+            pa.BufferReader(content),
+            arrow_csv.ReadOptions(column_names=names, use_threads=all_even, block_size=BLOCK_BYTES),
+            arrow_csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=quoted,
+                ignore_empty_lines=False,
+                invalid_row_handler=None if all_even else set_aside,
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        )
+
+    try:
+        table = read(all_even=True)
+    except pa.ArrowInvalid:
         # Arrow numbers the lines that it sets aside only when it reads with one thread.
-        arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=BLOCK_BYTES),
-        arrow_csv.ParseOptions(
-            delimiter=separator, newlines_in_values=True, ignore_empty_lines=False, invalid_row_handler=set_aside
-        ),
-        arrow_csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()), null_values=[""], strings_can_be_null=True, check_utf8=False
-        ),
-    )
-    batches, rows = [], 0
-    for batch in reader:
-        batches.append(batch)
-        rows += batch.num_rows
-        check_shape(name, rows + len(others), width)
-        progress(0.7 * min(1, len(batches) * BLOCK_BYTES / content.size), tr("Reading {name}", name=name))
+        table = read(all_even=False)
     uneven = {
         at: next(csv.reader(io.StringIO(line, newline=""), delimiter=separator), []) for at, line in others.items()
     }
-    return pa.Table.from_batches(batches, reader.schema).columns, uneven
+    return table.columns, uneven
 
 
 def _refuse_open_quotes(name: str, columns: list[Cells], separator: str, width: int) -> None:
@@ -140,14 +145,15 @@ def _refuse_open_quotes(name: str, columns: list[Cells], separator: str, width: 
                 )
 
 
-def _encoded(text: list[str]) -> Any:
-    """With a final line end, which Arrow needs."""
-    stream = pa.BufferOutputStream()
+def _encoded(text: list[str]) -> tuple[bytes, int]:
+    """With a final line end, which Arrow needs; and the number of lines."""
+    pieces, lines = [], 1
     text.reverse()
     while text:
-        stream.write(text.pop().encode(errors="replace"))
-    stream.write(b"\n")
-    return stream.getvalue()
+        pieces.append(text.pop().encode(errors="replace"))
+        codes = np.frombuffer(pieces[-1], np.uint8)
+        lines += int(np.count_nonzero(codes == ord("\n")) or np.count_nonzero(codes == ord("\r")))
+    return b"".join([*pieces, b"\n"]), lines
 
 
 def _with_uneven_lines(columns: list[Cells], uneven: dict[int, list[str]], width: int) -> list[Cells]:

@@ -11,11 +11,12 @@ from algorithms.messages import tr
 from algorithms.progress import Progress
 
 MOST_SHEET_CELLS = 30_000_000
-SCAN_BYTES = 20_000
+SCAN_BYTES = 100_000
 """A search holds the interpreter lock, which the window needs many times a frame."""
 # Cells that hold something; one that is only formatted closes its tag at once.
 _WIDE_CELL = re.compile(rb""" r=["']([A-Z]{2,7})\d+["'][^>/]*>""")
 _DEEP_CELL = re.compile(rb""" r=["'][A-Z]+(\d{4,12})["'][^>/]*>""")
+_FAR_CELL = re.compile(rb"""r=["'][A-Z](?:[A-Z]|\d{7})""")
 
 
 def check_extent(path: Path, progress: Progress) -> None:
@@ -28,7 +29,7 @@ def check_extent(path: Path, progress: Progress) -> None:
         for member in archive.namelist():
             if member.lower() == "content.xml":
                 _OpenDocumentExtent(path.name).check(pieces_of(archive, member, progress))
-            elif member.lower().endswith(".xml"):
+            elif member.lower().endswith(".xml") and _has_far_cell(pieces_of(archive, member, progress)):
                 _check_excel_sheet(path.name, pieces_of(archive, member, progress))
 
 
@@ -40,10 +41,21 @@ def pieces_of(archive: zipfile.ZipFile, member: str, progress: Progress) -> Iter
             yield piece
 
 
-def _check_excel_sheet(name: str, chunks: Iterator[bytes]) -> None:
-    rows, columns, tail = 1, 26, b""
+def _overlapping(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    tail = b""
     for chunk in chunks:
-        piece, tail = tail + chunk, chunk[-200:]
+        yield tail + chunk
+        tail = chunk[-200:]
+
+
+def _has_far_cell(chunks: Iterator[bytes]) -> bool:
+    """A sheet within column Z and row 999,999 cannot pass the limit, and need not be measured."""
+    return any(map(_FAR_CELL.search, _overlapping(chunks)))
+
+
+def _check_excel_sheet(name: str, chunks: Iterator[bytes]) -> None:
+    rows, columns = 1, 26
+    for piece in _overlapping(chunks):
         rows = max([rows, *map(int, set(_DEEP_CELL.findall(piece)))])
         columns = max([columns, *map(column_number, set(_WIDE_CELL.findall(piece)))])
         check_shape(name, rows, columns, MOST_SHEET_CELLS)

@@ -3,14 +3,17 @@
 import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
+from algorithms.arrays import Floats
 from algorithms.errors import Cancelled, FootwallError, InputError
 from algorithms.io.limits import check_shape
 from algorithms.io.sheets.sheet import Cells, Sheet, named_sheet, text_cells
@@ -23,6 +26,7 @@ from algorithms.phrases import listed, quoted
 from algorithms.progress import Progress
 
 CELLS_AT_ONCE = 20_000
+LONGEST_WHOLE = 1e16
 COVER_PAGE_SHARE = 0.25
 """A sheet with less than this share of the largest one's cells is taken for a cover page."""
 
@@ -31,11 +35,11 @@ def read_workbook(path: Path, wanted: str | None, progress: Progress) -> Sheet:
     """The wanted sheet, or else the first that is more than a cover page. The format follows the content."""
     try:
         check_extent(path, progress)
-        names, sheets = _sheets(path, wanted)
+        names, sheets, marked = _sheets(path, wanted, progress)
         largest = max(sheet.height * sheet.width for sheet in sheets)
         sheet = next(sheet for sheet in sheets if sheet.height * sheet.width >= COVER_PAGE_SHARE * largest)
         check_shape(path.name, sheet.height, sheet.width, MOST_SHEET_CELLS)
-        marks = marks_of(path, sheet.name, progress)
+        marks = marked[sheet.name].result() if sheet.name in marked else marks_of(path, sheet.name, progress)
     except PasswordError:
         raise InputError("'{name}' has a password. Save a copy without one.", name=path.name) from None
     except (FootwallError, Cancelled, MemoryError, KeyboardInterrupt):
@@ -68,7 +72,9 @@ def _is_open_document(path: Path) -> bool:
         return "content.xml" in archive.namelist()
 
 
-def _sheets(path: Path, wanted: str | None) -> tuple[list[str], list[CalamineSheet]]:
+def _sheets(
+    path: Path, wanted: str | None, progress: Progress
+) -> tuple[list[str], list[CalamineSheet], dict[str, Future[Marks]]]:
     """The names of all the sheets, and the wanted sheet or else those that are visible and filled."""
     with path.open("rb") as stream, CalamineWorkbook.from_filelike(stream) as book:
         listing = [entry for entry in book.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
@@ -76,9 +82,12 @@ def _sheets(path: Path, wanted: str | None) -> tuple[list[str], list[CalamineShe
         chosen = [entry.name for entry in listing if entry.visible == SheetVisibleEnum.Visible]
         if wanted:
             chosen = [named_sheet(path.name, wanted, names)]
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=not _is_open_document(path)) for name in chosen]
+        with ThreadPoolExecutor(1, thread_name_prefix="marks") as beside:
+            # The first sheet is usually the one, and its marks are found while the cell reader works.
+            marks = {name: beside.submit(marks_of, path, name, progress) for name in chosen[:1]}
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=not _is_open_document(path)) for name in chosen]
     if filled := [sheet for sheet in sheets if sheet.height]:
-        return names, filled
+        return names, filled, marks
     if wanted:
         raise InputError("Sheet '{sheet}' of '{name}' is empty.", sheet=wanted, name=path.name)
     raise InputError("'{name}' is empty.", name=path.name)
@@ -90,7 +99,9 @@ def _columns(sheet: CalamineSheet, name: str, progress: Progress) -> list[Cells]
     while block := list(islice(rows, max(1, CELLS_AT_ONCE // sheet.width))):
         done += len(block)
         progress(min(1, done / sheet.height), tr("Reading {name}", name=name))
-        blocks.append([_as_text(values) for values in zip(*block, strict=True)])
+        values = np.fromiter(chain.from_iterable(block), object).reshape(len(block), -1)
+        cells = _as_text(values.T.ravel())
+        blocks.append([cells.slice(start, len(block)) for start in range(0, len(cells), len(block))])
     return [text_cells(pa.chunked_array(chunks)) for chunks in zip(*blocks, strict=True)]
 
 
@@ -125,9 +136,10 @@ def _rows_by_column(cells: Iterable[Cell]) -> dict[int, list[int]]:
 
 def _percentage(text: str | None) -> str | None:
     try:
-        return _number_text(float(f"{100 * float(text or ''):.15g}")) + "%"
+        shown = f"{100 * float(text or ''):.15g}"
     except ValueError:
         return text
+    return f"{shown}0%" if shown[-4:-3] == "." else f"{shown}%"
 
 
 def _cell_notices(name: str, marks: Marks) -> Iterator[Notice]:
@@ -152,11 +164,23 @@ def _address(cell: Cell) -> str:
     return str(xl_rowcol_to_cell(*cell))
 
 
-def _as_text(values: tuple[Any, ...]) -> Any:
-    return pa.array([_number_text(value) if type(value) is float else str(value) for value in values], pa.string())
+def _as_text(values: Any) -> Cells:
+    """`values` is an array of objects."""
+    is_number = np.fromiter(map(type, values), object, len(values)) == float  # noqa: E721
+    numbers = _number_texts(values[is_number].astype(float))
+    others = pa.array(list(map(str, values[~is_number])), pa.string())
+    places = np.where(is_number, np.cumsum(is_number), len(numbers) + np.cumsum(~is_number)) - 1
+    return pa.concat_arrays([numbers, others]).take(places)
 
 
-def _number_text(value: float) -> str:
+def _number_texts(numbers: Floats) -> Cells:
     """A fourth decimal tells a true number from the typed text 1.234, whose point might group thousands."""
-    text = repr(value)
-    return text + "0" if text[-4:-3] == "." else text.removesuffix(".0")
+    texts = pa.array(numbers).cast(pa.string())
+    three_decimals = pc.equal(pc.find_substring(texts, "."), pc.subtract(pc.binary_length(texts), 4))
+    three_decimals = pc.and_(three_decimals, pc.greater(pc.binary_length(texts), 3))
+    texts = pc.binary_join_element_wise(texts, pc.if_else(three_decimals, "0", ""), "")
+    # Arrow would give a long sample number an exponent.
+    whole = (np.abs(numbers) < LONGEST_WHOLE) & (numbers == np.round(numbers))
+    if whole.any():
+        texts = pc.if_else(whole, pa.array(np.where(whole, numbers, 0).astype(np.int64)).cast(pa.string()), texts)
+    return texts

@@ -3,7 +3,6 @@
 import re
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from algorithms.arrays import Flags, Indices
@@ -37,13 +36,16 @@ def find_asides(sheet: Sheet, header: Header, body: Indices, filled: Indices) ->
     first_at = next((at for at, name in enumerate(header.names) if name), 0)
     first, width = sheet.columns[first_at], sum(map(bool, header.names))
     written = rows_of(sheet, np.array([header.line]))[0].cells if header.line >= 0 else header.names
-    marked = pc.or_(pc.is_in(first, pa.array([written[first_at], "#"])), pc.starts_with(first, "# "))
-    marked = pc.or_(marked, pc.match_substring_regex(first, "^(--|==|```)"))
+    marked = pc.equal(first, written[first_at])
+    for start in ("#", "--", "==", "```"):
+        marked = pc.or_(marked, pc.starts_with(first, start))
     suspects = np.flatnonzero(marked.fill_null(False).to_numpy(zero_copy_only=False))
     asides = {
         row.line
         for row in rows_of(sheet, suspects[np.isin(suspects, body)])
-        if row.is_rule or (row.is_comment and row.filled < width) or (width > 1 and row.cells == written)
+        if row.is_rule
+        or (row.cells[first_at].split(" ")[0] == "#" and row.is_comment and row.filled < width)
+        or (width > 1 and row.cells == written)
     }
     if width > 1:
         asides.update(_summaries(sheet, header, body))
@@ -80,8 +82,7 @@ def _summaries(sheet: Sheet, header: Header, body: Indices) -> list[int]:
     found = []
     for at in named[:CAPTION_COLUMNS]:
         cells = sheet.columns[at]
-        matches = pc.match_substring_regex(cells, _CAPTION, ignore_case=True).fill_null(False)
-        lines = np.flatnonzero(matches.to_numpy(zero_copy_only=False))
+        lines = _captioned_lines(cells, at in header.numeric)
         lines = lines[np.isin(lines, body)]
         if not 0 < len(lines) < len(body):
             continue
@@ -99,3 +100,13 @@ def _summaries(sheet: Sheet, header: Header, body: Indices) -> list[int]:
             if always or among_numbers or re.fullmatch(_SUBTOTAL, row.cells[at], re.IGNORECASE):
                 found.append(row.line)
     return found
+
+
+def _captioned_lines(cells: Cells, numeric: bool) -> Indices:
+    """The pattern is slow, so it sees only the distinct words of a column. In sorted text, words follow digits."""
+    words = cells.filter(pc.or_(pc.greater(cells, "9:"), pc.ends_with(cells, "%"))) if numeric else cells
+    distinct = words.unique()
+    captions = distinct.filter(pc.match_substring_regex(distinct, _CAPTION, ignore_case=True))
+    if not len(captions):
+        return np.zeros(0, dtype=np.intp)
+    return np.flatnonzero(pc.is_in(cells, captions).to_numpy(zero_copy_only=False))

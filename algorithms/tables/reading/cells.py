@@ -140,7 +140,7 @@ def _are_grades(raw: RawColumn, numbers: Numbers) -> bool:
     """Classes numbered like chapters, among which 1.1 and 1.10 both come again and again."""
     if raw.typed or raw.unit or holds_contents(raw.name, "", raw.among_analytes):
         return False
-    if len(np.unique(numbers.values[: 10 * MOST_GRADES])) > MOST_GRADES:
+    if len(np.unique(numbers.values[: 10 * MOST_GRADES])) > MOST_GRADES or not np.any(numbers.values % 1 > 0):
         return False
     counts = {each["values"]: each["counts"] for each in raw.cells.drop_null().value_counts()[:MOST_GRADES].to_pylist()}
     numbered = all(re.fullmatch(r"[1-9]\d?(\.[1-9]\d?)?", text) for text in counts)
@@ -188,8 +188,10 @@ def _convert(values: Floats, numbers: Numbers, other_units: Sequence[tuple[slice
 
 def _null_values(values: Floats, codes: tuple[float, ...]) -> Flags:
     null = np.zeros(len(values), dtype=bool)
+    least = np.fmin.reduce(values, initial=np.inf)
     for code in codes:
-        null |= values == code
+        if code >= least:
+            null |= values == code
     for code in codes if null.any() else ():
         # An elevation may pass through -999 once on its way down.
         same = values == code

@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -33,6 +34,7 @@ NO_NUMBER = {
     *("na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nd", "n.d.", "n.d", "n/d", "ns", "n.s.", "missing"),
     *("nss", "i.s.", "lnr", "-", "--", "---", ".", "/", "?", "缺失", "未测"),
 }
+UNANIMOUS_VOTES = 8
 _DASHES = str.maketrans("−–—‐‑", "-----")
 _WRITTEN = re.compile(
     r"(?P<bound>[<>≤≥]=?)? ?(?P<open>\()?(?P<sign>[-+])? ?(?P<currency>[$€£¥])?(?P<late_sign>-)?"
@@ -86,6 +88,7 @@ def _is_one_of(text: str, words: set[str]) -> bool:
     return word in words or word.removesuffix(".") in words
 
 
+@lru_cache(maxsize=5_000)
 def parse_number(text: str) -> Written | None:
     match = _WRITTEN.fullmatch(simplified(text)) if len(text) <= 80 else None
     if match is None:
@@ -121,6 +124,8 @@ def decimal_marks(texts: Iterable[str]) -> tuple[Counter[str], str | None]:
         if ("." in text or "," in text) and (written := parse_number(text)):
             if len(written.values) == 1:
                 votes.update(written.values.keys())
+                if len(votes) == 1 and votes.total() >= UNANIMOUS_VOTES:
+                    break
             else:
                 doubtful = doubtful or text
     return votes, doubtful

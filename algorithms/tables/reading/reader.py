@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -13,7 +14,7 @@ from algorithms.io.sheets.formats import read_sheet
 from algorithms.messages import Message, message, plural, tr
 from algorithms.notices import Notice, note
 from algorithms.phrases import listed
-from algorithms.progress import Progress, during, part, silent
+from algorithms.progress import Progress, cancellable, during, part, silent
 from algorithms.sources import Source
 from algorithms.tables.analytes import names_an_analyte
 from algorithms.tables.options import ReadOptions
@@ -36,6 +37,10 @@ _BELOW = {
 @stage
 def read_table(name: str, files: tuple[Source, ...], options: ReadOptions, progress: Progress = silent) -> Table:
     """Several files are stacked, their columns matched by name."""
+    return cancellable(partial(_read, name, files, options), progress, tr("Reading {name}", name=name))
+
+
+def _read(name: str, files: tuple[Source, ...], options: ReadOptions, progress: Progress) -> Table:
     waiting, found, notices = _raw_columns(name, files, options, part(progress, 0, 0.6))
     marks = _decimal_marks(name, list(waiting.values()), options, found.get("separator"))
     found["decimal"] = Counter(marks.values()).most_common(1)[0][0]

@@ -8,6 +8,7 @@ from pydantic import Field, model_validator
 
 from algorithms.messages import message
 from algorithms.network.gates import Gate
+from algorithms.network.graph import USUAL_MISSION_HOURS
 from algorithms.settings import Settings, setting
 
 
@@ -177,6 +178,13 @@ class Risk(Settings):
     budget: float | None = setting(
         None, "Budget", "The most that barriers may cost together.", labels={None: message("No limit")}, ge=0
     )
+    mission_time: float = setting(
+        USUAL_MISSION_HOURS,
+        "Mission time (h)",
+        "How long the parts of an Open-PSA tree must last.",
+        gt=0,
+        le=1e9,
+    )
     update: Literal["all", "accidents"] | None = setting(
         None,
         "Learn from cases",
@@ -196,6 +204,8 @@ class Risk(Settings):
     by_hand: bool = setting(
         False, "Built by hand", "The typed nodes are the whole network, and a table only adds cases."
     )
+    description: str = ""
+    """A file's comment on the whole network, once the study has taken over its nodes."""
 
     def terms_of(self, name: str) -> Terms:
         return next((terms for terms in self.terms if terms.name == name), Terms(name=name))

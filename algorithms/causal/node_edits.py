@@ -307,7 +307,8 @@ def _own_copy(study: Study, result: Result, name: str) -> Study:
             network=study.network.name,
         )
     nodes = tuple(_definition(study, result, each).as_node() for each in result.network.names)
-    return study.edit(network=None, nodes=nodes, outcome=study.outcome or result.network.top_event)
+    risk = study.risk.edit(description=result.network.description)
+    return study.edit(network=None, nodes=nodes, risk=risk, outcome=study.outcome or result.network.top_event)
 
 
 def _renamed(study: Study, new: Callable[[str], str | None]) -> Study:

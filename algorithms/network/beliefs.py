@@ -2,18 +2,17 @@
 
 from collections.abc import Mapping
 
-import networkx as nx
 import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.errors import InputError
 from algorithms.messages import plural, tr
-from algorithms.network.elimination import Questions, conditional
+from algorithms.network.derivatives import differentiate, plan_for, upstream_of
 from algorithms.network.expansion import for_inference
 from algorithms.network.graph import Network
 from algorithms.network.junction_tree import junction_tree
 from algorithms.phrases import listed
-from algorithms.progress import Progress, part, silent
+from algorithms.progress import Progress, during, silent
 
 
 class ContradictionError(InputError):
@@ -101,15 +100,27 @@ def _posteriors(
     if tree := junction_tree(for_inference(network), frozenset(intervened)):
         every = tree.posteriors(evidence)
         return every and every[: len(network.names)]
-    # One node at a time needs only its ancestors and the evidence's, which may be within reach.
-    count = len(network.names)
-    found: dict[int, Floats] = {}
-    given, forced = np.full((count, 1), -1, dtype=np.int16), np.isin(np.arange(count), list(intervened))[:, None]
-    given[list(evidence), 0] = list(evidence.values())
-    # The last effects have the most ancestors, so a network past the limit is refused at once.
-    for node in reversed(list(nx.topological_sort(network.graph))):
-        chances = conditional(network, node, Questions(given, forced), part(progress, len(found) / count, 1))[:, 0]
-        if node not in intervened and not (chances[observed[node]] if node in observed else chances.sum()) > 0:
+    return _branch_by_branch(network, evidence, intervened, progress)
+
+
+def _branch_by_branch(
+    network: Network, evidence: Mapping[int, int], intervened: Mapping[int, int], progress: Progress
+) -> list[Floats] | None:
+    """A last effect needs only its own ancestors and the evidence's, which may be within reach."""
+    count, found = len(network.names), dict[int, Floats]()
+    for node, state in intervened.items():
+        network = network.with_table(node, np.eye(network.sizes[node])[state], parents=())
+    network = for_inference(network)
+    likelihoods = {node: np.eye(network.sizes[node])[:, [state]] for node, state in evidence.items()}
+    causes = {parent for parents in network.parents for parent in parents}
+    branches = [upstream_of(network, [node, *evidence]) for node in range(count) if node not in causes]
+    # All are planned before any is worked out, so a network past the limit is refused at once.
+    for nodes in sorted(branches, key=len, reverse=True):
+        plan_for(network, nodes)
+    for nodes in dict.fromkeys(branches):
+        report = during(progress, len(found) / len(network.names), tr("Working out probabilities"))
+        slopes = differentiate(network, nodes, likelihoods, progress=report)
+        if not slopes.total[0] > 0:
             return None
-        found[node] = np.eye(len(chances))[evidence[node]] if node in evidence else chances
+        found |= {node: slopes.marginal(node)[:, 0] / slopes.total[0] for node in nodes - found.keys()}
     return [found[node] for node in range(count)]

@@ -17,14 +17,13 @@ from algorithms.network.triangulation import (
     LARGEST_CLIQUE,
     EliminationPlan,
     as_set,
-    members,
     plan_elimination,
     too_dense,
 )
 from algorithms.progress import Progress, silent
 
 ENTRIES_AT_ONCE = 4_000_000
-STEPS_BETWEEN_REPORTS = 64
+STEPS_BETWEEN_REPORTS, ENTRIES_BETWEEN_REPORTS = 64, 100_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +64,7 @@ def upstream_of(network: Network, nodes: Iterable[int]) -> frozenset[int]:
 def plan_for(network: Network, nodes: Collection[int]) -> EliminationPlan:
     plan = plan_elimination(tuple(as_set((*network.parents[node], node)) for node in sorted(nodes)), network.sizes)
     if max(plan.entries) > LARGEST_CLIQUE // 2:
-        raise too_dense(max(*plan.entries, LARGEST_CLIQUE + 1))
+        raise too_dense(max(plan.entries), LARGEST_CLIQUE // 2)
     return plan
 
 
@@ -89,64 +88,81 @@ def differentiate(
     cases = max(table.shape[-1] for table in weighted.values())
     buckets = Buckets(network, weighted)
     scales = []
-    for step, clique in enumerate(buckets.plan.cliques):
-        if step % STEPS_BETWEEN_REPORTS == 0:
+    for step in range(len(weighted)):
+        if step % STEPS_BETWEEN_REPORTS == 0 or buckets.plan.entries[step] > ENTRIES_BETWEEN_REPORTS:
             progress(step / len(nodes) / 2, tr("Working out probabilities"))
-        summed = reduce(np.multiply, buckets.spread(step)).sum(axis=members(clique).index(buckets.plan.order[step]))
+        summed = buckets.product(step).sum(axis=0)
         scales.append(float(summed.max()) or 1.0)
         buckets.send(step, summed / scales[-1])
 
     ends = [buckets.factors[factor][1] for factor in buckets.ends]
     slopes = dict(zip(buckets.ends, _all_but_each(ends, np.ones(cases)), strict=True))
     for step in reversed(range(len(scales))):
-        if step % STEPS_BETWEEN_REPORTS == 0:
+        if step % STEPS_BETWEEN_REPORTS == 0 or buckets.plan.entries[step] > ENTRIES_BETWEEN_REPORTS:
             progress(1 - step / len(nodes) / 2, tr("Working out probabilities"))
-        axes = members(buckets.plan.cliques[step])
-        above = np.expand_dims(slopes.pop(len(weighted) + step) / scales[step], axes.index(buckets.plan.order[step]))
-        parts = buckets.spread(step)
-        for factor, slope in zip(buckets.held[step], _all_but_each(parts, above), strict=True):
-            scope, table = buckets.factors[factor]
-            others = tuple(at for at, axis in enumerate(axes) if not scope >> axis & 1)
-            slopes[factor] = np.broadcast_to(slope.sum(axis=others), (*table.shape[:-1], cases))
-    by_node = {
-        node: slopes[factor].transpose(np.argsort(buckets.axis_order(node))) for factor, node in enumerate(weighted)
-    }
+        above, parts = slopes.pop(len(weighted) + step)[None] / scales[step], buckets.spread(step)
+        for factor, part, slope in zip(buckets.held[step], parts, _all_but_each(parts, above), strict=True):
+            slopes[factor] = _summed_to(slope, part.shape[:-1]).reshape(*buckets.factors[factor][1].shape[:-1], cases)
+    by_node = {node: slopes[factor].transpose(buckets.own_order(node)) for factor, node in enumerate(weighted)}
     return Slopes(reduce(np.multiply, ends, np.ones(cases)), weighted, by_node)
 
 
 class Buckets:
-    """Each table waits with the first of its variables to be eliminated (Dechter 1999)."""
+    """Each table waits with the first of its variables to be eliminated (Dechter 1999).
+
+    A variable goes by the step that eliminates it. Axes are in that order, so a bucket is summed over its first.
+    """
 
     def __init__(self, network: Network, tables: Mapping[int, Floats]) -> None:
         self._network = network
         self.plan = plan_for(network, tables)
         self._step = {variable: step for step, variable in enumerate(self.plan.order)}
-        self.factors: list[tuple[int, Floats]] = []
+        self._sizes = [network.sizes[variable] for variable in self.plan.order]
+        self.factors: list[tuple[list[int], Floats]] = []
         self.held: list[list[int]] = [[] for _ in self.plan.order]
         self.ends: list[int] = []
         for node, table in tables.items():
-            self._file(as_set((*network.parents[node], node)), table.transpose(self.axis_order(node)))
+            steps = self._steps_of(node)
+            self._file(sorted(steps), table.transpose(*map(steps.index, sorted(steps)), -1))
 
-    def axis_order(self, node: int) -> list[int]:
-        """A factor's axes go by rising node number."""
-        family = [*self._network.parents[node], node]
-        return [*sorted(range(len(family)), key=family.__getitem__), len(family)]
+    def own_order(self, node: int) -> list[int]:
+        """From the axes of a node's factor back to those of its table."""
+        steps = self._steps_of(node)
+        return [*map(sorted(steps).index, steps), -1]
+
+    def axes(self, step: int) -> list[int]:
+        return sorted({axis for factor in self.held[step] for axis in self.factors[factor][0]})
 
     def spread(self, step: int) -> list[Floats]:
-        """A bucket's factors, shaped to multiply."""
-        axes, sizes = members(self.plan.cliques[step]), self._network.sizes
+        """A bucket's factors, shaped to multiply. The smallest come first, which keeps the early products small."""
+        self.held[step].sort(key=lambda factor: len(self.factors[factor][0]))
+        axes = self.axes(step)
         return [
-            table.reshape([sizes[axis] if scope >> axis & 1 else 1 for axis in axes] + [-1])
+            table.reshape([self._sizes[axis] if axis in scope else 1 for axis in axes] + [-1])
             for scope, table in map(self.factors.__getitem__, self.held[step])
         ]
 
-    def send(self, step: int, table: Floats) -> None:
-        self._file(self.plan.cliques[step] & ~(1 << self.plan.order[step]), table)
+    def product(self, step: int) -> Floats:
+        return reduce(np.multiply, self.spread(step))
 
-    def _file(self, scope: int, table: Floats) -> None:
-        place = self.held[min(map(self._step.__getitem__, members(scope)))] if scope else self.ends
-        place.append(len(self.factors))
+    def send(self, step: int, table: Floats) -> None:
+        self._file(self.axes(step)[1:], table)
+
+    def _steps_of(self, node: int) -> list[int]:
+        return [self._step[member] for member in (*self._network.parents[node], node)]
+
+    def _file(self, scope: list[int], table: Floats) -> None:
+        (self.held[scope[0]] if scope else self.ends).append(len(self.factors))
         self.factors.append((scope, table))
+
+
+def _summed_to(table: Floats, shape: tuple[int, ...]) -> Floats:
+    """Summed over the axes on which `shape` is 1, and spread over those that `table` lacks."""
+    # One axis at a time, from the outermost, is several times as fast as all at once.
+    for axis, size in enumerate(shape):
+        if table.shape[axis] > size:
+            table = table.sum(axis=axis, keepdims=True)
+    return table if table.shape[:-1] == shape else np.broadcast_to(table, (*shape, table.shape[-1]))
 
 
 def _all_but_each(factors: list[Floats], start: Floats) -> list[Floats]:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Mapping
-from functools import reduce
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from algorithms.arrays import Floats
 from algorithms.network.derivatives import Buckets
 from algorithms.network.expansion import expanded, for_inference
 from algorithms.network.graph import Network
-from algorithms.network.triangulation import members
 
 
 def most_probable(network: Network, likelihoods: Mapping[int, Floats]) -> tuple[list[int], float]:
@@ -27,16 +25,17 @@ def most_probable(network: Network, likelihoods: Mapping[int, Floats]) -> tuple[
     share = math.exp(_log_total(buckets, np.max) - _log_total(Buckets(whole, tables), np.sum))
     states: dict[int, int] = {}
     for step in reversed(range(len(tables))):
-        variable, product = buckets.plan.order[step], reduce(np.multiply, buckets.spread(step))
-        settled = tuple(states.get(axis, slice(None)) for axis in members(buckets.plan.cliques[step]))
-        states[variable] = int(product[settled].argmax())
-    return [states[node] for node in range(len(network.names))], share
+        factors = map(buckets.factors.__getitem__, buckets.held[step])
+        columns = [table[..., 0].T[tuple(states[axis] for axis in scope[:0:-1])] for scope, table in factors]
+        states[step] = int(np.prod(columns, axis=0).argmax())
+    by_node = {node: states[step] for step, node in enumerate(buckets.plan.order)}
+    return [by_node[node] for node in range(len(network.names))], share
 
 
 def _log_total(buckets: Buckets, collapse: Callable[..., Floats]) -> float:
     total = 0.0
-    for step, (variable, clique) in enumerate(zip(buckets.plan.order, buckets.plan.cliques, strict=True)):
-        table = collapse(reduce(np.multiply, buckets.spread(step)), axis=members(clique).index(variable))
+    for step in range(len(buckets.held)):
+        table = collapse(buckets.product(step), axis=0)
         total += math.log(table.max())
         buckets.send(step, table / table.max())
     return total

@@ -1,8 +1,10 @@
 """Gates: nodes whose tables follow from a rule and a few parameters, and so follow their arcs."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, Self
 
 import numpy as np
@@ -27,23 +29,14 @@ KINDS = {
 USUAL_STRENGTH = 0.8
 LARGEST_WRITTEN_TABLE = 2**14
 """A gate with more entries has no table, only its chain."""
-_SAFE_WORDS = (
-    "no",
-    "false",
-    "0",
-    "ok",
-    "none",
-    "absent",
-    "safe",
-    "normal",
-    "good",
-    "works",
-    "working",
-    "success",
-    "否",
-    "无",
-    "正常",
+_SAFE = re.compile(
+    "no|false|0|ok|okay|none|absent|safe|normal|good|works?|working|success(ful)?|operational|operating|available|"
+    "function(al|ing)|intact|healthy|negative|nein|non|não|否|无|正常|安全|完好|成功"
 )
+_FAILED = re.compile(
+    "yes|true|present|fail(s|ed|ure)?|faulty?|broken|defective|damaged|unsafe|是|有|故障|失效|失败|异常"
+)
+_DENIAL = re.compile(r"(does|did)?[\s_-]*(no[nt]?|without|[不未无非])[\s_-]*(.+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,15 +86,12 @@ class Gate(Settings):
 
     def table(self, shape: Sequence[int]) -> Floats:
         """`shape` gives the number of states of each parent, and then of the node. Empty if it would be too large."""
-        if math.prod(shape) > LARGEST_WRITTEN_TABLE:
-            return np.empty(0)
-        chain = self.chain(shape)
-        running = chain.start
-        for contribution in chain.inputs:
-            running = np.einsum("...s,pz,szt->...pt", running, contribution, chain.step)
-        return np.asarray(running @ chain.end)
+        return _table_of(self, tuple(shape))
 
     def chain(self, shape: Sequence[int]) -> Chain:
+        return _chain_of(self, tuple(shape))
+
+    def _chain(self, shape: Sequence[int]) -> Chain:
         *sizes, own = shape
         levels = own if self.kind == "noisy-max" else 2
         inputs = [self._contribution(at, size, levels) for at, size in enumerate(sizes)]
@@ -135,6 +125,23 @@ class Gate(Settings):
         return _rows(self.strength(at) if self.is_noisy else [1], size, levels)
 
 
+# A tree has hundreds of gates, but of few kinds and widths.
+_chain_of = lru_cache(maxsize=1024)(Gate._chain)
+
+
+@lru_cache(maxsize=256)
+def _table_of(gate: Gate, shape: tuple[int, ...]) -> Floats:
+    if math.prod(shape) > LARGEST_WRITTEN_TABLE:
+        return np.empty(0)
+    chain = gate.chain(shape)
+    running = chain.start
+    for contribution in chain.inputs:
+        running = np.einsum("...s,pz,szt->...pt", running, contribution, chain.step)
+    table = np.asarray(running @ chain.end)
+    table.flags.writeable = False
+    return table
+
+
 def _rows(chances: Sequence[float], count: int, levels: int) -> Floats:
     """Rows that the last level makes up to 1."""
     rows = np.zeros((count, levels - 1))
@@ -144,7 +151,14 @@ def _rows(chances: Sequence[float], count: int, levels: int) -> Floats:
 
 
 def lists_safe_state_first(states: Sequence[str]) -> bool:
-    return folded(states[0]) in _SAFE_WORDS or (folded(states[0]), folded(states[-1])) == ("f", "t")
+    """By the names alone, as in (ok, failed) or (NoLeak, Leak)."""
+    first, last = folded(states[0]), folded(states[-1])
+    if _SAFE.fullmatch(first) or _FAILED.fullmatch(last) or (first, last) == ("f", "t"):
+        return True
+    if denial := _DENIAL.fullmatch(first):
+        # 'Not working' denies the safe state, and 'Nothing' denies no state at all.
+        return last.startswith(denial[3]) and not _SAFE.fullmatch(last)
+    return False
 
 
 def gate_of(table: Floats, on_last: bool = False) -> Gate | None:

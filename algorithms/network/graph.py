@@ -21,6 +21,7 @@ MOST_GATE_INPUTS = 500
 LARGEST_TABLE = 2**21
 LARGEST_NETWORK = 2**23
 """Probabilities in one table, and in all tables together."""
+USUAL_MISSION_HOURS = 8_760.0
 
 Arc = tuple[str, str]
 Point = tuple[float, float]
@@ -52,6 +53,10 @@ class Network:
     """By node."""
     top_event: str | None = None
     """The node that a fault tree leads up to."""
+    description: str = ""
+    """The author's comment on the whole network."""
+    mission_time: float | None = None
+    """In hours, if a fault tree's probabilities depend on it."""
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:

@@ -1,5 +1,6 @@
 """The order in which variables are summed out. A set of variables is an integer with a bit for each."""
 
+import heapq
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -39,37 +40,71 @@ def entries_of(variables: int, sizes: Sequence[int]) -> int:
 @lru_cache(maxsize=512)
 def plan_elimination(scopes: tuple[int, ...], sizes: tuple[int, ...], kept: int | None = None) -> EliminationPlan:
     """Greedy minimum fill (Kjærulff 1990). The plan stops at the first clique past the limit."""
-    near: dict[int, int] = {}
-    for scope in scopes:
-        for variable in members(scope):
-            near[variable] = near.get(variable, 0) | scope
-
-    def cost(variable: int) -> tuple[bool, int, int, int]:
-        clique = near[variable]
-        if (entries := entries_of(clique, sizes)) > LARGEST_CLIQUE:
-            return True, 0, entries, variable
-        return False, sum((clique & ~near[other]).bit_count() for other in members(clique)), entries, variable
-
-    costs = {variable: cost(variable) for variable in near if variable != kept}
-    steps = []
+    graph = _MoralGraph(scopes, sizes)
+    costs = {variable: graph.cost(variable) for variable in graph.near if variable != kept}
+    waiting, steps = sorted(costs.values()), []
     while costs:
-        too_large, fill, entries, variable = min(costs.values())
+        too_large, _, entries, variable = cost = heapq.heappop(waiting)
+        if costs.get(variable) != cost:
+            continue
         del costs[variable]
-        steps.append((variable, near[variable], entries))
+        steps.append((variable, as_set(graph.near[variable]), entries))
         if too_large:
             break
-        affected = rest = near.pop(variable) & ~(1 << variable)
-        for other in members(rest):
-            near[other] = (near[other] | rest) & ~(1 << variable)
-            affected |= near[other] if fill else 0
-        costs.update((other, cost(other)) for other in members(affected) if other != kept)
+        for other in graph.eliminate(variable) - {kept}:
+            costs[other] = graph.cost(other)
+            heapq.heappush(waiting, costs[other])
     return EliminationPlan(*zip(*steps, strict=True)) if steps else EliminationPlan((), (), ())
 
 
-def too_dense(entries: int) -> LimitError:
+class _MoralGraph:
+    """Each variable's clique, with its size and its missing links kept up to date link by link."""
+
+    def __init__(self, scopes: Iterable[int], sizes: Sequence[int]) -> None:
+        self._sizes = sizes
+        self.near: dict[int, set[int]] = {}
+        for scope in map(members, scopes):
+            for variable in scope:
+                self.near.setdefault(variable, set()).update(scope)
+        self._entries = {variable: math.prod(sizes[it] for it in near) for variable, near in self.near.items()}
+        self._missing = {
+            variable: sum(len(near) - len(near & self.near[other]) for other in near) // 2
+            for variable, near in self.near.items()
+        }
+
+    def cost(self, variable: int) -> tuple[bool, int, int, int]:
+        too_large = self._entries[variable] > LARGEST_CLIQUE
+        return too_large, 0 if too_large else self._missing[variable], self._entries[variable], variable
+
+    def eliminate(self, variable: int) -> set[int]:
+        """Link its neighbours and remove it. Returns the variables whose cost has changed."""
+        clique = self.near.pop(variable)
+        neighbours = clique - {variable}
+        changed = set(neighbours)
+        for one in neighbours:
+            for other in clique - self.near[one]:
+                changed |= self._link(one, other)
+        for one in neighbours:
+            self._missing[one] -= len(self.near[one]) - len(clique)
+            self._entries[one] //= self._sizes[variable]
+            self.near[one].remove(variable)
+        return changed - {variable}
+
+    def _link(self, one: int, other: int) -> set[int]:
+        shared = self.near[one] & self.near[other]
+        for variable in shared:
+            self._missing[variable] -= 1
+        for end, far in ((one, other), (other, one)):
+            self._missing[end] += len(self.near[end]) - 1 - len(shared)
+            self._entries[end] *= self._sizes[far]
+            self.near[end].add(far)
+        return shared
+
+
+def too_dense(entries: int, limit: int = LARGEST_CLIQUE) -> LimitError:
     return LimitError(
         "The network is too dense for exact inference: it needs a table of {entries:,} numbers, and the limit is "
         "{largest_clique:,}. Remove arcs, lower the parent limit or merge states.",
         entries=entries,
-        largest_clique=LARGEST_CLIQUE,
+        largest_clique=limit,
     )

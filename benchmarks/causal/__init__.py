@@ -10,6 +10,8 @@ JOBS = {
     "main_factors": inference.main_factors,
     "posteriors": inference.posteriors,
     "fault_trees": risk.fault_trees,
+    "long_chains": risk.long_chains,
+    "refusal": risk.refusal,
     "sensitivities": risk.sensitivities,
     "features": features.features,
     "million_rows": features.million_rows,

@@ -1,38 +1,86 @@
 """The risk model beside SCRAM and pyAgrum."""
 
-import re
+import itertools
 import shutil
 import subprocess
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 
 from algorithms.cache import forget_stages
-from algorithms.causal import Study, analyse
+from algorithms.causal import Node, Study, analyse
+from algorithms.causal.risk.importance import importance_of
 from algorithms.causal.risk.question import Question
 from algorithms.causal.risk.sensitivity import tornado
 from algorithms.io.networks import read_network
+from algorithms.network.expansion import for_inference
+from algorithms.network.triangulation import plan_elimination
 from algorithms.sources import Source
 from benchmarks.harness import Row, reference_folder, timed
 
 TREES = ("BSCU", "three_motor", "chinese", "baobab2", "baobab1")
 
 
+def _afresh() -> None:
+    forget_stages()
+    plan_elimination.cache_clear()
+
+
+def _importance(path: Path):
+    network = read_network(path)
+    question = Question.of(network, network.node(network.top_event), (0,), observed={}, intervened={})
+    return importance_of(question, question.slopes(for_inference(network)))
+
+
 def fault_trees() -> Iterator[Row]:
-    """Footwall's time is for its whole assessment; SCRAM's is a run for probability, importance and cut sets."""
+    """SCRAM's time is a run for probability and importance, less its start-up. It lists cut sets on the way."""
     if not (reference := reference_folder()) or not shutil.which("scram"):
         return
-    start_up = timed(lambda: subprocess.run(["scram", "--version"], capture_output=True, check=True)).seconds
+    start_up = timed(lambda: subprocess.run(["scram", "--version"], capture_output=True, check=True), 7).seconds
     for name in TREES:
         source = Source.of(reference / "fault-trees" / f"{name}.xml")
-        ours = timed(lambda source=source: analyse(Study(network=source)).risk, before=forget_stages)
+        ours = timed(partial(_importance, source.path), 7, _afresh)
+        whole = timed(lambda source=source: analyse(Study(network=source)).risk, 7, _afresh)
         command = ["scram", "--probability", "true", "--importance", "true", *source.files()]
-        theirs = timed(lambda command=command: subprocess.run(command, capture_output=True, text=True, check=True))
-        count, chance = re.search(
-            r'<sum-of-products[^>]* products="(\d+)"[^>]* probability="([^"]+)"', theirs.value.stdout
-        ).groups()
-        agrees = ours.value.cut_sets.count == int(count) and np.isclose(ours.value.probability, float(chance), atol=0)
-        yield Row(f"Fault tree {name}", ours, "SCRAM", theirs.seconds - start_up, agrees=bool(agrees))
+        theirs = timed(partial(subprocess.run, command, capture_output=True, text=True, check=True), 7)
+        report, seconds = ElementTree.fromstring(theirs.value.stdout), theirs.seconds - start_up
+        top, birnbaum = report.find(".//sum-of-products"), {cause.name: cause.birnbaum for cause in ours.value}
+        agrees = np.isclose(ours.value[0].risk, float(top.get("probability")), atol=0) and all(
+            np.isclose(birnbaum[event.get("name").rpartition(".")[2]], float(event.get("MIF")), atol=0)
+            for event in report.iterfind(".//importance/basic-event")
+        )
+        yield Row(f"{name}: reading, probability and importance", ours, "SCRAM", seconds, 1, agrees=bool(agrees))
+        agrees = whole.value.cut_sets.count == int(top.get("products"))
+        yield Row(f"{name}: with cut sets, tornado, beliefs and layout", whole, "SCRAM", seconds, agrees=agrees)
+
+
+def long_chains() -> Iterator[Row]:
+    """Synthetic: each node copies the one before it, but for one time in 10,000."""
+    for count in (250, 500, 1_000):
+        states, step = ("yes", "no"), (0.9999, 0.0001, 0.0001, 0.9999)
+        nodes = [Node(name="0", states=states, probabilities=(0.1, 0.9))]
+        nodes += [
+            Node(name=str(at), states=states, parents=((str(at - 1), states),), probabilities=step)
+            for at in range(1, count)
+        ]
+        ours = timed(partial(analyse, Study(nodes=nodes, outcome=str(count - 1))), before=_afresh)
+        note = f"{1000 * ours.seconds / count:.2f} ms a node."
+        agrees = np.isclose(ours.value.risk.root_causes[0].birnbaum, 0.9998 ** (count - 1))
+        yield Row(f"Root causes of a chain of {count:,} nodes", ours, agrees=bool(agrees), note=note)
+
+
+def refusal() -> Iterator[Row]:
+    """Synthetic: each node of a grid depends on those above it and to its left."""
+    states, nodes = ("yes", "no"), []
+    for row, column in itertools.product(range(30), repeat=2):
+        parents = [(f"{y},{x}", states) for y, x in ((row - 1, column), (row, column - 1)) if min(y, x) >= 0]
+        table = (0.7, 0.3, 0.6, 0.4, 0.4, 0.6, 0.2, 0.8)[: 2 * 2 ** len(parents)]
+        nodes.append(Node(name=f"{row},{column}", states=states, parents=parents, probabilities=table))
+    ours = timed(partial(analyse, Study(nodes=nodes, outcome="29,29")), before=_afresh)
+    yield Row("Refusing a grid of 30 x 30 nodes", ours, at_most=1, agrees="too dense" in ours.value.answer)
 
 
 def sensitivities() -> Iterator[Row]:
@@ -49,7 +97,7 @@ def sensitivities() -> Iterator[Row]:
         question = Question.of(network, network.node("Cirrhosis"), (0,), observed=observed, intervened={})
         return tornado(network, question.slopes(network), 2, most=10**6)
 
-    timing = timed(ours)
+    timing = timed(ours, 15)
 
     def theirs():
         found = []
@@ -63,7 +111,7 @@ def sensitivities() -> Iterator[Row]:
             table[given] = row
         return found
 
-    peer_timing = timed(theirs, 1)
+    peer_timing = timed(theirs)
     agrees = np.allclose(peer_timing.value, [swing.at_high for swing in timing.value], atol=1e-5)
     yield Row(
         f"Sensitivity to {len(timing.value)} parameters of hepar2",

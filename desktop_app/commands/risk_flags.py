@@ -47,12 +47,17 @@ def _with_risk(
     experience: Annotated[
         list[str] | None, _repeated("VAR=CASES", tr("How many cases a node's probabilities are worth."))
     ] = None,
+    mission_time: Annotated[
+        float | None, _repeated("HOURS", tr("How long the parts of an Open-PSA tree must last."))
+    ] = None,
     update: Annotated[
         Literal["all", "accidents"] | None,
         _repeated("all|accidents", tr("Update the network from the table, which holds these cases.")),
     ] = None,
 ) -> Study:
     risk = study.risk.edit(scenarios=list(map(_scenario, scenario or ())), budget=budget, update=update)
+    if mission_time is not None:
+        risk = risk.edit(mission_time=mission_time)
     for name, text in (assignment(each, "--loss") for each in loss or ()):
         state, _, value = text.rpartition("@")
         risk = risk.with_terms(name, losses=(*risk.terms_of(name).losses, (state, value)))

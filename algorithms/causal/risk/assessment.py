@@ -118,7 +118,7 @@ def assess(
         swings=tornado(whole, slopes, risk.swing),
         information=information_of(question, slopes),
         strengths=arc_strengths(question.network, marginals),
-        cut_sets=attempted(0.4, lambda: cut_sets_of(question, causes)) if possible else None,
+        cut_sets=attempted(0.4, lambda: cut_sets_of(question, causes, part(progress, 0.4, 0.6))) if possible else None,
         explanation=attempted(0.6, explained) if possible and len(marginals) == len(network.names) else None,
         outlooks=tuple(outlook_of(question, scenario, risk) for scenario in risk.scenarios),
         loss=np.nan if loss is None else loss,

@@ -1,8 +1,9 @@
 """The smallest sets of failures that bring the event about."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -12,10 +13,12 @@ from algorithms.causal.risk.importance import Importance
 from algorithms.causal.risk.question import Question
 from algorithms.errors import LimitError
 from algorithms.network.decision_diagrams import ALWAYS, NEVER, Diagrams
+from algorithms.network.gates import lists_safe_state_first
 from algorithms.network.graph import Network
+from algorithms.progress import Progress, silent
 
 MOST_LISTED = 200
-MOST_BASIC_EVENTS = 300
+MOST_BASIC_EVENTS = 800
 """The diagrams recurse once for each."""
 
 
@@ -36,7 +39,7 @@ class CutSets:
         return sum(self.by_size.values())
 
 
-def cut_sets_of(question: Question, causes: Sequence[Importance]) -> CutSets | None:
+def cut_sets_of(question: Question, causes: Sequence[Importance], progress: Progress = silent) -> CutSets | None:
     """A node that chance has a part in counts as a basic event. None if the outcome is such a node itself."""
     network = question.network
     settled = {node: int(network.tables[node].argmax()) for node in question.fixed if not network.parents[node]}
@@ -44,31 +47,46 @@ def cut_sets_of(question: Question, causes: Sequence[Importance]) -> CutSets | N
     logic = {node for node in range(len(network.names)) if _is_logic(network, node)} - settled.keys()
     if question.outcome not in logic or not network.parents[question.outcome]:
         return None
-    # Depth first from the top keeps events that act together close, and so the diagram small.
-    feeding = nx.DiGraph((node, parent) for node in sorted(logic) for parent in network.parents[node])
-    basic = [node for node in nx.dfs_preorder_nodes(feeding, question.outcome) if node not in logic | settled.keys()]
+    order = _depth_first(network, question.outcome, logic)
+    basic = [node for node in order if node not in logic and node not in settled]
     if len(basic) > MOST_BASIC_EVENTS:
         raise LimitError(
             "Cut sets are listed for up to {most} basic events, and there are {count:,}.",
             most=MOST_BASIC_EVENTS,
             count=len(basic),
         )
-    by_name, diagrams = {cause.name: cause for cause in causes}, Diagrams()
-    events = [by_name[network.names[node]] for node in basic]
-    holds = {node: [int(at == state) for at in range(network.sizes[node])] for node, state in settled.items()}
+    by_name, states = {cause.name: cause for cause in causes}, _States(network, progress)
+    events, diagrams = (
+        [_as_failure(network.states[node], by_name[network.names[node]]) for node in basic],
+        states.diagrams,
+    )
+    for node, state in settled.items():
+        states.settle(node, state)
     for level, (node, event) in enumerate(zip(basic, events, strict=True)):
-        fails = diagrams.variable(level)
-        cases = {event.safest: diagrams.choose(fails, NEVER, ALWAYS), event.riskiest: fails}
-        holds[node] = [cases.get(state, NEVER) for state in network.states[node]]
-    for node in nx.dfs_postorder_nodes(feeding, question.outcome):
-        if node not in holds:
-            holds[node] = _states_of(diagrams, network, node, [holds[parent] for parent in network.parents[node]])
-    family = diagrams.minimal_solutions(_any(diagrams, [holds[question.outcome][state] for state in question.event]))
+        states.leave_to_chance(node, level, event)
+    for node in order:
+        if node in logic:
+            states.derive(node)
+    family = diagrams.minimal_solutions(states.any_of(question.outcome, question.event))
     likeliest = islice(diagrams.likeliest(family, [event.prior for event in events]), MOST_LISTED)
     listed = (
-        CutSet(tuple((events[at].name, events[at].riskiest) for at in levels), chance) for levels, chance in likeliest
+        CutSet(tuple((events[at].name, events[at].failed) for at in levels), chance) for levels, chance in likeliest
     )
-    return CutSets(dict(sorted(diagrams.sizes(family).items())), tuple(listed))
+    return CutSets(diagrams.sizes(family), tuple(listed))
+
+
+class _BasicEvent(NamedTuple):
+    name: str
+    failed: str
+    safe: str
+    prior: float
+
+
+def _as_failure(states: Sequence[str], cause: Importance) -> _BasicEvent:
+    """Behind a NOT a failure can lower the risk. A state that is rare and named as a failure still counts as one."""
+    if len(states) == 2 and cause.prior > 0.5 and lists_safe_state_first((cause.riskiest, cause.safest)):
+        return _BasicEvent(name=cause.name, failed=cause.safest, safe=cause.riskiest, prior=1 - cause.prior)
+    return _BasicEvent(name=cause.name, failed=cause.riskiest, safe=cause.safest, prior=cause.prior)
 
 
 def _is_logic(network: Network, node: int) -> bool:
@@ -77,33 +95,69 @@ def _is_logic(network: Network, node: int) -> bool:
     return bool(np.isin(network.tables[node], (0, 1)).all())
 
 
-def _states_of(diagrams: Diagrams, network: Network, node: int, parents: list[list[int]]) -> list[int]:
-    """For each of the node's states, when it holds, given the same of its parents."""
-    if node not in network.gates:
-        return [_of_table(diagrams, chances, parents) for chances in np.moveaxis(network.tables[node], -1, 0)]
-    chain = network.gates[node].chain(network.shape(node))
-    found, following = [], chain.step.argmax(axis=-1)
-    for ends in chain.end.T[: 1 if network.sizes[node] == 2 else None]:
+def _depth_first(network: Network, outcome: int, logic: Collection[int]) -> list[int]:
+    """Inputs before their gates. Going depth first, into the largest branch first, keeps the diagram small."""
+    events = [1] * len(network.names)
+    for node in filter(logic.__contains__, nx.topological_sort(network.graph)):
+        events[node] = sum(events[parent] for parent in network.parents[node])
+    feeding = nx.DiGraph(
+        (node, parent) for node in sorted(logic) for parent in sorted(network.parents[node], key=lambda it: -events[it])
+    )
+    return list(nx.dfs_postorder_nodes(feeding, outcome))
+
+
+class _States:
+    """When each state of each node holds, as a function of the basic events."""
+
+    def __init__(self, network: Network, progress: Progress) -> None:
+        self._network, self.diagrams = network, Diagrams(progress)
+        self._holds: dict[int, dict[int, int]] = {}
+
+    def settle(self, node: int, state: int) -> None:
+        self._holds[node] = {at: int(at == state) for at in range(self._network.sizes[node])}
+
+    def leave_to_chance(self, node: int, level: int, event: _BasicEvent) -> None:
+        fails = self.diagrams.variable(level)
+        cases = {event.safe: self.diagrams.choose(fails, NEVER, ALWAYS), event.failed: fails}
+        self._holds[node] = {at: cases.get(state, NEVER) for at, state in enumerate(self._network.states[node])}
+
+    def derive(self, node: int) -> None:
+        """From its parents, which come first."""
+        network = self._network
+        if gate := network.gates.get(node):
+            wanted = [int(gate.on_last)] if network.sizes[node] == 2 else range(network.sizes[node])
+            self._holds[node] = {state: self._of_gate(node, state) for state in wanted}
+        else:
+            tables = enumerate(np.moveaxis(network.tables[node], -1, 0))
+            self._holds[node] = {state: self._of_table(table, network.parents[node]) for state, table in tables}
+
+    def any_of(self, node: int, states: Sequence[int]) -> int:
+        either = NEVER
+        for state in states:
+            either = self.diagrams.choose(self._when(node, state), ALWAYS, either)
+        return either
+
+    def _when(self, node: int, state: int) -> int:
+        holds = self._holds[node]
+        if state not in holds:
+            # A gate's false state is seldom asked for, and costs as much as its true one.
+            holds[state] = self.diagrams.choose(holds[1 - state], NEVER, ALWAYS)
+        return holds[state]
+
+    def _of_gate(self, node: int, state: int) -> int:
+        chain = self._network.gates[node].chain(self._network.shape(node))
+        following = chain.step.argmax(axis=-1).tolist()
         # From the last input back: for each running state, whether the rest of the inputs lead to this state.
-        onward = ends.astype(int).tolist()
-        for holds, contribution in zip(parents[::-1], chain.inputs[::-1], strict=True):
-            true = holds[int(contribution[:, 0].argmax())]
-            onward = [diagrams.choose(true, onward[on_true], onward[on_false]) for on_true, on_false in following]
-        found.append(onward[int(chain.start.argmax())])
-    return found if found[1:] else [*found, diagrams.choose(found[0], NEVER, ALWAYS)]
+        onward: list[int] = chain.end[:, state].astype(int).tolist()
+        for parent, contribution in zip(self._network.parents[node][::-1], chain.inputs[::-1], strict=True):
+            true = self._when(parent, int(contribution[:, 0].argmax()))
+            onward = [self.diagrams.choose(true, onward[on_true], onward[on_false]) for on_true, on_false in following]
+        return onward[int(chain.start.argmax())]
 
-
-def _of_table(diagrams: Diagrams, table: Floats, parents: list[list[int]]) -> int:
-    if table.all() or not table.any():
-        return int(table.all())
-    function = NEVER
-    for holds, rest in zip(parents[0], table, strict=True):
-        function = diagrams.choose(holds, _of_table(diagrams, rest, parents[1:]), function)
-    return function
-
-
-def _any(diagrams: Diagrams, functions: list[int]) -> int:
-    either = NEVER
-    for function in functions:
-        either = diagrams.choose(function, ALWAYS, either)
-    return either
+    def _of_table(self, table: Floats, parents: Sequence[int]) -> int:
+        if table.all() or not table.any():
+            return int(table.all())
+        function = NEVER
+        for state, rest in enumerate(table):
+            function = self.diagrams.choose(self._when(parents[0], state), self._of_table(rest, parents[1:]), function)
+        return function

@@ -69,7 +69,7 @@ def scenario_frame(risk: Assessment) -> pd.DataFrame:
         heading("Event"),
         heading("Times"),
         heading("Expected loss"),
-        heading("Owes most to"),
+        heading("Main contributor"),
         heading("Changes"),
     ]
     frame = pd.DataFrame(rows, columns=columns)
@@ -118,7 +118,7 @@ def risk_summary(risk: Assessment) -> dict[str, Any]:
         "event_rate": risk.probability,
         "causes": causes,
         "root_causes": [{key: getattr(it, key) for key in ("name", "riskiest", *measures)} for it in risk.root_causes],
-        "tornado": list(map(asdict, risk.swings)),
+        "tornado": [swing._asdict() for swing in risk.swings],
         "information": {it.name: it.bits for it in risk.information},
         "cut_sets": risk.cut_sets
         and {

@@ -4,12 +4,11 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-import numpy as np
-
 from algorithms.causal.risk.question import Question, share_of_event
 from algorithms.network.derivatives import Slopes, upstream_of
+from algorithms.network.gates import lists_safe_state_first
 
-TIE = 1e-9
+TIE, ROUNDING = 1e-9, 1e-14
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Importance:
     @property
     def fall(self) -> float:
         # The two come from different sums, so equal ones can differ by rounding.
-        return 0.0 if self.risk - self.lowest < 1e-14 * self.risk else self.risk - self.lowest
+        return 0.0 if self.risk - self.lowest < ROUNDING * self.risk else self.risk - self.lowest
 
     @property
     def fussell_vesely(self) -> float:
@@ -38,7 +37,7 @@ class Importance:
 
     @property
     def birnbaum(self) -> float:
-        return self.highest - self.lowest
+        return max(0.0, self.highest - self.lowest)
 
     @property
     def achievement_worth(self) -> float:
@@ -52,22 +51,27 @@ class Importance:
 def importance_of(question: Question, slopes: Slopes) -> tuple[Importance, ...]:
     """Every node upstream of the outcome that the evidence leaves open, the largest Fussell-Vesely first."""
     network, risk, found = question.network, float(share_of_event(slopes.total)), []
+    totals = slopes.total.tolist()
     for node in sorted(upstream_of(network, [question.outcome]) - question.fixed - {question.outcome}):
-        rates, marginal = share_of_event(slopes.forced(node)), slopes.marginal(node)
-        rates = np.nan_to_num(rates, nan=risk)
-        # Of states that tie, the first is the failure and the last is the safe one, as in a gate.
-        riskiest, safest = int(np.argmax(rates)), len(rates) - 1 - int(np.argmin(rates[::-1]))
+        # Plain numbers, since arrays this short cost more than they save.
+        rates = [event / (event + rest) if event + rest > 0 else risk for event, rest in slopes.forced(node).tolist()]
+        riskiest, safest = rates.index(max(rates)), len(rates) - 1 - rates[::-1].index(min(rates))
+        if rates[riskiest] - rates[safest] <= ROUNDING * risk:
+            # Where rounding alone would decide, the states' names do, as in a gate.
+            ends = (0, len(rates) - 1)
+            riskiest, safest = ends[::-1] if lists_safe_state_first(network.states[node]) else ends
+        with_event, without = slopes.marginal(node)[riskiest].tolist()
         importance = Importance(
             name=network.names[node],
             root=not network.parents[node],
             direct=node in network.parents[question.outcome],
             riskiest=network.states[node][riskiest],
             safest=network.states[node][safest],
-            prior=float(marginal[riskiest].sum() / slopes.total.sum()),
-            posterior=float(marginal[riskiest, 0] / slopes.total[0]) if risk else math.nan,
+            prior=(with_event + without) / sum(totals),
+            posterior=with_event / totals[0] if risk else math.nan,
             risk=risk,
-            highest=float(rates[riskiest]),
-            lowest=float(rates[safest]),
+            highest=rates[riskiest],
+            lowest=rates[safest],
         )
         found.append(importance)
     return tuple(sorted(found, key=lambda each: (-round(each.fall / (risk or 1), 10), -each.birnbaum)))

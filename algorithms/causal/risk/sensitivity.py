@@ -1,6 +1,7 @@
 """What the answer hangs on: the parameters, what to inspect next, and the strength of each arc."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import rel_entr
@@ -14,8 +15,7 @@ MOST_PARAMETERS = 200
 NO_SWING = 1e-12
 
 
-@dataclass(frozen=True)
-class Swing:
+class Swing(NamedTuple):
     """One probability moved down and up, with the rest of its row in proportion (Kjærulff and van der Gaag 2000)."""
 
     node: str
@@ -39,49 +39,40 @@ class Swing:
 
 def tornado(network: Network, slopes: Slopes, factor: float, most: int = MOST_PARAMETERS) -> tuple[Swing, ...]:
     """The widest swings first. `network` is the form that the slopes were taken in. Entries of 0 and 1 are logic."""
-    risk, places, found = float(share_of_event(slopes.total)), [], []
-    for node in slopes.tables:
-        table = network.tables[node]
-        free = (table > 0) & (table < 1)
-        if table.shape[-1] == 2:
-            free &= np.arange(2) == table.argmin(axis=-1)[..., None]
-        if not free.any():
-            continue
-        joint = slopes.joint(node)
-        value, own, row = (
-            table[free],
-            joint[free],
-            np.broadcast_to(joint.sum(axis=-2, keepdims=True), joint.shape)[free],
-        )
-        slope = own / value[:, None] - (row - own) / (1 - value[:, None])
-        ends = [value * by / (1 - value + value * by) for by in (1 / factor, factor)]
-        risks = [share_of_event(slopes.total + (end - value)[:, None] * slope) for end in ends]
-        found.append(np.column_stack([value, *ends, *risks]))
-        places.append(np.column_stack([np.full(len(value), node), np.flatnonzero(free)]))
-    if not found:
-        return ()
-    figures, entries = np.concatenate(found), np.concatenate(places)
-    widths = np.abs(figures[:, 4] - figures[:, 3])
-    order = [at for at in np.argsort(-widths, kind="stable")[:most] if widths[at] > NO_SWING * risk]
-    return tuple(_swing(network, entries[at, 0], entries[at, 1], figures[at].tolist()) for at in order)
+    nodes = list(slopes.tables)
+    tables = [network.tables[node] for node in nodes]
+    # All tables end to end, so that the arithmetic is done once.
+    value = np.concatenate([table.ravel() for table in tables])
+    own = np.concatenate([slopes.joint(node).reshape(-1, 2) for node in nodes])
+    widths = np.repeat([table.shape[-1] for table in tables], [table.size // table.shape[-1] for table in tables])
+    starts = np.cumsum(widths) - widths
+    row = np.repeat(np.add.reduceat(own, starts), widths, axis=0)
+    free, pairs = (value > 0) & (value < 1), starts[widths == 2]
+    # Of two states, the rarer stands for both.
+    free[pairs + (value[pairs] <= value[pairs + 1])] = False
+    value, own, row = value[free], own[free], row[free]
+
+    slope = own / value[:, None] - (row - own) / (1 - value[:, None])
+    ends = [value * by / (1 - value + value * by) for by in (1 / factor, factor)]
+    at_low, at_high = (share_of_event(slopes.total + (end - value)[:, None] * slope) for end in ends)
+    swing = np.abs(at_high - at_low)
+    order = np.argsort(-swing, kind="stable")[:most]
+    order = order[swing[order] > NO_SWING * share_of_event(slopes.total)]
+
+    firsts, entries = np.cumsum([0, *(table.size for table in tables)]), np.flatnonzero(free)[order]
+    homes = np.searchsorted(firsts, entries, side="right") - 1
+    figures = np.column_stack([value, *ends, at_low, at_high])[order].tolist()
+    places = zip(homes.tolist(), (entries - firsts[homes]).tolist(), figures, strict=True)
+    return tuple(_swing(network, nodes[home], entry, numbers) for home, entry, numbers in places)
 
 
 def _swing(network: Network, node: int, entry: int, figures: list[float]) -> Swing:
-    *row, state = np.unravel_index(entry, network.tables[node].shape)
-    given = tuple(
-        (network.names[it], network.states[it][at]) for it, at in zip(network.parents[node], row, strict=True)
-    )
-    value, low, high, at_low, at_high = figures
-    return Swing(
-        node=network.names[node],
-        state=network.states[node][state],
-        given=given,
-        value=value,
-        low=low,
-        high=high,
-        at_low=at_low,
-        at_high=at_high,
-    )
+    names, states, given = network.names, network.states, []
+    row, state = divmod(entry, len(states[node]))
+    for parent in reversed(network.parents[node]):
+        row, at = divmod(row, len(states[parent]))
+        given.append((names[parent], states[parent][at]))
+    return Swing(names[node], states[node][state], tuple(given[::-1]), *figures)
 
 
 @dataclass(frozen=True)

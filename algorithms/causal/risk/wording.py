@@ -5,21 +5,27 @@ import math
 from algorithms.causal.expert import Change
 from algorithms.causal.risk.assessment import Assessment
 from algorithms.messages import Message, sentences, tr
-from algorithms.phrases import chance, figure, listed
+from algorithms.names import folded
+from algorithms.network.graph import Network
+from algorithms.phrases import chance, figure, in_quotes, listed
 from algorithms.settings import labels_of
 
 MOST_NAMED = 4
+LONGEST_GLOSS = 60
 
 
 def risk_answer(risk: Assessment, event: str) -> str:
     if math.isnan(risk.probability):
         return tr("The evidence cannot all hold together. Withdraw some of it.")
+    question = risk.question
+    if len(question.event) == 1 and _is_plain(question.network, question.outcome, question.event[0]):
+        event = _described(question.network, question.outcome)
     if not risk.probability:
         return _under_evidence(risk, tr("{event} cannot happen in this network.", event=event))
-    start = tr("{event} has a probability of {chance}.", event=event, chance=chance(risk.probability))
+    start = tr("The probability of {event} is {chance}.", event=event, chance=chance(risk.probability))
     if doubt := risk.doubt:
         start = tr(
-            "{event} has a probability of {chance} (90\u00a0% interval {low} to {high}).",
+            "The probability of {event} is {chance} (90\u00a0% interval {low} to {high}).",
             event=event,
             chance=chance(risk.probability),
             low=chance(doubt.low),
@@ -41,6 +47,20 @@ def amount(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else figure(value, 3)
 
 
+def _is_plain(network: Network, node: int, state: int) -> bool:
+    """Whether the node's name alone says that it is in this state."""
+    return network.sizes[node] == 2 and folded(network.states[node][state]) in ("yes", "true", "是")
+
+
+def _described(network: Network, node: int) -> str:
+    """A fault tree's names are often codes, which a short comment spells out."""
+    name = network.names[node]
+    comment = " ".join(network.comments.get(name, "").split())
+    if 0 < len(comment) <= LONGEST_GLOSS and " " not in name and comment != name:
+        return tr("{name} ({comment})", name=in_quotes(name), comment=comment)
+    return str(in_quotes(name))
+
+
 def _under_evidence(risk: Assessment, finding: str) -> str:
     seen, forced = pairs_text(risk.evidence), pairs_text(risk.forced)
     if risk.evidence and risk.forced:
@@ -54,8 +74,8 @@ def _of_sighting(risk: Assessment) -> str:
     if risk.question.seen is None:
         return ""
     if risk.question.seen in risk.question.event:
-        return tr("It is observed to have happened.")
-    return tr("It is observed not to have happened.")
+        return tr("The evidence says that it happened.")
+    return tr("The evidence says that it did not happen.")
 
 
 def _of_roots(risk: Assessment) -> str:
@@ -63,21 +83,25 @@ def _of_roots(risk: Assessment) -> str:
         if risk.evidence or risk.forced:
             return tr("No root cause that is still open changes that.")
         return tr("No root cause changes that yet: edit the tables of probabilities.")
-    first = risk.root_causes[0]
+    first, network = risk.root_causes[0], risk.question.network
+    node, share = network.numbers[first.name], chance(first.fussell_vesely)
     if risk.leading[1:]:
         return tr(
-            "It owes most to {names}: holding any one of them safe would remove {share} of the risk.",
-            names=listed(risk.leading, MOST_NAMED),
-            share=chance(first.fussell_vesely),
+            "The main contributors are {names}: holding any one of them safe would remove {share} of the risk.",
+            names=listed(map(in_quotes, risk.leading), MOST_NAMED),
+            share=share,
+        )
+    if _is_plain(network, node, network.states[node].index(first.riskiest)):
+        return tr(
+            "The main contributor is {name}: preventing it would remove {share} of the risk.",
+            name=_described(network, node),
+            share=share,
         )
     return tr(
-        "It owes most to {name} = {state} ({posterior} given the event): holding that at {safest} would remove "
-        "{share} of the risk.",
-        name=first.name,
-        state=first.riskiest,
-        safest=first.safest,
-        share=chance(first.fussell_vesely),
-        posterior=chance(first.posterior),
+        "The main contributor is {name}: holding it at {safest} would remove {share} of the risk.",
+        name=_described(network, node),
+        safest=in_quotes(first.safest.strip()),
+        share=share,
     )
 
 
@@ -90,6 +114,6 @@ def _of_loss(risk: Assessment) -> str:
         "The expected loss is {loss}; spending {cost} on {barriers} lowers it to {after}.",
         loss=amount(risk.loss),
         cost=amount(risk.plan.cost),
-        barriers=listed(risk.plan.chosen, MOST_NAMED),
+        barriers=listed(map(in_quotes, risk.plan.chosen), MOST_NAMED),
         after=amount(risk.plan.loss),
     )

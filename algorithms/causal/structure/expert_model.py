@@ -14,6 +14,7 @@ from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.typed_nodes import Definition
 from algorithms.causal.study import Study
 from algorithms.errors import UnfinishedError
+from algorithms.io.networks import read_network
 from algorithms.messages import plural
 from algorithms.network.derivatives import upstream_of
 from algorithms.network.graph import Arc, Network
@@ -22,12 +23,16 @@ from algorithms.network.updating import updated
 from algorithms.notices import note, warning
 from algorithms.phrases import quoted
 from algorithms.progress import Progress
+from algorithms.sources import Source
 from algorithms.tables import Table, load_table
 
 
 def expert_model(study: Study, progress: Progress) -> FittedNetwork:
     table, columns = load_table(study.table, progress) if study.table else None, columns_of(study, progress)
-    model = _expert_model(given_network(study), study.nodes, study.arcs, table, tuple(columns.values()))
+    given = given_network(study)
+    if study.network and given and given.mission_time not in (None, study.risk.mission_time):
+        given = _for_mission(study.network, study.risk.mission_time)
+    model = _expert_model(given, study.nodes, study.arcs, table, tuple(columns.values()), study.risk.description)
     if table and study.risk.update:
         model = _updated(model, study.risk.edit(scenarios=(), folded=None), study.outcome, progress)
     elif table:
@@ -40,6 +45,11 @@ def expert_model(study: Study, progress: Progress) -> FittedNetwork:
     for shown in (range(len(model.network.names)), unfolded_nodes(model.network, study.risk.folded)):
         place_nodes(model.network, shown, study.positions, whole=True)
     return model
+
+
+@stage
+def _for_mission(source: Source, hours: float) -> Network:
+    return read_network(source.verified_path(), mission_time=hours)
 
 
 @stage
@@ -88,6 +98,7 @@ def _expert_model(
     arcs: tuple[Arc, ...] | None,
     table: Table | None,
     columns: tuple[CodedColumn, ...],
+    description: str,
 ) -> FittedNetwork:
     definitions = {name: Definition.in_network(given, at) for at, name in enumerate(given.names)} if given else {}
     definitions |= {node.name: Definition.of_node(node) for node in nodes}
@@ -96,6 +107,9 @@ def _expert_model(
     states = {name: known.family[-1][1] for name, known in definitions.items()}
     parents, notices = parents_of(states, arcs)
     network = network_of(states, parents, definitions, given)
+    network = replace(network, description=given.description if given else description)
+    if given:
+        network = replace(network, mission_time=given.mission_time)
     edited = {head for _, head in set(arcs) - set(given.arcs if given else ())}
     if ignoring := [
         name for node, name in enumerate(network.names) if name in edited and _ignores_a_parent(network, node)

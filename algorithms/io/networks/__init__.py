@@ -12,7 +12,7 @@ from algorithms.io.sidecars import parts_of
 from algorithms.io.text import read_text
 from algorithms.messages import message, tr
 from algorithms.network.expansion import with_every_table
-from algorithms.network.graph import Network
+from algorithms.network.graph import USUAL_MISSION_HOURS, Network
 
 __all__ = ["NETWORK_FORMATS", "Network", "is_network_file", "read_network", "write_network"]
 
@@ -47,13 +47,15 @@ def is_network_file(path: Path) -> bool:
     return _ending(path) in (*_MODULES, *_OTHER_PROGRAMS)
 
 
-def read_network(path: Path | str) -> Network:
+def read_network(path: Path | str, *, mission_time: float = USUAL_MISSION_HOURS) -> Network:
     """Read a .xdsl, .dne, .bif, .net or .xmlbif file, or an Open-PSA fault tree.
 
     Parameters
     ----------
     path : Path
         The file; its ending gives the format.
+    mission_time : float, optional
+        In hours, for a fault tree whose probabilities depend on it.
 
     Returns
     -------
@@ -69,7 +71,8 @@ def read_network(path: Path | str) -> Network:
     try:
         text = _text(path)
         if _ending(path) == ".xml" and "<opsa-mef" in text:
-            network = open_psa.read([parse_xml(_text(file)) for file in sorted(parts_of(path), reverse=True)])
+            roots = [parse_xml(_text(file)) for file in sorted(parts_of(path), reverse=True)]
+            network = open_psa.read(roots, mission_time)
         else:
             # Weka and JavaBayes write XMLBIF under the ending .bif.
             network = (xmlbif if module is bif and re.match(r"\s*<", text) else module).read(text)

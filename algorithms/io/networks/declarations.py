@@ -19,6 +19,8 @@ from algorithms.phrases import commas, figure, listed, quoted
 
 ROUNDING = 0.02
 """A row that misses 1 by more than this holds a slip, not rounding."""
+SINGLE_PRECISION = 1e-6
+"""Programs that fill in a row's last entry by subtraction leave it this far below 0."""
 FARTHEST = 1e6
 MARGIN = 100
 LONGEST_IDENTIFIER = 250
@@ -100,9 +102,19 @@ def assemble(nodes: Sequence[Declared]) -> Network:
 
 def with_gates_recognised(network: Network) -> Network:
     """A table that is exactly a gate's becomes that gate, so that it follows its arcs."""
-    tables = {node: table for node, table in enumerate(network.tables) if node not in network.gates}
-    found = {node: gate_of(table, lists_safe_state_first(network.states[node])) for node, table in tables.items()}
-    return replace(network, gates={**network.gates, **{node: gate for node, gate in found.items() if gate}})
+    gates, fails_last = dict(network.gates), dict[int, bool]()
+    for node in nx.topological_sort(network.graph):
+        states, parents, table = network.states[node], network.parents[node], network.tables[node]
+        # OR on the failures is AND on the successes. Where names do not tell which is meant, failures are the rarer.
+        if lists_safe_state_first(states) != lists_safe_state_first(states[::-1]):
+            fails_last[node] = lists_safe_state_first(states)
+        elif parents:
+            fails_last[node] = 2 * sum(fails_last[parent] for parent in parents) > len(parents)
+        else:
+            fails_last[node] = bool(table.size and table[0] > table[-1])
+        if node not in gates and (gate := gate_of(table, fails_last[node])):
+            gates[node] = gate
+    return replace(network, gates=dict(sorted(gates.items())))
 
 
 def declare(network: Network, longest: int = LONGEST_IDENTIFIER) -> list[tuple[Declared, Floats]]:
@@ -217,11 +229,11 @@ def _table(node: Declared, family: States, shape: tuple[int, ...]) -> Floats:
             needed=needed,
             size=values.size,
         )
-    if not np.all((values >= 0) & (values < 1e300)):
+    if not np.all((values >= -SINGLE_PRECISION) & (values < 1e300)):
         raise InputError(
             "the table of '{identifier}' holds a negative or undefined number. Correct it.", identifier=node.identifier
         )
-    return values.reshape(shape)
+    return np.maximum(values, 0).reshape(shape)
 
 
 def _normalised(name: str, table: Floats, family: States) -> Floats:

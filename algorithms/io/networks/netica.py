@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -14,6 +15,8 @@ from algorithms.io.networks.declarations import Declared, States, assemble, decl
 from algorithms.io.networks.syntax import parse
 from algorithms.messages import tr
 from algorithms.network.graph import Network
+from algorithms.notices import note, warning
+from algorithms.phrases import quoted
 
 LONGEST_NAME = 30
 _GRAMMAR = r"""
@@ -36,7 +39,9 @@ def read(text: str) -> Network:
     tree = parse(_GRAMMAR, re.sub(r"\\(?:\r\n?|\n)[ \t]*(?:\\\|)?", "", text), r"//[^\n]*|/\*[\s\S]*?(?:\*/|\Z)")
     nodes: list[Declared] = []
     refused: dict[str, str] = {}
+    description, findings = "", {}
     for _, network in _blocks(tree, "bnet"):
+        description = "".join(_fields(network).get("comment", ()))
         refused |= {name: tr("a disconnected link") for name, _ in _blocks(network, "param")}
         for name, block in _blocks(network, "node"):
             fields = _fields(block)
@@ -46,12 +51,31 @@ def read(text: str) -> Network:
                 refused[name] = reason
             else:
                 nodes.append(_node(name, block, fields))
+                findings[len(nodes) - 1] = fields.get("evidence") and len(nodes[-1].states) > 1
     refuse_kinds(refused)
-    return assemble(nodes)
+    untyped = [at for at, node in enumerate(nodes) if node.table is None]
+    for at in untyped:
+        nodes[at].table = _even
+    read, notices = assemble(nodes), []
+    if names := [read.names[at] for at in untyped if read.sizes[at] > 1]:
+        notices.append(
+            warning(
+                "The file has no probabilities for {names}. As in Netica, all states are equally likely until you "
+                "type some.",
+                names=quoted(names),
+            )
+        )
+    if names := [read.names[at] for at, is_saved in findings.items() if is_saved]:
+        notices.append(
+            note("The findings saved for {names} are not entered. Click a state to observe it.", names=quoted(names))
+        )
+    return replace(read, description=description, notices=tuple(notices))
 
 
 def write(network: Network) -> str:
     lines = ["// ~->[DNET-1]->~", "", "bnet footwall {"]
+    if network.description:
+        lines.append(f"comment = {_quoted(network.description)};")
     for node, table in declare(network, LONGEST_NAME):
         fields = {"kind": "NATURE", "discrete": "TRUE", "chance": "CHANCE", "states": f"({', '.join(node.states)})"}
         if node.state_labels != node.states:
@@ -108,7 +132,9 @@ def _node(name: str, block: Any, fields: dict[str, list[str]]) -> Declared:
     node = Declared(
         name, fields.get("states") or titles or levels or numbered, fields.get("parents", []), state_labels=titles
     )
-    node.label, node.comment = "".join(fields.get("title", ())), "".join(fields.get("comment", ()))
+    # A title is broken into lines to fit its box.
+    node.label = re.sub(r" *\n *", " ", "".join(fields.get("title", ())))
+    node.comment = "".join(fields.get("comment", ()))
     if "probs" in fields:
         node.table = partial(_probabilities, name, fields["probs"])
     elif "functable" in fields:
@@ -117,6 +143,10 @@ def _node(name: str, block: Any, fields: dict[str, list[str]]) -> Declared:
         if len(centre := re.findall(r"-?[0-9]{1,9}", " ".join(_fields(drawn).get("center", ())))) == 2:
             node.position = (float(centre[0]), float(centre[1]))
     return node
+
+
+def _even(family: States) -> Floats:
+    return np.full([len(states) for states in family], 1 / len(family[-1]))
 
 
 def _probabilities(name: str, words: list[str], family: States) -> Floats:

@@ -12,14 +12,15 @@ import numpy as np
 from algorithms.errors import InputError
 from algorithms.io.networks.declarations import Declared, assemble
 from algorithms.network.gates import Gate
-from algorithms.network.graph import Network
+from algorithms.network.graph import USUAL_MISSION_HOURS, Network
 from algorithms.notices import note
-from algorithms.phrases import quoted
+from algorithms.phrases import listed, quoted
 
-MISSION_HOURS = 8_760
 STATES = ["yes", "no"]
 _EVENTS = ("define-gate", "define-basic-event", "define-house-event")
 _REFERENCES = ("event", "gate", "basic-event", "house-event")
+_OF_EVENT_TREES = ("define-event-tree", "define-initiating-event", "define-rule")
+"""They build on the fault trees, and change none unless they set a house event."""
 _ABOUT = ("label", "attributes")
 _VALUES: dict[str, Callable[..., float]] = {
     "add": lambda *terms: sum(terms),
@@ -29,7 +30,6 @@ _VALUES: dict[str, Callable[..., float]] = {
     "neg": lambda value: -value,
     "exp": math.exp,
     "pow": math.pow,
-    "system-mission-time": lambda: MISSION_HOURS,
     "exponential": lambda rate, time: -math.expm1(-rate * time),
     "Weibull": lambda scale, shape, start, time: -math.expm1(-math.pow(max(0, time - start) / scale, shape)),
     "GLM": lambda on_demand, rate, repair, time: (
@@ -45,9 +45,9 @@ _VALUES: dict[str, Callable[..., float]] = {
 Scope = tuple[str, ...]
 
 
-def read(roots: Sequence[Element]) -> Network:
+def read(roots: Sequence[Element], mission_time: float) -> Network:
     """The files of one model."""
-    model = _Model()
+    model = _Model(mission_time)
     try:
         for root in roots:
             model.collect(root, (), private=False)
@@ -60,18 +60,26 @@ def read(roots: Sequence[Element]) -> Network:
     used = {parent for node in model.nodes for parent in node.parents}
     network = assemble([node for node in model.nodes if node.gate or node.identifier in used])
     tops = [network.names[node] for node in network.gates if not network.graph[node]]
-    notices = []
-    if "system-mission-time" in model.used:
-        notices.append(
-            note("The file gives no mission time, so a year of {hours:,} hours was taken.", hours=MISSION_HOURS)
-        )
+    notices, is_timed = [], "system-mission-time" in model.used
+    if is_timed and mission_time == USUAL_MISSION_HOURS:
+        notices.append(note("The file gives no mission time, so a year of 8,760 hours was taken (--mission-time)."))
+    if "define-event-tree" in model.used:
+        notices.append(note("The file's fault trees were read, but not its event trees."))
     if any(tag.endswith("-deviate") for tag in model.used):
         notices.append(note("Each uncertain parameter of the file stands at its mean."))
-    return replace(network, notices=tuple(notices), top_event=tops[0] if len(tops) == 1 else None)
+    if len(tops) > 1:
+        notices.append(note("The file has {count:,} top events: {names}.", count=len(tops), names=listed(tops, 12)))
+    return replace(
+        network,
+        notices=tuple(notices),
+        top_event=tops[0] if len(tops) == 1 else None,
+        mission_time=mission_time if is_timed else None,
+    )
 
 
 class _Model:
-    def __init__(self) -> None:
+    def __init__(self, mission_time: float) -> None:
+        self._mission_time = mission_time
         self.events: dict[str, tuple[Element, Scope]] = {}
         self.parameters: dict[str, tuple[Element, Scope]] = {}
         self.nodes: list[Declared] = []
@@ -91,6 +99,8 @@ class _Model:
                     raise InputError("'{name}' is defined twice. Keep one.", name=shown)
                 known[shown] = element, scope
                 self._names |= {(is_event, path): shown, (is_event, shown): shown}
+            elif element.tag in _OF_EVENT_TREES and element.find(".//set-house-event") is None:
+                self.used.add(element.tag)
             elif element.tag not in _ABOUT:
                 raise InputError(
                     "it holds '{name}' ({kind}), which Footwall cannot represent. Leaving it out would change the "
@@ -150,6 +160,8 @@ class _Model:
 
     def _value(self, owner: str, term: Element, scope: Scope) -> float:
         self.used.add(term.tag)
+        if term.tag == "system-mission-time":
+            return self._mission_time
         if term.tag == "parameter":
             if (name := self._find(term, scope, is_event=False)) not in self._values:
                 element, own = self.parameters[name]

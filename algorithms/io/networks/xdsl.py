@@ -42,6 +42,7 @@ def read(text: str) -> Network:
     drawn = {element.get("id"): element for element in root.iterfind("extensions/genie//node")}
     nodes = [_node(element, drawn.get(element.get("id"))) for element in elements]
     network = _with_our_gates(assemble(nodes), nodes, elements)
+    network = replace(network, description=root.findtext("extensions/genie/comment", "").replace("\\n", "\n"))
     genie = root.find("extensions/genie")
     made_by = re.match(r"aGrUM ([0-9]{1,4})\.([0-9]{1,4})\.([0-9]{1,4})", "" if genie is None else genie.get("app", ""))
     if made_by and tuple(map(int, made_by.groups())) <= (3, 3, 1):
@@ -66,6 +67,8 @@ def write(network: Network) -> str:
     root = Element("smile", version="1.0", id="footwall", numsamples="10000")
     nodes = SubElement(root, "nodes")
     genie = SubElement(SubElement(root, "extensions"), "genie", version="1.0", app="Footwall", name="footwall")
+    if network.description:
+        SubElement(genie, "comment").text = network.description.replace("\n", "\\n")
     native = {node for node in network.gates if _is_noisy_max(network, node)}
     whole = expanded(network, {node for node in network.gates.keys() - native if not network.tables[node].size})
     order = list(nx.lexicographical_topological_sort(whole.graph))

@@ -1,6 +1,7 @@
 import itertools
 import json
 
+import networkx as nx
 import numpy as np
 import pytest
 from hypothesis import given
@@ -12,6 +13,7 @@ from algorithms.io.networks import read_network
 from algorithms.io.networks.xdsl import first_parent_fastest
 from algorithms.network import beliefs, elimination
 from algorithms.network.elimination import Questions, conditional
+from algorithms.network.triangulation import as_set, plan_elimination
 from tests.algorithms.causal.made_up import brute_force, node, random_network
 
 
@@ -73,6 +75,23 @@ def test_a_long_chain_of_unlikely_evidence_does_not_underflow():
     signs = [node(f"sign{at}", [1e-3, 1e-3 if at else 3e-3], "cause") for at in range(400)]
     network = analyse(Study(nodes=(node("cause", [0.5]), *signs))).network
     assert query(network, {sign.name: "yes" for sign in signs})["cause"]["yes"] == pytest.approx(0.25)
+
+
+@given(seed=st.integers(0, 10**6))
+def test_each_step_of_a_plan_adds_the_fewest_links(seed):
+    network, _ = random_network(seed, 12, density=0.3)
+    scopes = tuple(as_set((*parents, at)) for at, parents in enumerate(network.parents))
+    plan, graph = plan_elimination(scopes, network.sizes), nx.moral_graph(network.graph)
+
+    def missing(variable):
+        return [pair for pair in itertools.combinations(graph[variable], 2) if not graph.has_edge(*pair)]
+
+    for variable, entries in zip(plan.order, plan.entries, strict=True):
+        assert len(missing(variable)) == min(len(missing(other)) for other in graph)
+        assert entries == np.prod([network.sizes[it] for it in (variable, *graph[variable])])
+        graph.add_edges_from(missing(variable))
+        graph.remove_node(variable)
+    assert not graph
 
 
 def test_a_network_too_dense_is_refused_and_can_still_be_edited():

@@ -279,8 +279,8 @@ def test_the_published_fault_trees(reference):
     for tree in json.loads((folder / "SOURCES.json").read_text())["trees"]:
         result = analyse(Study(network=Source.of(folder / tree["files"][-1]["file"])))
         assert result.risk.probability == pytest.approx(tree["measured_scram_0_16_2_and_dd_0_6_0"], rel=1e-5)
-        if tree["name"] != "das9601":
-            assert result.risk.cut_sets.count == tree["cut_sets_scram"]
+        assert result.risk.cut_sets.count == tree["cut_sets_scram"]
+        assert result.beliefs[result.outcome][0] == pytest.approx(result.risk.probability)
 
 
 def test_netica_reads_as_the_same_network_in_bif(reference):
@@ -326,3 +326,11 @@ def test_root_causes_of_the_blowout_preventer_match_pyagrum(reference):
     assert [root.posterior for root in roots] == pytest.approx(
         [engine.posterior(root.name)[0] for root in roots], abs=1e-6
     )
+
+
+def test_cut_sets_hold_failures_even_where_a_failure_lowers_the_risk():
+    """Top = (a and b and c) or (d and not a); SCRAM lists {d} and {a, b, c}."""
+    nodes = [node(name, [0.01]) for name in "abcd"]
+    nodes += [gate("all", "and", *"abc"), gate("sound", "not", "a"), gate("alone", "and", "d", "sound")]
+    risk = analyse(Study(nodes=[*nodes, gate("top", "or", "all", "alone")], outcome="top")).risk
+    assert [dict(it.states) for it in risk.cut_sets.likeliest] == [{"d": "yes"}, dict.fromkeys("abc", "yes")]

@@ -33,7 +33,7 @@ def test_a_fault_tree_is_built_by_keyboard(user):
     user.choose("node", "leak")
     user.choose("defined by", "OR")
     user.choose("outcome", "leak")
-    assert "28.0\u00a0%" in bench.banner.answer.text() and "owes most to valve" in bench.banner.answer.text()
+    assert "28.0\u00a0%" in bench.banner.answer.text() and "contributor is 'valve'" in bench.banner.answer.text()
     user.view("network")
     for keys in ("Right", "1"):
         user.press(keys, canvas)
@@ -178,7 +178,7 @@ def test_the_headline_follows_the_evidence_on_the_canvas_and_a_branch_folds(user
     network = bench.result.network
     top = next(name for at, name in enumerate(network.names) if not network.graph[at])
     user.choose("outcome", top)
-    assert "owes most to Corrosion" in bench.banner.answer.text()
+    assert "contributor is 'Corrosion'" in bench.banner.answer.text()
     pointing.click_state(user, "Corrosion", network.states[network.node("Corrosion")][1])
     result = bench.result
     assert bench.banner.answer.text().startswith("Given Corrosion") and "Corrosion" not in result.risk.leading

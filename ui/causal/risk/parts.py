@@ -25,7 +25,7 @@ class RiskParts:
         self.scenarios.edited.connect(self._apply)
 
     def add_sections(self) -> None:
-        self._form = self._bench.add_form("risk", Risk, ("swing", "budget", "update", "experience"))
+        self._form = self._bench.add_form("risk", Risk, ("mission_time", "swing", "budget", "update", "experience"))
         self._section = self._bench.add_section(tr("Risk model"), self._form)
 
     def add_cases(self, source: TableSource) -> None:

@@ -37,7 +37,7 @@ from algorithms.threads import one_blas_thread
 
 
 class NoAnswerError(LimitError):
-    """A table's outcome is out of reach on this graph. `result` holds the network, from which to remove arcs."""
+    """The outcome is out of reach on this graph, or the case is impossible. `result` holds the network, to mend."""
 
     def __init__(self, result: Result) -> None:
         super().__init__(result.obstacle or "")
@@ -87,12 +87,11 @@ def analyse(study: Study, progress: Progress = silent) -> Result:
     try:
         result = replace(result, outcome=outcome, event=_event(study, model, outcome, case))
         return _with_causes(result, outcome, case, part(progress, 0.7, 1))
+    except NoAnswerError:
+        raise
     except LimitError as error:
         # The network must stay on show, since removing arcs is the remedy.
-        result = replace(result, outcome=outcome, obstacle=error.message)
-        if model.records:
-            raise NoAnswerError(result) from error
-        return result
+        raise NoAnswerError(replace(result, outcome=outcome, obstacle=error.message)) from error
 
 
 def _cautioned(result: Result, *notices: Notice) -> Result:
@@ -173,9 +172,7 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
         result = _cautioned(result, warning(text))
     unplaced = model.records is not None and set(model.records.tiers) <= {None, AFTER_EVENT}
     if unplaced and study.network is None and len(model.network.parents[outcome]) > 1:
-        text = tr(
-            "No column is placed in time, so an arc between factors may point the wrong way. See Variables (--tier)."
-        )
+        text = tr("No column is placed in time, so an arc between factors may point the wrong way. See Time (--tier).")
         result = _cautioned(result, note(text))
     if case is None:
         return result
@@ -184,11 +181,8 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
             case = with_implied_states(model.network, case, progress)
         except ContradictionError as error:
             if study.reading == "causal":
-                return replace(
-                    result,
-                    events=None,
-                    obstacle=message("The network holds this case impossible. {reason}", reason=error.message),
-                )
+                obstacle = message("The network holds this case impossible. {reason}", reason=error.message)
+                raise NoAnswerError(replace(result, events=None, obstacle=obstacle)) from error
     one = explain_case(
         model,
         outcome=outcome,
@@ -277,7 +271,7 @@ def _with_prediction(result: Result, progress: Progress) -> Result:
         records=study.table,
         outcome=outcome,
         event=result.event,
-        with_calendar=study.reads_register,
+        as_register=study.reads_register,
         progress=part(progress, 0.9, 1),
     )
     return _cautioned(replace(result, predictions=predictions), *predictions.notices)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from algorithms.causal.data.placeholders import says_nothing
 from algorithms.causal.data.states import BLANK
 from algorithms.causal.effects.analysed import Analysed
 from algorithms.causal.effects.ranking import EQUAL, FEW_ROWS, Ranked, Ranking
@@ -188,39 +189,40 @@ def _of_shares(result: Analysed, ranking: Ranking) -> str:
     values = {
         "name": first.name,
         "event": event,
-        "harmful": _state_with_example(result, first.node, first.harmful or ""),
-        "safest": in_quotes(first.safest),
+        "harmful": _state_named(result, first.node, first.harmful or ""),
+        "safest": _state_named(result, first.node, first.safest or ""),
         "share": share_with_doubt(first.joint, first.interval),
         "avoided": first.events_avoided,
         "events": events,
     }
     if first.node in result.unplaced:
         return tr(
-            "{name} goes with {event} most strongly, and {harmful} is its worst state. At the level of {safest} "
-            "there would be {avoided:,.0f} fewer of the {events:,} events, or {share}.",
+            "{name} goes with {event} most strongly. The risk is highest for {harmful}; if all cases fared like "
+            "{safest}, there would be {avoided:,.0f} fewer of the {events:,} events, or {share}.",
             **values,
         )
     if result.plan and first.name not in result.plan.changeable:
         return tr(
-            "The risk of {event} lies most with {name}, and {harmful} is its worst state. At the level of {safest} "
-            "there would be {avoided:,.0f} fewer of the {events:,} events, or {share}.",
+            "The risk of {event} lies most with {name}. It is highest for {harmful}; if all cases fared like "
+            "{safest}, there would be {avoided:,.0f} fewer of the {events:,} events, or {share}.",
             **values,
         )
     return tr(
-        "The leading cause of {event} is {name}, and {harmful} is its worst state. With {safest} in every case, "
+        "The leading cause of {event} is {name}. The risk is highest for {harmful}; with {safest} in every case, "
         "{avoided:,.0f} of the {events:,} events could be avoided, or {share}.",
         **values,
     )
 
 
-def _state_with_example(result: Analysed, node: int, state: str) -> str:
+def _state_named(result: Analysed, node: int, state: str) -> str:
     """A group's name says nothing of what it holds."""
     coding = result.model.cases.codings[node]
     rows = dict(zip(coding.originals, coding.original_rows, strict=True))
     if not coding.is_grouped or not (labels := coding.members[state]):
         return str(in_quotes(state))
-    commonest = textwrap.shorten(max(labels, key=rows.__getitem__), LABEL_WIDTH, placeholder="…")
-    return tr("'{state}' (such as {label})", state=state, label=commonest)
+    commonest = max(labels, key=lambda label: (not says_nothing(label), rows[label]))
+    commonest = textwrap.shorten(commonest, LABEL_WIDTH, placeholder="…")
+    return tr("the group with '{label}'", label=commonest) if len(labels) > 1 else str(in_quotes(commonest))
 
 
 def share_with_doubt(share: float, interval: tuple[float, float] | None) -> str:
@@ -336,7 +338,9 @@ def ranking_notices(result: Analysed) -> Iterator[Notice]:
             "Being blank counts as a state of {blank}, so a gap in the records may pass for a cause.",
             blank=quoted(blank),
         )
-    if ranking.sufficient_causes and not (result.case and ranking.sufficient_share):
+    # In an additive table any few strong factors crowd each other near certainty, which is worth no remark.
+    adds_up = ranking.findings.shares and result.model.fits[explanation.subjects.outcome].additive
+    if ranking.sufficient_causes and not adds_up and not (result.case and ranking.sufficient_share):
         values = {"names": quoted(ranking.sufficient_causes), "effect": points(ranking.sufficient_effect)}
         if result.case:
             yield note(

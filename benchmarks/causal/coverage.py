@@ -14,7 +14,7 @@ from algorithms.causal import Prediction, Result, Study, Variable, analyse
 from algorithms.tables import TableSource
 
 ROWS, TRUTH_ROWS, NOISE_COLUMNS, LABELS = 3_000, 1_000_000, 15, 40
-SCENARIOS = ("confounder", "mediator", "collider", "rare event", "30 % blanks", "many labels")
+SCENARIOS = ("confounder", "mediator", "collider", "rare event", "30 % blanks", "many labels", "a safe state")
 TIERS = {"z": 0, "x": 1, "m": 2}
 
 
@@ -27,6 +27,9 @@ def draw(scenario: str, rows: int, seed: int) -> tuple[pd.DataFrame, Callable[[n
     effects = np.array([0.0, 1.0])
     if scenario == "many labels":
         x, effects = random.integers(LABELS, size=rows), np.linspace(-1, 1, LABELS)
+    if scenario == "a safe state":
+        # Its 300 rows hold no event in two runs of five.
+        x, effects = (random.random(rows) < 0.9).astype(int), np.array([-3.7, 0.0])
 
     def chance(states: np.ndarray) -> np.ndarray:
         return np.asarray(expit((-4.9 if scenario == "rare event" else -2.5) + effects[states] + 0.8 * z + m))

@@ -30,7 +30,7 @@ class Cases:
     notices: tuple[Notice, ...] = ()
 
     def state(self, network: Network, node: int, text: str) -> int:
-        """The state that the user means; for a column that was cut, a number will do. A placeholder gives -1."""
+        """The state that the user means; for a column that was cut, a number will do."""
         if node not in self.codings:
             return network.state(node, text)
         if (state := self.codings[node].find(text)) is None:

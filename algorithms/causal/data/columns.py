@@ -1,6 +1,7 @@
 """Which columns become nodes, and where each stands in time."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -28,6 +29,7 @@ from algorithms.tables.profiles import Profile
 from algorithms.tables.roles import FEW_VALUES
 
 MANY_STATES = 50
+REPEATS_TO_MISS = 20
 ROWS_FOR_PAIRING = 5_000
 CODE_AGREEMENT = 0.98
 """Where a code repeats, its label repeats at least this often."""
@@ -109,6 +111,8 @@ def _columns(
     progress: Progress,
 ) -> dict[str, CodedColumn]:
     table, profiles = register.table, register.profiles
+    if as_register and outcome and profiles[outcome].missing:
+        profiles = _among_rows_with(outcome, table, profiles)
     chosen = {table.find(variable.name): variable for variable in variables}
     left_out = {name for name, variable in chosen.items() if variable.used is False}
     twins = _twins(table, {name: profile for name, profile in profiles.items() if name not in left_out}, outcome)
@@ -123,14 +127,16 @@ def _columns(
         elif variable.cut == "auto" and cut == "quartiles" and name != outcome and is_cut(variable, profile):
             variable = variable.edit(cut="quantiles", parts=4)
         reason = _reason(variable, profile) or twins.get(name)
+        if as_register and not reason and name not in register.clocks and _numbers_rows(table, profile):
+            reason = message("an identifier")
         if name == register.weight:
             reason = message("the rows' weight")
         used = name == outcome or (not reason if variable.used is None else variable.used)
         try:
-            coding, problem = code_column(table, variable, profile, missing), ""
+            coding, problem = code_column(table, variable, profile, missing, weights=register.survey_weights), ""
         except InputError as error:
             coding, problem = None, str(error)
-        proposal = propose_by_name(name) if as_register and name != outcome else Proposal()
+        proposal = propose_by_name(name, outcome) if as_register and name != outcome else Proposal()
         column = CodedColumn(
             name=name,
             profile=profile,
@@ -143,6 +149,26 @@ def _columns(
         )
         columns[name] = _proposed(column, proposal, applies=outcome is not None)
     return columns
+
+
+def _among_rows_with(outcome: str, table: Table, profiles: Mapping[str, Profile]) -> dict[str, Profile]:
+    """Rows with no outcome, such as the unused lines of a form, do not make a column mostly empty."""
+    blanks = table.frame[table.frame[outcome].notna()].isna().sum()
+    rows = len(table) - profiles[outcome].missing
+    return {
+        name: replace(profile, rows=rows, missing=int(blanks[name])) if profile.mostly_empty and rows else profile
+        for name, profile in profiles.items()
+    }
+
+
+def _numbers_rows(table: Table, profile: Profile) -> bool:
+    """Whole numbers that repeat far less often than measurements over so short a range would by chance."""
+    count = profile.rows - profile.missing
+    if not profile.whole or profile.distinct < 0.9 * count:
+        return False
+    low, high = np.nanquantile(table.numbers(profile.name), (0.25, 0.75))
+    by_chance = count + (span := max(2 * (high - low), 1)) * np.expm1(-count / span)
+    return bool(by_chance >= REPEATS_TO_MISS and count - profile.distinct < by_chance / 4)
 
 
 def _proposed(column: CodedColumn, proposal: Proposal, applies: bool = True) -> CodedColumn:
@@ -168,15 +194,15 @@ def _against_outcome(
     for done, column in enumerate(columns):
         progress(done / len(columns), tr("Looking for columns that give the outcome away"))
         if column is not outcome and happened is not None:
-            column = _in_groups(register.table, column, happened, missing, seed)
+            column = _in_groups(register, column, happened, missing, seed)
         if column is not outcome and column.used:
             column = _timed_by_values(register.table, column, states, happened)
         found[column.name] = column
     return found
 
 
-def _in_groups(table: Table, column: CodedColumn, happened: Codes, missing: Missing, seed: int) -> CodedColumn:
-    variable, profile = column.variable, column.profile
+def _in_groups(register: Register, column: CodedColumn, happened: Codes, missing: Missing, seed: int) -> CodedColumn:
+    table, variable, profile = register.table, column.variable, column.profile
     ordered = getattr(table.frame[column.name].dtype, "ordered", False)
     if (
         variable.cut != "auto"
@@ -194,7 +220,7 @@ def _in_groups(table: Table, column: CodedColumn, happened: Codes, missing: Miss
         column,
         used=variable.used is not False,
         reason=None,
-        coding=grouped(labels, happened, variable.renamed, seed),
+        coding=grouped(labels, happened, variable.renamed, register.survey_weights, seed),
         problem="",
         labels=labels,
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from algorithms.arrays import Codes
+from algorithms.arrays import Codes, Floats
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.scores import PRIOR_ROWS, family_score, probabilities
 from algorithms.messages import tr
@@ -16,7 +16,7 @@ ROWS_FOR_CHOOSING = 20_000
 SWEEPS = 3
 
 
-def fill_blanks(codes: Codes, sizes: Sequence[int], seed: int, progress: Progress) -> Codes:
+def fill_blanks(codes: Codes, sizes: Sequence[int], weights: Floats | None, seed: int, progress: Progress) -> Codes:
     """Chained draws (van Buuren 2007): a blank takes its state from the rows that match it in a few guiding columns."""
     gappy = np.flatnonzero((codes < 0).any(axis=1)).tolist()
     if not gappy:
@@ -29,21 +29,25 @@ def fill_blanks(codes: Codes, sizes: Sequence[int], seed: int, progress: Progres
             known = codes[column] >= 0
             if sweep == 1:
                 rows = np.flatnonzero(known)
-                guides[column] = _guides(
-                    filled.take(rows[:: 1 + len(rows) // ROWS_FOR_CHOOSING], axis=1), column, sizes
-                )
-            table = probabilities(tally(filled, [*guides[column], column], sizes, known), PRIOR_ROWS)
+                rows = rows[:: 1 + len(rows) // ROWS_FOR_CHOOSING]
+                their_weights = None if weights is None else weights[rows]
+                guides[column] = _guides(filled.take(rows, axis=1), column, sizes, their_weights)
+            counts = tally(filled, [*guides[column], column], sizes, known if weights is None else known * weights)
+            table = probabilities(counts, PRIOR_ROWS)
             below = np.cumsum(table, axis=-1)[tuple(filled[guide][~known] for guide in guides[column])][..., :-1]
             filled[column, ~known] = (random.random((np.sum(~known), 1)) > below).sum(axis=-1)
     return filled
 
 
-def _guides(codes: Codes, column: int, sizes: Sequence[int]) -> list[int]:
+def _guides(codes: Codes, column: int, sizes: Sequence[int], weights: Floats | None) -> list[int]:
+    def score(guides: list[int]) -> float:
+        return family_score(tally(codes, [*guides, column], sizes, weights), "bic")
+
     guides: list[int] = []
-    best = family_score(tally(codes, [column], sizes), "bic")
+    best = score(guides)
     candidates = [other for other in range(len(codes)) if other != column]
     while candidates and len(guides) < MOST_GUIDES:
-        scores = {other: family_score(tally(codes, [*guides, other, column], sizes), "bic") for other in candidates}
+        scores = {other: score([*guides, other]) for other in candidates}
         first, *candidates = sorted(scores, key=scores.__getitem__, reverse=True)[:SHORTLIST]
         if scores[first] <= best:
             break

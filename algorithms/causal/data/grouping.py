@@ -1,6 +1,5 @@
 """States that follow from the event: the outcome as event and rest, and many labels in three groups."""
 
-import re
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -15,9 +14,6 @@ OTHER = "other"
 ROWS_TO_STAND_OUT = 10
 COMMON_SHARE = 0.2
 FOLDS = 5
-_PLACEHOLDER = re.compile(
-    r"no value( found)?|not (reported|recorded|known|stated)|unknown|unspecified|missing|\?|不详|未知", re.IGNORECASE
-)
 
 
 def event_against_rest(coding: Coding, event: Collection[int]) -> Coding:
@@ -40,7 +36,7 @@ def has_common_labels(labels: Coding) -> bool:
     return bool(rows[rows >= ROWS_TO_STAND_OUT].sum() > COMMON_SHARE * rows.sum())
 
 
-def grouped(labels: Coding, happened: Codes, renamed: Assignments, seed: int) -> Coding:
+def grouped(labels: Coding, happened: Codes, renamed: Assignments, weights: Floats | None, seed: int) -> Coding:
     """Labels by their event rate. `happened` is 1, 0, or -1 for a row that may not be learned from.
 
     A row's own outcome would make any column of many labels look like a cause, so for learning each row takes its
@@ -49,21 +45,17 @@ def grouped(labels: Coding, happened: Codes, renamed: Assignments, seed: int) ->
     count, chosen = len(labels.originals), {label: name.strip() for label, name in renamed if name.strip()}
     names = list(dict.fromkeys([*GROUPS, *chosen.values()]))
     fixed = np.array([names.index(chosen[label]) if label in chosen else -1 for label in labels.originals])
-    # A placeholder that fills most rows means 'does not apply', and is a label like any other.
-    blank = [
-        label not in chosen and bool(_PLACEHOLDER.fullmatch(label)) and 2 * rows < len(happened)
-        for label, rows in zip(labels.originals, labels.original_rows, strict=True)
-    ]
-    codes = np.where(np.array([*blank, True])[labels.codes], -1, labels.codes).astype(np.intp)
+    codes = labels.codes.astype(np.intp)
     known = np.flatnonzero((codes >= 0) & (happened >= 0))
     fold = np.random.default_rng(seed).permutation(len(known)) % FOLDS
     cells = (fold * count + codes[known]) * 2 + happened[known]
-    counts = np.bincount(cells, minlength=FOLDS * count * 2).reshape(FOLDS, count, 2).astype(float)
+    counts = np.bincount(cells, None if weights is None else weights[known], FOLDS * count * 2)
+    counts = counts.reshape(FOLDS, count, 2).astype(float)
     whole = np.where(fixed >= 0, fixed, _groups(counts.sum(axis=0)))
     by_fold = np.stack([np.where(fixed >= 0, fixed, _groups(counts.sum(axis=0) - own)) for own in counts])
     present = np.union1d(whole, by_fold)
     place = np.searchsorted(present, np.arange(len(names)))
-    merged = np.where(blank, -1, place[whole])
+    merged = place[whole]
     states = np.append(merged, -1).astype(np.int16)[codes]
     out_of_fold = states.copy()
     out_of_fold[known] = place[by_fold[fold, codes[known]]]

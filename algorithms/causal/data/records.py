@@ -12,7 +12,7 @@ from algorithms.causal.data.columns import CodedColumn, columns_of, event_states
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.filling import fill_blanks
 from algorithms.causal.data.grouping import event_against_rest
-from algorithms.causal.data.register import Register, register_of
+from algorithms.causal.data.register import Register, effective, register_of
 from algorithms.causal.data.scores import family_score
 from algorithms.causal.data.states import Coding
 from algorithms.causal.study import AFTER_EVENT, Study
@@ -89,11 +89,6 @@ def records_of(study: Study, needed: frozenset[str] = frozenset(), progress: Pro
     )
 
 
-def effective(weights: Floats) -> Floats:
-    """Scaled to add up to Kish's (1965) effective number of rows."""
-    return np.asarray(weights * weights.sum() / (weights @ weights))
-
-
 @stage
 def _records(
     register: Register,
@@ -139,7 +134,8 @@ def _records(
             )
         notices += _time_notices(used)
     notices += _blank_notices(names, known, sizes, outcome)
-    training, tiers = fill_blanks(known, sizes, seed, progress), tuple(column.tier for column in used)
+    weights = None if weights is None else effective(weights)
+    training, tiers = fill_blanks(known, sizes, weights, seed, progress), tuple(column.tier for column in used)
     return Records(
         names=names,
         codings=tuple(codings),
@@ -151,7 +147,7 @@ def _records(
         notices=tuple(notices),
         register=register,
         columns=used,
-        weights=None if weights is None else effective(weights),
+        weights=weights,
         for_event=bool(event),
     )
 
@@ -179,7 +175,7 @@ def _register_notices(register: Register, used: tuple[CodedColumn, ...]) -> list
             note(
                 "Rows are weighted by '{name}', which leaves them worth {rows:,.0f} equal rows.",
                 name=register.weight,
-                rows=effective(register.survey_weights).sum(),
+                rows=register.survey_weights.sum(),
             )
         )
     elif register.weight:

@@ -9,12 +9,13 @@ import pandas as pd
 
 from algorithms.arrays import Floats
 from algorithms.cache import stage
+from algorithms.causal.data.placeholders import without_placeholders
 from algorithms.causal.data.timing import propose_by_name
 from algorithms.causal.study import AFTER_EVENT, Study, WeightKind
 from algorithms.errors import InputError, LimitError
 from algorithms.names import words_of
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import Role, Table, TableSource, load_table
+from algorithms.tables import DeclareMissing, Role, Table, TableSource, load_table
 from algorithms.tables.profiles import Profile, profile_column, profile_columns
 from algorithms.tables.roles import FEW_VALUES, SERIAL_DATES
 
@@ -27,7 +28,7 @@ SEASONS = ("Dec-Feb", "Mar-May", "Jun-Aug", "Sep-Nov")
 _CLOCK_NAME = re.compile(r"\b(time|hhmm|clock)\b|时间|时刻")
 _DURATION_NAME = re.compile(r"\b(lost|response|travel|elapsed|duration|total|since|to|on|in|min\w*|sec\w*|ms)\b")
 _HOUR_NAME = re.compile(r"((accident|incident|event|crash|start|local) )?hour( of (the )?day)?")
-_CLOCK_TEXT = r"(?i)^\s*(\d{1,2})[:：](\d\d)(?::\d\d)?\s*(?:([ap])\.?m\.?)?\s*$"
+_CLOCK_TEXT = r"(?i)^\s*(\d{1,2})[:：h](\d\d)(?::\d\d)?\s*(?:([ap])\.?m\.?)?\s*$"
 _COUNT_NAME = re.compile(r"\b(n|counts?|freq\w*|number|cases|rows|records|total)\b|频数|次数|数量|起数|人数")
 
 
@@ -38,8 +39,16 @@ class Register:
     profiles: Mapping[str, Profile]
     clocks: Mapping[str, int] = field(default_factory=dict)
     """The columns of clock times, each with the value of one hour: 100 for 1430, or 1."""
+    blanked: tuple[DeclareMissing, ...] = ()
+    """The placeholders that were found."""
     weight: str | None = None
     survey_weights: Floats | None = None
+    """They add up to the number of equal rows that they are worth."""
+
+
+def effective(weights: Floats) -> Floats:
+    """Scaled to add up to Kish's (1965) effective number of rows."""
+    return np.asarray(weights * weights.sum() / (weights @ weights))
 
 
 def register_of(study: Study, progress: Progress = silent) -> Register:
@@ -50,22 +59,25 @@ def register_of(study: Study, progress: Progress = silent) -> Register:
 @stage
 def read_register(
     source: TableSource,
-    with_calendar: bool,
-    weight: str | None = None,
-    kind: WeightKind = "auto",
+    as_register: bool,
+    weight: str | None,
+    kind: WeightKind,
     progress: Progress = silent,
 ) -> Register:
     read, profiles = load_table(source, part(progress, 0, 0.7)), profile_columns(source, part(progress, 0.7, 1))
-    table, clocks = _with_calendar(read) if with_calendar else (read, {})
+    table, blanked = without_placeholders(read, source.options) if as_register else (read, ())
+    table, clocks = with_calendar(table) if as_register else (table, {})
+    changed = {*clocks, *(step.column for step in blanked)}
     profiles = {
-        name: profiles[name] if name in profiles and name not in clocks else profile_column(table, name)
+        name: profiles[name] if name in profiles and name not in changed else profile_column(table, name)
         for name in table.columns
     }
-    register = Register(table, profiles, clocks)
+    register = Register(table, profiles, clocks, blanked)
     return register if weight is None else _weighted(register, table.column(weight), kind)
 
 
-def _with_calendar(table: Table) -> tuple[Table, dict[str, int]]:
+def with_calendar(table: Table) -> tuple[Table, dict[str, int]]:
+    """The table with the columns that dates give, and its clocks."""
     clocks = {}
     for name in table.columns:
         if propose_by_name(name).tier == AFTER_EVENT:
@@ -125,7 +137,7 @@ def _weighted(register: Register, name: str, kind: WeightKind) -> Register:
         )
     whole = register.profiles[name].whole
     if kind == "survey" or (kind == "auto" and not (whole and _COUNT_NAME.search(words_of(name)))):
-        return replace(register, weight=name, survey_weights=weights)
+        return replace(register, weight=name, survey_weights=effective(weights))
     if not whole:
         raise InputError("'{name}' holds fractions, so it cannot count rows. Use it as a survey weight.", name=name)
     if weights.sum() > MOST_COUNTED_ROWS:

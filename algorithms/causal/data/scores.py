@@ -12,7 +12,7 @@ from algorithms.causal.study import Score
 SMALL_TABLE = 4_096
 PRIOR_ROWS = 1.0
 """BDeu's equivalent sample size, for the score and for the tables."""
-FEWEST_EVENTS_PRICED = 8
+FEWEST_PRICED = 12
 """Keeps the lighter penalty above AIC's."""
 TIE = 1e-7
 """Scores closer than this are equal; equivalent graphs differ by rounding alone."""
@@ -23,9 +23,12 @@ def penalty(score: Score, rows: float) -> float:
     return 1.0 if score == "aic" else math.log(max(rows, 1)) / 2
 
 
-def event_penalty(counts: Floats) -> float:
-    """The price of one of the outcome's parameters: a rare event has only its own rows to learn from."""
-    return math.log(max(float(counts.min()), FEWEST_EVENTS_PRICED)) / 2
+def event_penalty(counts: Floats, candidates: int) -> float:
+    """The price of one of the outcome's parameters, at which about one candidate gets in by chance.
+
+    It rises slowly with the events, since a weak factor adds ever less to a prediction that rests on many.
+    """
+    return math.log(max(math.sqrt(counts.min()), candidates, FEWEST_PRICED)) / 2
 
 
 def prior_of(score: Score) -> float:

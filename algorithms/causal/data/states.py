@@ -34,7 +34,7 @@ class Coding:
     originals: tuple[str, ...]
     """The states before they were named and merged."""
     merged: tuple[int, ...]
-    """The state that each of `originals` became, or -1 for a placeholder."""
+    """The state that each of `originals` became."""
     original_rows: tuple[int, ...]
     out_of_fold: Codes | None = None
     """Of labels that were grouped by event rate: each row's group as the other folds give it."""
@@ -102,6 +102,7 @@ def code_column(
     missing: Missing,
     *,
     among: Flags | None = None,
+    weights: Floats | None = None,
     most_states: int = MOST_COLUMN_STATES,
 ) -> Coding:
     """`among` marks the rows from which the cuts are taken."""
@@ -112,7 +113,9 @@ def code_column(
         values = table.numbers(name)
     if is_cut(variable, profile):
         present = ~np.isnan(values)
-        cuts = _cuts(values[present if among is None or not (present & among).any() else present & among], variable)
+        rows_cut = present if among is None or not (present & among).any() else present & among
+        their_weights = weights[rows_cut] if weights is not None and weights[rows_cut].any() else None
+        cuts = _cuts(values[rows_cut], variable, their_weights)
         codes, labels = np.where(np.isnan(values), -1, np.searchsorted(cuts, values, side="right")), _ranges(cuts)
     else:
         if profile.distinct > MOST_VALUES:
@@ -156,12 +159,16 @@ def _too_many(name: str, states: int) -> LimitError:
     )
 
 
-def _cuts(values: Floats, variable: Variable) -> tuple[float, ...]:
+def _cuts(values: Floats, variable: Variable, weights: Floats | None) -> tuple[float, ...]:
     if variable.cut == "manual" and variable.cuts:
         return tuple(sorted(set(variable.cuts)))
     if variable.cut != "quantiles":
-        return (float(values.mean()),)
-    cuts = np.quantile(values, np.arange(1, variable.parts) / variable.parts, method="higher")
+        return (float(np.average(values, weights=weights)),)
+    shares = np.arange(1, variable.parts) / variable.parts
+    if weights is None:
+        cuts = np.quantile(values, shares, method="higher")
+    else:
+        cuts = np.quantile(values, shares, method="inverted_cdf", weights=weights)
     # A cut at the smallest value, as in a column of mostly zeros, would leave an empty state below it.
     lowest = values[values > values.min()].min(initial=values.max())
     return tuple(np.unique(np.maximum(cuts, lowest)).tolist())

@@ -35,7 +35,10 @@ _AFTER = _words(
     r"injur\w*|inj|fatal\w*|deaths?|died|killed|casualties|body ?part|severity|days? (lost|away|off|restrict\w*|absent)"
     r"|(lost|restricted) (work ?)?(days?|time|hours)|return(ed)? to work|costs?|claims?|compensation|downtime"
     r"|invest(igat\w*)?|closed|notif\w*|evacuat\w*|repair date|released|hospital\w*|treatment given|disabilit\w*"
-    r"|schedule charge|trans term|terminated|corrective|damages?|restart\w*|recovered|remediation|aftermath",
+    r"|schedule charge|trans term|terminated|corrective|damages?|restart\w*|recovered|remediation|aftermath"
+    r"|consequences?|(accident|incident|harm) (level|grade|rating)|wounded|ambulance|medevac"
+    r"|danos?|daños?|les(ão|ões|ao|ion\w*|ión|ividad)|mortos|muertos|fallecidos|[fh]eridos|ilesos|[óo]bitos?"
+    r"|gravidade|gravedad|gravit[ée]|blessés?|tués?|\w*verletzt\w*|getötete?",
     "伤亡|死亡|受伤|重伤|轻伤|伤害部位|伤害程度|经济损失|损失工作日|赔偿|事故调查|结案|整改|事故等级|住院|处罚",
 )
 _EARLIER = _words(
@@ -46,6 +49,7 @@ _BY_NAME = (
     (
         _words(
             r"(accident|incident|event|crash|collision) (type|class|kind|category)|classification|source|impact"
+            r"|(types?|kind|manner) of (accident|incident|event|crash|collision)|(vehicles|units) involved"
             r"|frontal|deploy\w*|mechanism",
             "事故类型|事故类别|致害|起因物",
         ),
@@ -55,7 +59,8 @@ _BY_NAME = (
     (
         _words(
             r"age|sex|gender|exper\w*|tenure|occupation|job|role|employer|operator|controller|contractor|company"
-            r"|industry|nationality|state|region|country|year|yr|coal|road user|casualty class|union",
+            r"|industry|nationality|state|region|countr(y|ies)|education\w*|licen[cs]e|owner"
+            r"|make|model|manufacturer|year|yr|coal|road user|casualty class|union",
             "年龄|性别|工龄|工种|学历|单位|年份|省份",
         ),
         FIXED_TRAIT,
@@ -63,13 +68,14 @@ _BY_NAME = (
     ),
     (
         _words(
-            r"weather|rain|snow|season|weekday|day|month|qtr|quarter|hour|time|location|area|site|subunit|underground",
+            r"weather|rain|snow|season|weekday|day|month|qtr|quarter|hour|time|location|area|site|subunit|underground"
+            r"|city|county|district|airport|species|wildlife|phase|intersection",
             "天气|季节|月份|时间|地点",
         ),
         CONDITION,
         True,
     ),
-    (_words(r"activity|task|manoeuvre|maneuver", "作业|工序"), ACT, True),
+    (_words(r"activity|task|movement|manoeuvre|maneuver", "作业|工序"), ACT, True),
     (
         _words(
             r"(seat ?)?belt\w*|helmet|ppe|harness|bypass\w*|violation|alcohol|drugs?|speeding|permit|lockout",
@@ -80,7 +86,8 @@ _BY_NAME = (
     ),
     (
         _words(
-            r"shift|night|light\w*|surface|floor|road|junction|equip\w*|machine|method|guard\w*|training|maintenance"
+            r"shift|night|light\w*|surface|floor|road\w*|lanes?|speed limit|traffic|zone"
+            r"|junction|equip\w*|machine|method|guard\w*|training|maintenance"
             r"|fatigue|ventilation|airbag|material|pressure",
             "班次|设备|照明|通风|支护|培训|隐患",
         ),
@@ -90,8 +97,11 @@ _BY_NAME = (
 )
 
 
-def propose_by_name(name: str) -> Proposal:
-    words = words_of(name)
+def propose_by_name(name: str, outcome: str | None = None) -> Proposal:
+    words, of_outcome = words_of(name), words_of(outcome or "")
+    # One word, such as 'accident', is in the names of much that comes before it.
+    if " " in of_outcome and f" {of_outcome} " in f" {words} " and not _EARLIER.search(words):
+        return Proposal(AFTER_EVENT, message("named '{word}'", word=of_outcome), beyond_control=True)
     if (found := _AFTER.search(words)) and not _EARLIER.search(words):
         return Proposal(AFTER_EVENT, message("named '{word}'", word=found[0]), beyond_control=True)
     for pattern, tier, beyond_control in _BY_NAME:

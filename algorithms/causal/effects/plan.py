@@ -11,7 +11,7 @@ from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.effects.interventions import Interventions
 from algorithms.causal.effects.ranking import EQUAL
-from algorithms.causal.effects.safest import Range, Resamples, event_rates, resampled_rates
+from algorithms.causal.effects.safest import Range, Resamples, event_rates, least_margin, resampled_rates
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.study import AT_EVENT, FIXED_TRAIT, Advice
 from algorithms.progress import Progress, silent
@@ -107,10 +107,29 @@ def plan_of(
     if resamples and changes:
         rates = event_rates(network, outcome, event, redrawn, resamples.count, progress)
         low, high = np.quantile(1 - rates / resampled_rates(model, outcome, event, resamples, progress), (0.025, 0.975))
-        interval = float(low), float(high)
+        margin = _least_margin(model, outcome, changes, interventions.event_rate) * advice.uptake
+        share = changes[-1].together
+        interval = min(float(low), share - margin), min(max(float(high), share + margin), 1.0)
     return Plan(
         changeable=changeable, standings=standings, uptake=advice.uptake, changes=tuple(changes), interval=interval
     )
+
+
+def _least_margin(model: FittedNetwork, outcome: int, changes: list[Change], rate: float) -> float:
+    """From the rows that already have the changes, or for an additive table the rarest of them."""
+    records, network = model.records, model.network
+    assert records is not None
+    nodes = {network.numbers[change.name]: change.state for change in changes}
+    have = [
+        records.training[node] == network.states[node].index(state)
+        for node, state in nodes.items()
+        if node < len(records.names)
+    ]
+    if not have:
+        return 0.0
+    weights = np.ones(records.training.shape[1]) if records.weights is None else records.weights
+    rows = (np.array(have) @ weights).min() if model.fits[outcome].additive else np.all(have, axis=0) @ weights
+    return min(float(least_margin(rows * rate, 1)), 1.0)
 
 
 def _changeable(model: FittedNetwork, advice: Advice) -> frozenset[str]:

@@ -126,13 +126,12 @@ class Findings:
         if not leading.any() and grouped.any():
             leading = np.asarray(sufficient_causes.members[:, grouped].any(axis=1, keepdims=True))
         found = ~np.isnan(sufficient_causes.effects)
+        in_order = sorted(ranked, key=lambda factor: math.inf if math.isnan(factor.joint) else -round(factor.joint, 9))
         commonest = int(np.argmax(weights * found))
         return Ranking(
             findings=self,
             theta=theta,
-            factors=tuple(
-                sorted(ranked, key=lambda factor: math.inf if math.isnan(factor.joint) else -round(factor.joint, 9))
-            ),
+            factors=tuple(sorted(in_order, key=lambda factor: factor.tentative)),
             main_factors=tuple(factor.name for factor, leads in zip(ranked, leading[:, 0], strict=True) if leads),
             sufficient_causes=tuple(
                 factor.name
@@ -179,6 +178,11 @@ class Findings:
 
         least, turned = 0 if self.is_one_case else NOTABLE_SHARE, around(self.directions)
         few_rows = share(factor.rows < FEW_ROWS) >= NOTABLE_SHARE
+        rows, interval = float(np.fmin.reduce(factor.rows, axis=None, initial=np.nan)), around(self.intervals)
+        if interval and self.is_one_case:
+            # Rows that all ended alike never vary in a resample, but leave a doubt of three in their number.
+            margin = float(np.nansum(influence.weights * 3 / np.maximum(factor.rows, 3)))
+            interval = max(min(interval[0], joint - margin), -1.0), min(max(interval[1], joint + margin), 1.0)
         return Ranked(
             name=names[node],
             node=node,
@@ -193,9 +197,9 @@ class Findings:
             paths=factor.paths,
             main_share=main_share,
             # Resampling cannot vary rows that are not there, so it would pass a guess for a sure figure.
-            interval=None if few_rows else around(self.intervals),
+            interval=None if few_rows else interval,
             direction_range=turned if turned and turned[1] - turned[0] > SLIGHT * abs(joint) + EQUAL else None,
-            rows=float(np.fmin.reduce(factor.rows, axis=None, initial=np.nan)),
+            rows=rows,
             few_rows=few_rows,
             impossible=share(np.take_along_axis(influence.impossible, levels, axis=-1)[..., 0]) > least,
             independent_impossible=share(influence.impossible[..., 0]) > least,
@@ -208,7 +212,7 @@ class Ranking:
     findings: Findings
     theta: float
     factors: tuple[Ranked, ...]
-    """Strongest first; equal ones in the order of the columns."""
+    """Strongest first, and the tentative last; equal ones in the order of the columns."""
     main_factors: tuple[str, ...]
     sufficient_causes: tuple[str, ...]
     """Causes that were each enough; of many cases, those of the commonest such case."""

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from algorithms.arrays import Array, Codes, Floats, Indices
+from algorithms.arrays import Array, Codes, Flags, Floats, Indices
 from algorithms.cache import stage
 from algorithms.causal.data.counting import cell_numbers, distinct_rows
+from algorithms.causal.data.placeholders import says_nothing
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.fitting import Fit
 from algorithms.messages import tr
@@ -43,11 +44,16 @@ class Evidence:
     rows: Floats
     events: float
     variance_inflation: float
+    expected: Floats
+    """The events that each state's rows would hold if the state made no difference."""
+    named: Flags
+    """False for a state such as 'not applicable'."""
 
     @property
     def admitted(self) -> Indices:
         enough = self.rows * self.events / self.rows.sum() >= EVENTS_TO_ADMIT
-        return np.flatnonzero(enough | (self.rows == self.rows.max()))
+        enough |= self.rows == self.rows.max()
+        return np.flatnonzero(enough & self.named if np.sum(enough & self.named) > 1 else enough)
 
     def log_left(self, shares: Floats) -> Floats:
         """The logarithm of the share of events that is left, on which scale the errors are near normal."""
@@ -67,13 +73,28 @@ class Evidence:
             return int(states[np.argmin(left + 2 * rough)]), None
         spread = np.maximum(np.sqrt(np.mean(errors[:, states] ** 2, axis=0)), 1e-12)
         reach = spread * np.quantile(np.max(np.abs(errors[:, states]) / spread, axis=1), 0.95, method="weibull")
-        best = int(np.argmin(left + reach))
-        low, high = 1 + 0.5 / self.events - np.exp(left[best] + np.array([reach[best], -reach[best]]))
-        return int(states[best]), (float(low), min(float(high), 1.0))
+        lows, highs = 1 + 0.5 / self.events - np.exp([left + reach, left - reach])
+        margins = least_margin(self.expected[states] / self.variance_inflation, len(states))
+        lows, highs = np.minimum(lows, shares[states] - margins), np.maximum(highs, shares[states] + margins)
+        best = int(np.argmax(lows))
+        return int(states[best]), (float(lows[best]), min(float(highs[best]), 1.0))
 
     def harmful(self, shares: Floats, safest: int) -> int:
+        """The state whose rate has the highest lower bound, so that a few unlucky rows do not take the blame."""
+        expected = np.maximum(self.expected, 1e-9)
+        bounds = np.maximum(np.sqrt(np.maximum(1 - shares, 0) * expected) - 1, 0) ** 2 / expected
         others = [state for state in range(len(shares)) if state != safest] or [safest]
-        return min([state for state in others if self.rows[state] >= ROWS_TO_BLAME] or others, key=shares.__getitem__)
+        worse = [state for state in others if shares[state] < min(shares[safest], 0)] or others
+        blamed = [state for state in worse if self.named[state] and self.rows[state] >= ROWS_TO_BLAME] or worse
+        return max(blamed, key=lambda state: (bounds[state], -shares[state]))
+
+
+def least_margin(expected: Floats, choices: int) -> Floats:
+    """How far a share may be out when rows that were to hold `expected` events hold none (Poisson, 95 %).
+
+    Resampling cannot draw an event that is not there, so it would pass such a share for certain.
+    """
+    return np.asarray(np.log(max(choices, 2) / 0.05) / np.maximum(expected, 1e-9))
 
 
 def evidence_on(model: FittedNetwork, node: int, outcome: int, event: tuple[int, ...]) -> Evidence | None:
@@ -81,7 +102,19 @@ def evidence_on(model: FittedNetwork, node: int, outcome: int, event: tuple[int,
     if records is None or max(node, outcome) >= len(records.names):
         return None
     events = float(records.counts([outcome])[list(event)].sum())
-    return Evidence(records.counts([node]), max(events, 1e-9), records.variance_inflation(node))
+    rows = exposure = records.counts([node])
+    if model.is_counted(outcome) and node in (parents := model.network.parents[outcome]):
+        # A state whose rows are safe for other reasons says less than their number suggests.
+        rates = np.moveaxis(model.network.tables[outcome][..., list(event)].sum(axis=-1), parents.index(node), -1)
+        counts = np.moveaxis(model.fits[outcome].counts.sum(axis=-1), parents.index(node), -1)
+        exposure = (rates @ rows).ravel() @ counts.reshape(-1, len(rows))
+    return Evidence(
+        rows=rows,
+        events=max(events, 1e-9),
+        variance_inflation=records.variance_inflation(node),
+        expected=events * exposure / max(exposure.sum(), 1e-300),
+        named=np.array([not says_nothing(state) for state in model.network.states[node]]),
+    )
 
 
 def combinations_of(model: FittedNetwork, outcome: int) -> tuple[Indices, Floats]:

@@ -28,7 +28,7 @@ def time_frame(result: Result) -> pd.DataFrame:
 
 def group_frame(result: Result) -> pd.DataFrame:
     rows = [
-        (column.name, label, count, coding.states[state] if state >= 0 else tr("unknown"))
+        (column.name, label, count, coding.states[state])
         for column in (result.model.records.columns if result.model.records else ())
         if (coding := column.coding) and coding.is_grouped
         for label, count, state in zip(coding.originals, coding.original_rows, coding.merged, strict=True)

@@ -39,7 +39,7 @@ def choose_factors(
     """The parents of the best additive table, or those of the best full one if that scores higher."""
     totals = tally(codes, [outcome], sizes, weights)
     lighter = for_event and learning.score == "bic"
-    price = event_penalty(totals) if lighter else penalty(learning.score, totals.sum())
+    price = event_penalty(totals, len(candidates)) if lighter else penalty(learning.score, totals.sum())
     parents, score = choose_parents(
         codes,
         sizes=sizes,

@@ -99,7 +99,8 @@ def _search(
     from algorithms.causal.structure.scorer import lay_out, wait_for_kernels
 
     wait_for_kernels(learning.search == "order", progress)
-    tallies = lay_out(codes, sizes, constraints, learning)
+    searched = codes if weights is None else _drawn_by_weight(codes, weights, seed)
+    tallies = lay_out(searched, sizes, constraints, learning)
     arcs = climb(tallies, part(progress, 0, 0.2))
     if learning.search == "order":
         arcs = search_orders(tallies, arcs, learning.restarts, seed, part(progress, 0.2, 0.9))
@@ -122,6 +123,14 @@ def _search(
     )
     arcs[:, outcome] = np.isin(np.arange(len(arcs)), parents)
     return arcs
+
+
+def _drawn_by_weight(codes: Codes, weights: Floats, seed: int) -> Codes:
+    """The search counts whole rows, so each stands as often as its weight says, rounded up or down by lot."""
+    random = np.random.default_rng(seed)
+    order = random.permutation(len(weights))
+    times = np.diff(np.floor(np.cumsum(weights[order]) + random.random()), prepend=0)
+    return codes.take(np.repeat(order, times.astype(np.intp)), axis=1)
 
 
 def _within_reach(arcs: Flags, records: Records, *, kept: Flags, progress: Progress) -> Flags:

@@ -12,7 +12,8 @@ from algorithms.cache import stage
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.filling import fill_blanks
 from algorithms.causal.data.grouping import grouped
-from algorithms.causal.data.records import Records, effective
+from algorithms.causal.data.records import Records
+from algorithms.causal.data.register import effective
 from algorithms.causal.data.scores import PRIOR_ROWS, TIE, family_score, probabilities
 from algorithms.causal.data.states import BLANK, Coding, code_column
 from algorithms.causal.structure.additive import LARGEST_EXPANSION
@@ -128,8 +129,9 @@ class _Fold:
         codings = [self._recoded(node, known) for node in nodes]
         self.sizes, self.outcome = [*(len(coding.states) for coding in codings), 2], len(nodes)
         self.codes: Codes = np.stack([*(coding.learning_codes[rows] for coding in codings), known[rows]])
-        self.training = fill_blanks(np.ascontiguousarray(self.codes[:, ~held]), self.sizes, seed, progress)
         self.weights = None if records.weights is None else effective(weights[~held])
+        learned_from = np.ascontiguousarray(self.codes[:, ~held])
+        self.training = fill_blanks(learned_from, self.sizes, self.weights, seed, progress)
 
     def choose(self, candidates: list[int], required: list[int], learning: Learning) -> list[int]:
         of_full_table = self._climb(candidates, required, learning)
@@ -189,13 +191,14 @@ class _Fold:
 
     def _recoded(self, node: int, happened: Codes) -> Coding:
         column, coding = self.records.columns[node], self.records.codings[node]
+        table, weights = self.records.register.table, self.records.register.survey_weights
         if column.labels:
-            return grouped(column.labels, happened, column.variable.renamed, self.seed)
+            return grouped(column.labels, happened, column.variable.renamed, weights, self.seed)
         # States that the user has named belong to the cuts as they stand.
         if coding.cuts is None or column.variable.renamed:
             return coding
         missing: Missing = "state" if BLANK in coding.originals else "fill"
-        return code_column(self.records.register.table, column.variable, column.profile, missing, among=happened >= 0)
+        return code_column(table, column.variable, column.profile, missing, among=happened >= 0, weights=weights)
 
     def _climb(self, candidates: list[int], required: list[int], learning: Learning) -> list[int]:
         """The parents of a full table, added one by one."""

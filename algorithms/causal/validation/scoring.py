@@ -1,6 +1,5 @@
 """The probability of the event for each row of a table of new cases."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import networkx as nx
@@ -9,14 +8,15 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.data.counting import distinct_rows
-from algorithms.causal.data.register import read_register
+from algorithms.causal.data.register import with_calendar
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.errors import InputError
 from algorithms.network.elimination import Questions, conditional
 from algorithms.notices import Notice, warning
 from algorithms.phrases import quoted
 from algorithms.progress import Progress, part, silent
-from algorithms.tables import DeclareMissing, Derive, Table, TableSource, load_table
+from algorithms.tables import Table, TableSource, load_table
+from algorithms.tables.new_rows import prepared_like
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,18 +34,16 @@ def score_cases(
     records: TableSource,
     outcome: int,
     event: tuple[int, ...],
-    with_calendar: bool,
+    as_register: bool,
     progress: Progress = silent,
 ) -> Predictions:
     """Only what leads to the outcome is evidence, so a column that follows the event cannot give it away."""
-    prepared = source
-    for step in (step for step in records.steps if isinstance(step, DeclareMissing | Derive)):
-        # A step may name a column that the new cases lack. If its output is needed, a notice says so.
-        with suppress(InputError):
-            load_table(prepared.then(step), part(progress, 0, 0.3))
-            prepared = prepared.then(step)
-    network, table = model.network, read_register(prepared, with_calendar, progress=part(progress, 0.3, 0.5)).table
-    given, notices = np.full((len(network.names), len(table)), -1, dtype=np.int16), list(table.notices)
+    assert model.records is not None
+    records = records.edit(steps=(*records.steps, *model.records.register.blanked))
+    network, table = model.network, load_table(prepared_like(records, source, part(progress, 0, 0.5)))
+    if as_register:
+        table = with_calendar(table)[0]
+    given, notices = np.full((len(network.names), len(table)), -1, dtype=np.int16), list(load_table(source).notices)
     for node in sorted(nx.ancestors(network.graph, outcome) & set(model.cases.codings)):
         if name := table.find(network.names[node]):
             coding = model.cases.codings[node]

@@ -12,7 +12,7 @@ from algorithms.causal.effects.explanation import explain_case
 from algorithms.causal.effects.interventions import interventions_of
 from algorithms.causal.effects.ranking import Findings
 from algorithms.causal.structure.model import model_of
-from algorithms.errors import InputError
+from algorithms.errors import InputError, LimitError
 from algorithms.network.paths import count_paths, list_paths
 from tests.algorithms.causal.made_up import brute_force, node, random_network, register, study_of, typed_study
 
@@ -144,7 +144,8 @@ def test_a_tie_names_all_and_nothing_positive_names_none():
 
 
 def test_an_impossible_case_is_named():
-    assert "top = yes cannot hold together" in gate(AND, a="no", top="yes").answer
+    with pytest.raises(LimitError, match="top = yes cannot hold together"):
+        gate(AND, a="no", top="yes")
 
 
 @given(seed=st.integers(0, 10**6))

@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, log_loss, roc_auc_score
 
 from algorithms.causal import AFTER_EVENT, EXAMPLES, Advice, Case, Learning, Prediction, Study, analyse
 from algorithms.causal.data.columns import columns_of
+from algorithms.causal.data.records import records_of
 from algorithms.causal.data.timing import propose_by_name
 from algorithms.causal.structure import learning
 from algorithms.causal.validation import measures
@@ -175,6 +177,92 @@ def test_survey_weights_undo_oversampling_and_add_no_evidence():
         analyse(raw(kept.assign(w=-kept.w), outcome="serious", weight="w"))
 
 
+def test_survey_weights_reach_cuts_groups_filling_and_the_search():
+    random, rows = np.random.default_rng(0), 6000
+    heavy, first = np.arange(rows) % 2 == 0, random.random(rows) < 0.5
+    task = random.integers(14, size=rows)
+    frame = pd.DataFrame(
+        {
+            "load": random.normal(10 * heavy),
+            "task": [f"task {it}" for it in task],
+            "first": yes(first),
+            # The two halves cancel unless they are weighed.
+            "second": yes(first == heavy),
+            "gappy": pd.Series(yes(heavy)).mask(random.random(rows) < 0.3),
+            "serious": yes(random.random(rows) < np.where((task < 7) == heavy, 0.5, 0.1)),
+            "w": np.where(heavy, 9, 1),
+        }
+    )
+    study = raw(frame.drop(columns=["load", "gappy"]), outcome="serious", weight="w", resamples=0)
+    result = analyse(study)
+    assert {frozenset(arc) for arc in result.network.arcs} >= {frozenset(("first", "second"))}
+    assert set(result.summary()["groups"]["task"]["higher rate"]) == {f"task {it}" for it in range(7)}
+    cuts = columns_of(raw(frame, weight="w"))["load"].coding.cuts
+    assert cuts == pytest.approx(frame.load.repeat(frame.w).quantile([0.25, 0.5, 0.75]).tolist(), abs=0.01)
+    filled = records_of(raw(frame[["gappy", "first", "w"]], weight="w")).training[0]
+    assert filled[frame.gappy.isna()].mean() == pytest.approx(0.9, abs=0.03)
+
+
+def test_a_state_with_no_events_leaves_the_doubt_of_its_rows():
+    frame = pd.DataFrame({"guard": ["fitted"] * 200 + ["removed"] * 800, "serious": yes(np.arange(1000) >= 900)})
+    result = analyse(confirm_order(raw(frame, outcome="serious", case=Case(row=1))))
+    # None in 200 allows a rate of 1.8 % (Clopper and Pearson), beside the 10 % of all rows.
+    exact = 1 - binomtest(0, 200).proportion_ci().high / 0.1
+    for interval in (result.events.factors[0].interval, result.interventions.causes[0].interval, result.plan.interval):
+        assert interval == pytest.approx((exact, 1), abs=0.02)
+    settled = raw(frame.assign(serious=yes(frame.guard == "fitted")), outcome="serious", case=Case(row=1))
+    certain = analyse(place_in_time(settled, ["guard"], 1))
+    assert certain.case.factors[0].interval[0] < 0.99
+
+
+@pytest.mark.parametrize("word", ["Unknown", "NOT REPORTED", "***", "na", "不详"])
+def test_a_word_for_not_known_is_a_blank_in_factors_outcome_and_new_cases(word):
+    frame = hazards(2000)
+    frame.loc[(frame.serious == "no") & (frame.index % 4 == 0), "guard"] = None
+    frame.loc[frame.index % 50 == 1, "serious"] = None
+
+    def analysed(cells):
+        new = Prediction(table=TableSource.of_frame(cells.iloc[:9]))
+        return analyse(raw(cells, outcome="serious", resamples=0, prediction=new))
+
+    blank, worded = analysed(frame), analysed(frame.fillna(word))
+    assert worded.answer == blank.answer and worded.predictions.chances == pytest.approx(blank.predictions.chances)
+
+
+@pytest.mark.parametrize(
+    ("values", "mark", "is_blank"),
+    [
+        (range(20, 70), -1, True),
+        (range(18, 90), 999, True),
+        (range(1970, 2020), 0, True),
+        (range(18, 90), "teen", True),
+        (range(18, 90), 99, False),
+        (range(-3, 30), -1, False),
+    ],
+)
+def test_a_mark_among_numbers_is_a_blank(values, mark, is_blank):
+    study = raw(pd.DataFrame({"q": [*values] * 9 + [mark] * 9, "other": "a"}).astype(str))
+    assert columns_of(study)["q"].profile.missing == 9 * is_blank
+
+
+def test_a_catch_all_is_not_named_the_safest_state():
+    kind = np.random.default_rng(0).choice(["ladder", "stairs", "Other"], 3000)
+    rates = pd.Series(kind).map({"ladder": 0.4, "stairs": 0.2, "Other": 0.05})
+    frame = pd.DataFrame({"access": kind, "serious": yes(np.random.default_rng(1).random(3000) < rates)})
+    first = analyse(raw(frame, outcome="serious")).events.factors[0]
+    assert (first.harmful, first.safest) == ("ladder", "stairs")
+
+
+def test_case_numbers_a_second_rating_and_unused_lines_do_not_mislead():
+    frame, random = hazards(600).rename(columns={"serious": "harm class"}), np.random.default_rng(0)
+    frame["ficha"] = random.choice(900, 600, replace=False)
+    frame["energy"] = random.integers(10**6, size=600)
+    frame["potential harm class"] = random.choice(["low", "high"], 600)
+    columns = columns_of(raw(frame.reindex(range(1500)).assign(line="x"), outcome="harm class"))
+    assert [columns[name].used for name in ("guard", "ficha", "energy")] == [True, False, True]
+    assert columns["potential harm class"].tier == AFTER_EVENT
+
+
 def test_factors_are_chosen_for_the_ticked_event_against_the_rest():
     frame, random = hazards(), np.random.default_rng(2)
     frame["form"] = random.choice(["a", "b"], len(frame))
@@ -258,11 +346,13 @@ def test_the_search_thins_a_graph_that_inference_could_not_take(monkeypatch):
 def test_the_mine_register_names_no_consequence_and_no_code(reference):
     event = ("DAYS AWAY FROM WORK ONLY", "DYS AWY FRM WRK & RESTRCTD ACT", "PERM TOT OR PERM PRTL DISABLTY", "FATALITY")
     table = TableSource.of(reference / "causal/tables/msha_accidents.csv.gz")
-    result = analyse(Study(table=table, outcome="DEGREE_INJURY", event=event))
+    result = analyse(Study(table=table, outcome="DEGREE_INJURY", event=event, prediction=Prediction(boosting=True)))
     later = "NO_INJURIES NATURE_INJURY INJ_BODY_PART SCHEDULE_CHARGE DAYS_RESTRICT DAYS_LOST TRANS_TERM IMMED_NOTIFY"
     assert not {cause.name for cause in result.interventions.causes} & set(later.split())
     assert not [factor.name for factor in result.events.factors if factor.name.endswith("_CD")]
-    assert 0.64 < result.validation.before_event.auc < result.validation.network.auc
+    tested = result.validation
+    assert 0.665 < tested.before_event.auc < tested.network.auc
+    assert tested.before_event.auc > tested.boosting_before_event.auc - 0.01
 
 
 def test_a_project_of_format_1_keeps_the_mean_and_its_columns(tmp_path):

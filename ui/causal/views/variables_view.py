@@ -128,7 +128,7 @@ class VariablesView(View[Inputs]):
             self.form.show_row("parts", variable.cut == "quantiles")
         frame = pd.DataFrame()
         if coding:
-            names = [coding.states[state] if state >= 0 else tr("unknown") for state in coding.merged]
+            names = [coding.states[state] for state in coding.merged]
             frame = pd.DataFrame(
                 {heading("Value"): coding.originals, heading("Rows"): coding.original_rows, heading("Name"): names}
             )

@@ -6,6 +6,7 @@ import os
 import zipfile
 import zlib
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path, PurePosixPath, PureWindowsPath
 from typing import IO, Any
 
@@ -21,6 +22,7 @@ from algorithms.sources import Source, combined_checksum, kept_folder, map_sourc
 from algorithms.study import METHODS, method
 from desktop_app.migrations import migrated
 from desktop_app.migrations.encodings import with_saved_encodings
+from desktop_app.report_options import ReportOptions, Reports
 
 FORMAT = 2
 MANIFEST = "project.json"
@@ -30,13 +32,32 @@ MOST_FILES = 10_000
 MOST_EXPANSION = 300
 """Deflate at level 1, which Footwall writes, shrinks nothing by more than this."""
 CHUNK_BYTES = 1 << 20
+_UNREADABLE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError)
 
 Studies = Mapping[str, Settings]
 
 
-def manifest_of(studies: Studies) -> dict[str, Any]:
+def manifest_of(studies: Studies, reports: Reports) -> dict[str, Any]:
     content = {name: study.model_dump(mode="json") for name, study in studies.items()}
-    return {"format": FORMAT, "application": f"Footwall {__version__}", "studies": content}
+    options = {name: reports[name].model_dump(mode="json") for name in studies if name in reports}
+    return {"format": FORMAT, "application": f"Footwall {__version__}", "studies": content, "reports": options}
+
+
+def reports_in(manifest: Any, name: str) -> dict[str, ReportOptions]:
+    try:
+        return {key: ReportOptions(**values) for key, values in manifest.get("reports", {}).items()}
+    except (InputError, AttributeError, TypeError) as error:
+        raise _damaged(name, str(error).rstrip(".")) from None
+
+
+def reports_of(path: Path) -> dict[str, ReportOptions]:
+    """What a project remembers of its reports."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            _check_limits(path.name, archive.getinfo(MANIFEST).file_size, 0, 0)
+            return reports_in(json.loads(archive.read(MANIFEST)), path.name)
+    except _UNREADABLE as error:
+        raise _damaged(path.name, str(error).strip('"')[:120]) from None
 
 
 def studies_in(manifest: Any, name: str) -> dict[str, Settings]:
@@ -58,7 +79,9 @@ def studies_in(manifest: Any, name: str) -> dict[str, Settings]:
         raise _damaged(name, str(error).rstrip(".")) from None
 
 
-def save_project(studies: Studies, path: Path | str, progress: Progress = silent) -> None:
+def save_project(
+    studies: Studies, path: Path | str, progress: Progress = silent, *, reports: Reports | None = None
+) -> None:
     """Write studies and their data as a project.
 
     Parameters
@@ -69,6 +92,8 @@ def save_project(studies: Studies, path: Path | str, progress: Progress = silent
         A project there is replaced only by a whole new one; any other file stays.
     progress : callable, optional
         Receives a fraction and a phrase.
+    reports : mapping, optional
+        From a method to its `ReportOptions`. Unless given, those of the project at `path` are kept.
 
     Raises
     ------
@@ -78,6 +103,8 @@ def save_project(studies: Studies, path: Path | str, progress: Progress = silent
     path = Path(path).absolute()
     refuse_overwriting(path, studies.values())
     refuse_other_files(path)
+    if reports is None:
+        reports = remembered_reports(path)
     embedded: dict[tuple[str, str], Source] = {}
 
     def placed(source: Source) -> Source:
@@ -89,7 +116,7 @@ def save_project(studies: Studies, path: Path | str, progress: Progress = silent
         embedded[source.checksum, source.name] = _whole_copy(source)
         return source.edit(path=Path(_data_folder(source), source.name), origin=original, linked=False)
 
-    manifest = manifest_of({name: map_sources(study, placed) for name, study in studies.items()})
+    manifest = manifest_of({name: map_sources(study, placed) for name, study in studies.items()}, reports)
     text = json.dumps(manifest, indent=1).encode()
     total = sum(source.size for source in embedded.values())
     _check_limits(path.name, len(text), total, sum(len(source.members) for source in embedded.values()))
@@ -113,11 +140,19 @@ def save_project(studies: Studies, path: Path | str, progress: Progress = silent
                 raise _not_whole(source)
 
 
-def save_study(name: str, study: Settings, path: Path) -> None:
+def remembered_reports(path: Path) -> dict[str, ReportOptions]:
+    """Those of the project that a save is about to replace, if there is one and it can be read."""
+    with suppress(InputError):
+        return reports_of(path)
+    return {}
+
+
+def save_study(name: str, study: Settings, path: Path, report: ReportOptions | None = None) -> None:
     """Put one study in a project, and leave that project's other studies as they are."""
     with scratch_folder(own_folder("scratch")) as folder:
         others = open_project(path, unpack_in=folder) if stamp_of(path) else {}
-        save_project({**others, name: study}, path)
+        reports = remembered_reports(path) | ({name: report} if report else {})
+        save_project({**others, name: study}, path, reports=reports)
 
 
 def stamp_of(path: Path) -> str:
@@ -186,7 +221,7 @@ def open_project(
 
             studies = {name: map_sources(study, located) for name, study in studies.items()}
             return {name: with_saved_encodings(study, manifest["format"]) for name, study in studies.items()}
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, RuntimeError, OSError) as error:
+    except _UNREADABLE as error:
         raise _damaged(path.name, str(error).strip('"')[:120]) from None
 
 

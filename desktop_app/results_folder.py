@@ -12,6 +12,7 @@ from algorithms.progress import Progress, part, silent
 from algorithms.settings import Settings
 from algorithms.sources import file_checksum, refuse_overwriting
 from algorithms.study import Result, method
+from desktop_app.report_options import ReportOptions
 
 LISTING = ".footwall-results.json"
 """The files that Footwall wrote in the folder, with their checksums."""
@@ -44,16 +45,23 @@ def results_folder(folder: Path, studies: Iterable[Settings]) -> Iterator[Path]:
 
 
 def write_result(
-    name: str, result: Result, folder: Path, *, pdf: bool = False, docx: bool = False, progress: Progress = silent
+    name: str,
+    result: Result,
+    folder: Path,
+    *,
+    pdf: bool = False,
+    docx: bool = False,
+    options: ReportOptions | None = None,
+    progress: Progress = silent,
 ) -> None:
     from desktop_app.report.writing import write_report
 
     folder.mkdir(exist_ok=True)
     method(name).write_results(result, folder, part(progress, 0, 0.5))
-    reports = [
-        folder / f"report.{ending}" for ending, wanted in {"html": True, "pdf": pdf, "docx": docx}.items() if wanted
-    ]
-    write_report(name, result, reports, part(progress, 0.5, 1))
+    options = options or ReportOptions(format="html")
+    formats = {"html": True, "pdf": pdf, "docx": docx, options.format: True}
+    reports = [folder / f"report.{ending}" for ending, wanted in formats.items() if wanted]
+    write_report(name, result, reports, options, part(progress, 0.5, 1))
 
 
 def _files_in(folder: Path) -> list[str]:

@@ -2,25 +2,36 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 from algorithms.errors import InputError
 from algorithms.io.atomic import replacing
-from algorithms.settings import Settings
-from desktop_app.project import Studies, manifest_of, studies_in
+from desktop_app.project import Studies, manifest_of, reports_in, studies_in
+from desktop_app.report_options import Reports
 
 
-def write_snapshot(path: Path, studies: Studies, project: Path | None = None, stamp: str = "") -> None:
+class Snapshot(NamedTuple):
+    studies: Studies
+    reports: Reports
+    project: Path | None = None
+    """The file that the work belongs to."""
+    stamp: str = ""
+    """That file's, when it was last read or saved."""
+
+
+def write_snapshot(path: Path, snapshot: Snapshot) -> None:
+    studies, reports, project, stamp = snapshot
+    content = {**manifest_of(studies, reports), "project": project and str(project), "stamp": stamp}
     with replacing(path) as scratch:
-        scratch.write_text(
-            json.dumps({**manifest_of(studies), "project": project and str(project), "stamp": stamp}), encoding="utf-8"
-        )
+        scratch.write_text(json.dumps(content), encoding="utf-8")
 
 
-def read_snapshot(path: Path) -> tuple[dict[str, Settings], Path | None, str]:
-    """The studies, the project file that they belong to, and that file's stamp when it was last read or saved."""
+def read_snapshot(path: Path) -> Snapshot:
     try:
         manifest = json.loads(path.read_bytes())
     except (OSError, ValueError) as error:
         raise InputError("Cannot read '{path}': {error}.", path=path, error=error) from None
     project = Path(manifest["project"]) if manifest.get("project") else None
-    return studies_in(manifest, path.name), project, manifest.get("stamp", "")
+    return Snapshot(
+        studies_in(manifest, path.name), reports_in(manifest, path.name), project, manifest.get("stamp", "")
+    )

@@ -9,5 +9,6 @@ from desktop_app.snapshots import read_snapshot
 
 def report(snapshot: Path, target: Path) -> None:
     """Write the report of a snapshot's one study."""
-    ((name, study),) = read_snapshot(snapshot)[0].items()
-    write_report(name, method(name).analyse(study), [target])
+    found = read_snapshot(snapshot)
+    ((name, study),) = found.studies.items()
+    write_report(name, method(name).analyse(study), [target], found.reports[name])

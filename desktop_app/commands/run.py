@@ -20,16 +20,22 @@ from desktop_app.commands.analysis import (
     place_for_results,
     print_answer,
     print_json,
+    terminal_progress,
 )
-from desktop_app.project import open_project
+from desktop_app.commands.report_flags import ReportFlags, with_report_flags
+from desktop_app.project import open_project, reports_of
+from desktop_app.results_folder import write_result
 
 
+@with_report_flags
 def run(
     project: Annotated[Path, typer.Argument(help=tr("A .footwall file."))],
     out: Out = None,
     pdf: Pdf = False,
     docx: Docx = False,
     as_json: AsJson = False,
+    *,
+    report: ReportFlags,
 ) -> None:
     """Run a saved project. Each workbench's report and files go to a folder of its name under --out."""
     summaries: dict[str, Any] = {}
@@ -38,10 +44,18 @@ def run(
         studies = open_project(project, unpack_in=unpacked)
         if not studies:
             raise InputError("'{name}' holds no study. Open data in the window and save it again.", name=project.name)
+        report.check(list(studies))
+        remembered = reports_of(project)
         with place_for_results(out, studies.values()) as folder:
             for name, study in studies.items():
                 try:
-                    result = carry_out(name, study, folder and folder / name, pdf=pdf, docx=docx)
+                    result = carry_out(name, study, None)
+                    if folder:
+                        options = report.over(remembered.get(name))
+                        with terminal_progress() as progress:
+                            write_result(
+                                name, result, folder / name, pdf=pdf, docx=docx, options=options, progress=progress
+                            )
                 except InputError as error:
                     problems.append(message("{workbench}: {reason}", workbench=name, reason=error.message))
                     if folder:

@@ -1,1 +1,1 @@
-"""Reports: one list of sections, written as HTML or PDF."""
+"""Reports: one list of sections, written as PDF, Word or HTML."""

@@ -14,7 +14,8 @@ from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import Settings
 from desktop_app import language
-from desktop_app.snapshots import write_snapshot
+from desktop_app.report_options import ReportOptions
+from desktop_app.snapshots import Snapshot, write_snapshot
 
 POLL_SECONDS = 0.05
 USUAL_SECONDS = 4.0
@@ -28,14 +29,18 @@ def own_command() -> tuple[list[str], dict[str, str]]:
     return [sys.executable, "-P", "-m", "desktop_app"], {**os.environ, "PYTHONPATH": str(resources.FOLDER.parent)}
 
 
-def report_in_child(method: str, study: Settings, path: Path, progress: Progress) -> None:
+def report_in_child(
+    method: str, study: Settings, path: Path, progress: Progress, options: ReportOptions | None = None
+) -> None:
+    options = options or ReportOptions()
+    spoken = options.language or language.for_reports
     command, environment = own_command()
     with scratch_folder(own_folder("scratch")) as folder, replacing(path) as scratch:
         snapshot, log = Path(folder, "study.json"), Path(folder, "errors.txt")
-        write_snapshot(snapshot, {method: study})
+        write_snapshot(snapshot, Snapshot({method: study}, {method: options}))
         with log.open("wb") as errors:
             child = subprocess.Popen(
-                [*command, "report", str(snapshot), str(scratch), "--language", language.for_reports],
+                [*command, "report", str(snapshot), str(scratch), "--language", spoken],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=errors,

@@ -1,11 +1,14 @@
 """Keeping unsaved work on disk, and finding what a crashed window left."""
 
+from __future__ import annotations
+
 import shutil
 import time
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
@@ -13,6 +16,9 @@ from algorithms.folders import own_folder
 from algorithms.messages import tr
 from algorithms.progress import Progress
 from ui.work.workspace import Workspace
+
+if TYPE_CHECKING:
+    from desktop_app.report_options import Reports
 
 DELAY_MS = 700
 UNUSED_COPY_SECONDS = 7 * 24 * 3600
@@ -33,7 +39,7 @@ class Leftover:
 class Autosave(QObject):
     """Each window has its own snapshot and holds a lock on it; the lock of a dead process is free to take."""
 
-    def __init__(self, workspace: Workspace, project: Callable[[], tuple[Path | None, str]]) -> None:
+    def __init__(self, workspace: Workspace, project: Callable[[], tuple[Reports, Path | None, str]]) -> None:
         super().__init__(workspace)
         self._workspace, self._project = workspace, project
         self.snapshot = own_folder("recovery") / f"{uuid.uuid4().hex}.json"
@@ -43,6 +49,7 @@ class Autosave(QObject):
         self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
         self._timer.timeout.connect(self._write)
         workspace.changed.connect(self._schedule)
+        workspace.undo_stack.indexChanged.connect(self._schedule)
         workspace.undo_stack.cleanChanged.connect(self._schedule)
 
     def leftovers(self) -> list[Leftover]:
@@ -80,14 +87,14 @@ class Autosave(QObject):
             self._timer.start()
 
     def _write(self) -> None:
-        workspace, (project, stamp) = self._workspace, self._project()
+        workspace, (reports, project, stamp) = self._workspace, self._project()
         studies = {} if workspace.undo_stack.isClean() else dict(workspace.studies)
 
         def write(_: Progress) -> None:
             if studies:
-                from desktop_app.snapshots import write_snapshot
+                from desktop_app.snapshots import Snapshot, write_snapshot
 
-                write_snapshot(self.snapshot, studies, project, stamp)
+                write_snapshot(self.snapshot, Snapshot(studies, reports, project, stamp))
             else:
                 self.snapshot.unlink(missing_ok=True)
 

@@ -1,6 +1,7 @@
 """The main window's pages and commands, which its menus call."""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import cast
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QMainWindow, QMessageBox, QStackedWidget, QTabBar
 
 from algorithms import __version__
-from algorithms.messages import Text, message, tr
+from algorithms.messages import tr
 from algorithms.study import METHODS
 from desktop_app import language
 from desktop_app.application import application
@@ -24,8 +25,6 @@ from ui.widgets.questions import ask, nothing
 from ui.widgets.theme import apply_theme, colours, icon
 from ui.work.files import export, preferences
 from ui.work.workspace import Workspace
-
-REPORT_FORMATS: dict[str, Text] = {".pdf": "PDF", ".docx": message("Word document"), ".html": message("Web page")}
 
 
 class BaseWindow(QMainWindow):
@@ -95,13 +94,31 @@ class BaseWindow(QMainWindow):
 
         reload_data(self, self.workspace, self.page.method)
 
-    def export_report(self) -> None:
-        from desktop_app.report.child import report_in_child
+    def ask_about_report(self) -> None:
+        from desktop_app.report.dialog import ReportDialog
 
-        method = self.page.method
-        study = self.workspace.studies[method]
-        name = tr("{name} report", name=self.document.name if self.document.path else self.page.introduction.title)
-        export(self, name, REPORT_FORMATS, lambda path, progress: report_in_child(method, study, path, progress))
+        method, workbench, document = self.page.method, self.page.workbench, self.document
+        if workbench is None or workbench.result is None:
+            self.workspace.refused.emit(tr("There is no result to report yet."))
+            return
+        keep, write = partial(document.edit_report, method), partial(self._export_report, method)
+        ReportDialog(self, method, workbench.result, document.report_options(method), keep, write).open()
+
+    def _export_report(self, method: str) -> None:
+        from desktop_app.report.child import report_in_child
+        from desktop_app.report_options import FORMATS, ReportOptions
+
+        if (study := self.workspace.studies.get(method)) is None:
+            return
+        options = self.document.reports.get(method) or ReportOptions()
+        subject = self.document.name if self.document.path else self.pages[method].introduction.title
+        formats = {f".{ending}": FORMATS[ending] for ending in (options.format, *FORMATS)}
+        export(
+            self,
+            options.title or tr("{name} report", name=subject),
+            formats,
+            lambda path, progress: report_in_child(method, study, path, progress, options),
+        )
 
     def show_manual(self) -> None:
         self.manual = self.manual or Manual(self)

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand
 from PySide6.QtWidgets import QWidget
 
 from algorithms.messages import lines, tr
@@ -21,7 +22,9 @@ from ui.work.files import ask_to_open, ask_to_save, preferences
 from ui.work.workspace import Workspace
 
 if TYPE_CHECKING:
-    from algorithms.settings import Settings
+    from desktop_app.project import Studies
+    from desktop_app.report_options import ReportOptions, Reports
+    from desktop_app.snapshots import Snapshot
 
 ENDING = ".footwall"
 MOST_RECENT = 8
@@ -38,7 +41,9 @@ class Document(QObject):
         self.path: Path | None = None
         self._stamp = ""
         """Of the file as this window last read or wrote it."""
-        self.autosave = Autosave(workspace, lambda: (self.path, self._stamp))
+        self.reports: Reports = {}
+        """Replaced whole by an edit, never changed in place."""
+        self.autosave = Autosave(workspace, lambda: (self.reports, self.path, self._stamp))
 
     @property
     def name(self) -> str:
@@ -47,6 +52,17 @@ class Document(QObject):
     @property
     def is_modified(self) -> bool:
         return not self._workspace.undo_stack.isClean()
+
+    def report_options(self, method: str) -> ReportOptions:
+        """A workbench's first report takes the project and the author from another's."""
+        from desktop_app.report_options import ReportOptions
+
+        other = next(iter(self.reports.values()), ReportOptions())
+        return self.reports.get(method) or ReportOptions(project=other.project, author=other.author)
+
+    def edit_report(self, method: str, options: ReportOptions) -> None:
+        if options != self.reports.get(method, type(options)()):
+            self._workspace.undo_stack.push(_ReportEdit(self, {**self.reports, method: options}))
 
     def recent(self) -> list[Path]:
         return [Path(path) for path in cast(list[str], preferences().value("recent", [], list))]
@@ -64,7 +80,7 @@ class Document(QObject):
         ask(self._window, tr("Unsaved changes"), tr("Save the changes to {name}?", name=self.name), answers)
 
     def new(self) -> None:
-        self.confirm(lambda: self._show({}, None, ""))
+        self.confirm(lambda: self._show({}, {}, None, ""))
 
     def ask_to_open(self) -> None:
         ask_to_open(
@@ -75,20 +91,21 @@ class Document(QObject):
         )
 
     def open(self, path: Path) -> None:
-        def read(progress: Progress) -> tuple[dict[str, Settings], str]:
+        def read(progress: Progress) -> Snapshot:
             with importing:
-                from desktop_app.project import open_project, stamp_of
+                from desktop_app.project import open_project, reports_of, stamp_of
+                from desktop_app.snapshots import Snapshot
 
                 stamp = stamp_of(path)
-                return open_project(path, progress), stamp
+                return Snapshot(open_project(path, progress), reports_of(path), path, stamp)
 
-        def show(studies: dict[str, Settings], stamp: str) -> None:
+        def show(found: Snapshot) -> None:
             # If the answer was to save over this very file, what was read is out of date.
-            self._show(studies, path, stamp) if _stamp_of(path) == stamp else self.open(path)
+            self._show(*found) if _stamp_of(path) == found.stamp else self.open(path)
 
-        def done(found: tuple[dict[str, Settings], str]) -> None:
+        def done(found: Snapshot) -> None:
             # Asked only now, so that an edit made while the file was being read is not lost.
-            self.confirm(lambda: show(*found))
+            self.confirm(lambda: show(found))
 
         path = path.absolute()
         self._workspace.runner.submit(
@@ -133,13 +150,13 @@ class Document(QObject):
     def _offer(self, leftovers: list[Leftover]) -> None:
         leftover, *others = leftovers
 
-        def read(_: Progress) -> tuple[dict[str, Settings], Path | None, str]:
+        def read(_: Progress) -> Snapshot:
             with importing:
                 from desktop_app.snapshots import read_snapshot
 
                 return read_snapshot(leftover.snapshot)
 
-        def show(found: tuple[dict[str, Settings], Path | None, str]) -> None:
+        def show(found: Snapshot) -> None:
             self._show(*found)
             self._workspace.undo_stack.resetClean()
             self.autosave.inherit(leftover)
@@ -169,18 +186,19 @@ class Document(QObject):
 
     def _write(self, path: Path, then: Callable[[], object]) -> None:
         workspace = self._workspace
-        studies, generation = dict(workspace.studies), workspace.generation
+        studies, reports, generation = dict(workspace.studies), self.reports, workspace.generation
 
         def write(progress: Progress) -> str:
             from desktop_app.project import save_project
 
-            save_project(studies, path, progress)
+            save_project(studies, path, progress, reports=reports)
             return _stamp_of(path)
 
         def done(stamp: str) -> None:
             workspace.said.emit(tr("Saved {path}", path=path))
             if workspace.generation == generation:
-                workspace.undo_stack.setClean() if workspace.studies == studies else workspace.undo_stack.resetClean()
+                unchanged = (workspace.studies, self.reports) == (studies, reports)
+                workspace.undo_stack.setClean() if unchanged else workspace.undo_stack.resetClean()
                 self._rename(path, stamp)
                 then()
 
@@ -188,7 +206,8 @@ class Document(QObject):
             ("save", path), write, done, workspace.report_failure, tr("Saving {name}", name=path.name), False
         )
 
-    def _show(self, studies: dict[str, Settings], path: Path | None, stamp: str) -> None:
+    def _show(self, studies: Studies, reports: Reports, path: Path | None, stamp: str) -> None:
+        self.reports = reports
         self._workspace.reset(studies)
         self._rename(path, stamp)
         if studies:
@@ -199,6 +218,18 @@ class Document(QObject):
         if path:
             preferences().setValue("recent", list(map(str, dict.fromkeys([path, *self.recent()])))[:MOST_RECENT])
         self.renamed.emit()
+
+
+class _ReportEdit(QUndoCommand):
+    def __init__(self, document: Document, after: Reports) -> None:
+        super().__init__(tr("Change the report"))
+        self._document, self._before, self._after = document, document.reports, after
+
+    def redo(self) -> None:
+        self._document.reports = self._after
+
+    def undo(self) -> None:
+        self._document.reports = self._before
 
 
 def _stamp_of(path: Path) -> str:

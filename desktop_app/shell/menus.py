@@ -30,7 +30,7 @@ class Menus(QObject):
         self._save = add(tr("&Save"), document.save, picture="save", keys=Key.Save, key="save")
         self._save_as = add(tr("Save &as…"), document.save_as, keys="Ctrl+Shift+S", key="save as")
         self._reload = add(tr("Re&load data"), window.reload_data, picture="reload", keys="F5", key="reload data")
-        self._report = add(tr("&Report…"), window.export_report, picture="report", keys="Ctrl+R", key="report")
+        self._report = add(tr("&Report…"), window.ask_about_report, picture="report", keys="Ctrl+R", key="report")
         self._clear = add(tr("&Close this study"), window.close_study, keys="Ctrl+W", key="close this study")
         self._undo, self._redo = (
             workspace.undo_stack.createUndoAction(window, tr("Undo")),

@@ -1,6 +1,7 @@
 """The discriminant workbench's part of a report."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 import pandas as pd
 from PySide6.QtCore import Qt
@@ -12,13 +13,14 @@ from algorithms.discriminant import (
     compare_rules,
     compare_runs,
     compare_subsets,
-    layer_table,
 )
 from algorithms.discriminant.frontend import (
     CRITERIA,
     KINDS,
     RULE_NAMES,
+    Batch,
     FittedStage,
+    GasLog,
     Prediction,
     StageRecord,
     chart_kinds,
@@ -33,8 +35,9 @@ from algorithms.discriminant.frontend import (
     wells_of,
 )
 from algorithms.errors import InputError
-from algorithms.messages import Text, heading, heading_text, plural, tr
+from algorithms.messages import heading, heading_text, message, plural, tr
 from algorithms.phrases import listed, percent
+from algorithms.tables import Role
 from ui.discriminant.figures.canonical_plot import CanonicalPlot
 from ui.discriminant.figures.chart_plot import ChartPlot
 from ui.discriminant.figures.palette import use_classes
@@ -47,47 +50,85 @@ from ui.discriminant.views.rule_view import detail_styles
 from ui.discriminant.views.screen_view import SPREAD_COLUMN, ScreeningTable, pairs_sentence, show_correlation
 from ui.plots.heat_map import HeatMap
 from ui.plots.log_strip import LogStrip
-from ui.shell.report_content import Figure, Section, Tabular
+from ui.shell.report_content import MOST_ROWS, Block, Figure, Heading, Outline, Section, Tabular, on_request
 from ui.tables.frame_model import ColumnStyle
 
-Block = Text | Figure | Tabular
 MOST_WELLS = 4
 SAMPLES_LISTED = 40
 VARIABLES_DRAWN = 12
+SHORT_RULE = 16
+"""Functions with more terms are left to the full statistics."""
 
 
-def sections(result: Result) -> list[Section]:
+def _front(result: Result) -> Iterator[Block]:
     use_classes(result.sample.classes, result.study.class_colours)
-    stages = [
-        Section(
-            result.stage_title(node) if len(result.records) > 1 else tr("The model"),
-            tuple(_stage(result, node, record)),
+    if logs := _leading_logs(result):
+        yield _gas_log(logs[0])
+        yield _layer_table(result, logs)
+        return
+    yield _scatter(result, result.model.nodes[0])
+    yield _confusion(result, "Validated")
+    yield from (each.tally for each in result.predictions if each.batch is not Batch.TEST)
+
+
+def _leading_logs(result: Result) -> list[GasLog]:
+    """The wells that the report is about: the new ones, if there are any."""
+    logs = gas_logs(result)
+    return [log for log in logs if log.table == logs[0].table]
+
+
+def _gas_log(log: GasLog) -> Figure:
+    editor = PickEditor()
+    editor.show_log(log, None)
+    return Figure(tr("The gas log of {well}", well=log.well or tr("the hole")), editor, 860, 600)
+
+
+def _layer_table(result: Result, logs: list[GasLog]) -> Tabular:
+    caption = tr("The shows and their fluids. Every other depth is no show.")
+    layers = pd.concat([log.layers for log in logs])
+    return Tabular(caption, layers, layer_styles(result.sample.classes), most_rows=MOST_ROWS)
+
+
+def _has_new_wells(result: Result) -> bool:
+    return any(each.of_shows and each.batch in (Batch.NEW, Batch.TEST) for each in result.predictions)
+
+
+def _more_logs(result: Result) -> Iterator[Block]:
+    logs = _leading_logs(result)
+    if len(logs) > MOST_WELLS:
+        yield tr("The first {shown} of {count:,} wells are drawn.", shown=MOST_WELLS, count=len(logs))
+    yield from map(_gas_log, logs[1:MOST_WELLS])
+
+
+def _tested_wells(result: Result) -> Iterator[Block]:
+    logs = gas_logs(result)[len(_leading_logs(result)) :]
+    yield _layer_table(result, logs)
+    yield from map(_gas_log, logs[:MOST_WELLS])
+
+
+def _confusion(result: Result, name: str) -> Tabular:
+    outcome, classes, costs = frames.outcomes_of(result)[name], result.sample.classes, result.model.costs
+    values = {"name": heading_text(name), "accuracy": percent(outcome.accuracy, 1)}
+    caption = tr("{name}: {accuracy} right. True class down, answer across.", **values)
+    if costs is not None:
+        caption = tr(
+            "{name}: {accuracy} right, mean cost {cost:.3f}. True class down, answer across.",
+            cost=outcome.mean_cost(costs),
+            **values,
         )
-        for node, record in zip(result.model.nodes, result.records, strict=True)
-    ]
-    return [
-        *([Section(tr("Layers"), tuple(_layers(result)))] if result.of_shows else []),
-        Section(tr("Accuracy"), tuple(_accuracy(result))),
-        *stages,
-        *(Section(str(each.title), tuple(_samples(result, each))) for each in result.predictions if not each.of_shows),
-        *_training_log(result),
-        Section(tr("The samples"), tuple(_charts(result))),
-        Section(tr("The candidates"), tuple(_screening(result))),
-        Section(tr("Other models compared"), tuple(_comparisons(result))),
-        Section(tr("Method"), _method(result)),
-    ]
+    styles = {column: STYLES[column] for column in ("Recall", "Precision")}
+    styles |= dict.fromkeys(classes, ColumnStyle(verbatim=True))
+    return Tabular(caption, frames.confusion_table(outcome.confusion, classes), styles, row_names=True)
 
 
-def _layers(result: Result) -> Iterator[Block]:
-    yield Tabular(
-        tr("The shows and their fluids. Every other depth is no show."),
-        layer_table(result),
-        layer_styles(result.sample.classes),
-    )
-    for log in gas_logs(result)[:MOST_WELLS]:
-        editor = PickEditor()
-        editor.show_log(log, None)
-        yield Figure(tr("The gas log of {well}", well=log.well or tr("the hole")), editor, height=760)
+def _scatter(result: Result, node: FittedStage) -> Figure:
+    scatter = CanonicalPlot()
+    scatter.show_stage(result, node)
+    scatter.show_step(node.adopted)
+    caption = tr("The samples on the canonical functions. Each ellipse would hold 95 % of a normal class.")
+    if len(result.records) > 1:
+        caption = tr("{title}. {meaning}", title=result.stage_title(node), meaning=caption)
+    return Figure(caption, scatter, height=480)
 
 
 def _accuracy(result: Result) -> Iterator[Block]:
@@ -105,76 +146,91 @@ def _accuracy(result: Result) -> Iterator[Block]:
         training=percent(result.training.accuracy, 1),
         left_out=percent(result.leave_one_out.accuracy, 1),
     )
-    for name, outcome in frames.outcomes_of(result).items():
-        caption = tr(
-            "{name}: {accuracy} right. True class down, answer across.",
-            name=heading_text(name),
-            accuracy=percent(outcome.accuracy, 1),
-        )
-        if costs is not None:
-            caption = tr(
-                "{name}: {accuracy} right, mean cost {cost:.3f}. True class down, answer across.",
-                name=heading_text(name),
-                accuracy=percent(outcome.accuracy, 1),
-                cost=outcome.mean_cost(costs),
-            )
-        styles = {column: STYLES[column] for column in ("Recall", "Precision") if column not in sample.classes}
-        yield Tabular(caption, frames.confusion_table(outcome.confusion, sample.classes), styles, row_names=True)
+    if result.of_shows:
+        yield _confusion(result, "Validated")
+    if result.test:
+        yield _confusion(result, "Test table")
     if costs is not None:
         matrix = pd.DataFrame(costs, pd.Index(sample.classes, name=heading("True class")), sample.classes)
         yield Tabular(tr("The cost of each answer"), matrix, row_names=True)
-    chosen = frames.choice_table(result)
-    yield Tabular(
-        tr("The share of folds that chose each variable"),
-        chosen,
-        dict.fromkeys(chosen.columns[1:-1], ColumnStyle(".0%")),
-    )
     if len(result.records) > 1:
         yield Tabular(tr("The stages, each scored on its own classes"), frames.stage_table(result), STYLES)
 
 
+def _by_stage(result: Result, blocks: Callable[[Result, FittedStage, StageRecord], Iterator[Block]]) -> Iterator[Block]:
+    for node, record in zip(result.model.nodes, result.records, strict=True):
+        if len(result.records) > 1:
+            yield Heading(result.stage_title(node))
+        yield from blocks(result, node, record)
+
+
 def _stage(result: Result, node: FittedStage, record: StageRecord) -> Iterator[Block]:
-    scatter, curve = CanonicalPlot(), StepCurve()
-    scatter.show_stage(result, node)
-    scatter.show_step(node.adopted)
+    if node is not result.model.nodes[0] or result.of_shows:
+        yield replace(_scatter(result, node), height=300)
+    steps = step_table(result, node).drop(columns=["df1", "df2", heading("Rao's V")])
+    yield Tabular(tr("The steps. Criterion: {criteria}", criteria=CRITERIA[node.selection.criterion]), steps, STYLES)
+    curve = StepCurve()
     curve.show_stage(node, record)
     curve.show_step(node.adopted)
-    yield Figure(tr("The samples on the canonical functions. Each ellipse would hold 95 % of a normal class."), scatter)
     yield Figure(
         tr(
             "Wilks' lambda and validated accuracy by step. The ring marks the step in use, and the dashed line is the "
             "accuracy of always guessing the largest class."
         ),
         curve,
-        height=280,
+        height=220,
     )
-    steps = step_table(result, node).drop(columns=["df1", "df2", heading("Rao's V")])
-    yield Tabular(tr("The steps. Criterion: {criteria}", criteria=CRITERIA[node.selection.criterion]), steps, STYLES)
-    yield Tabular(tr("Every candidate at the step in use"), variables_at(result, node, node.adopted), STYLES)
+    if len(function_table(result, node)) <= SHORT_RULE:
+        yield from _functions(result, node)
+
+
+def _functions(result: Result, node: FittedStage) -> Iterator[Block]:
     functions = function_table(result, node)
-    yield Tabular(
-        tr("Classification functions"), functions, dict.fromkeys(functions.columns, ColumnStyle(".7g")), row_names=True
-    )
+    styles = dict.fromkeys(functions.columns, ColumnStyle(".7g", verbatim=True))
+    yield Tabular(tr("Classification functions"), functions, styles, row_names=True, most_rows=MOST_ROWS)
     yield use_sentence(result, node)
-    for title, table in frames.canonical_tables(result, node).items() if len(node.rule.variables) else ():
-        yield Tabular(title, table, detail_styles(title, table), row_names=True)
-    yield from filter(None, [frames.box_sentence(node)])
 
 
-def _samples(result: Result, prediction: Prediction) -> Iterator[Block]:
-    classes = result.sample.classes
-    yield prediction.tally
-    yield from _logs(result, prediction)
-    frame = frames.prediction_table(result, prediction, answers_first=True)
-    placing = frames.placing_columns(prediction.table)
-    answers = frame.columns[: frame.shape[1] - len(prediction.table.columns) + len(placing)]
-    kept = [name for name in answers if not name.startswith(("P(", "Lacks"))]
-    caption = (
-        tr("The answers")
-        if len(frame) <= SAMPLES_LISTED
-        else tr("The first {samples_listed} answers", samples_listed=SAMPLES_LISTED)
+def _statistics(result: Result) -> Iterator[Block]:
+    yield _confusion(result, "Leave-one-out")
+    yield _confusion(result, "Training")
+    chosen = frames.choice_table(result)
+    shares = chosen.columns[1:-1]
+    yield Tabular(
+        tr("The share of folds that chose each variable"),
+        chosen[chosen[shares].any(axis=1)],
+        dict.fromkeys(shares, ColumnStyle(".0%")),
     )
-    yield Tabular(caption, frame[kept].head(SAMPLES_LISTED), sample_styles(classes, placing), row_names=True)
+    yield from _by_stage(result, _stage_statistics)
+
+
+def _stage_statistics(result: Result, node: FittedStage, _: StageRecord) -> Iterator[Block]:
+    candidates = variables_at(result, node, node.adopted)
+    yield Tabular(tr("Every candidate at the step in use"), candidates, STYLES, most_rows=MOST_ROWS)
+    if len(function_table(result, node)) > SHORT_RULE:
+        yield from _functions(result, node)
+    for title, table in frames.canonical_tables(result, node).items() if len(node.rule.variables) else ():
+        yield Tabular(heading_text(title), table, detail_styles(title, table), row_names=True, most_rows=MOST_ROWS)
+    yield frames.box_sentence(node)
+
+
+def _classified(result: Result) -> list[Prediction]:
+    return [each for each in result.predictions if not each.of_shows]
+
+
+def _answers(result: Result) -> Iterator[Block]:
+    for prediction in _classified(result):
+        if len(_classified(result)) > 1:
+            yield Heading(prediction.title)
+        yield from _logs(result, prediction)
+        frame = frames.prediction_table(result, prediction, answers_first=True)
+        placing = frames.placing_columns(prediction.table)
+        answers = frame.columns[: frame.shape[1] - len(prediction.table.columns) + len(placing)]
+        kept = [name for name in answers if not name.startswith(("P(", "Lacks"))]
+        wells = [name for name in prediction.table.with_role(Role.WELL)[:1] if name not in kept]
+        shown = frame[[*wells, *kept]].rename_axis(heading("Row"))
+        styles = sample_styles(result.sample.classes, [*wells, *placing])
+        yield Tabular(prediction.tally, shown, styles, row_names=True, most_rows=SAMPLES_LISTED)
 
 
 def _logs(result: Result, prediction: Prediction) -> Iterator[Figure]:
@@ -182,14 +238,13 @@ def _logs(result: Result, prediction: Prediction) -> Iterator[Figure]:
         if log := well_log(result, prediction, well):
             strip = LogStrip()
             show_well(strip, log)
-            yield Figure(tr("Curves, posteriors and class down {well}", well=well or tr("the hole")), strip, height=520)
+            yield Figure(tr("Curves, posteriors and class down {well}", well=well or tr("the hole")), strip, 860, 520)
 
 
-def _training_log(result: Result) -> Iterator[Section]:
-    if result.folds.by == "depth" and (logs := tuple(_logs(result, classify_training_table(result)))):
-        yield Section(
-            tr("Down the hole"), (tr("The model was fitted to the labelled depths, so it flatters them."), *logs)
-        )
+def _training_log(result: Result) -> Iterator[Block]:
+    if logs := list(_logs(result, classify_training_table(result))):
+        yield tr("The model was fitted to the labelled depths, so it flatters them.")
+        yield from logs
 
 
 def _charts(result: Result) -> Iterator[Figure]:
@@ -198,7 +253,9 @@ def _charts(result: Result) -> Iterator[Figure]:
         if kind in ("xy" if "xy" in kinds else "histogram", "pixler", "piper"):
             plot = ChartPlot()
             plot.show_chart(chart(result, kind, with_new=True), result.sample.classes)
-            yield Figure(tr("{chart}: the samples as measured.", chart=KINDS[kind]), plot)
+            yield Figure(
+                tr("{chart}: the samples as measured.", chart=KINDS[kind]), plot, height=420 if kind == "piper" else 320
+            )
 
 
 def _screening(result: Result) -> Iterator[Block]:
@@ -217,6 +274,7 @@ def _screening(result: Result) -> Iterator[Block]:
             classes=listed(result.sample.classes, 24),
         ),
         spreads,
+        width=860,
         height=spreads.horizontalHeader().sizeHint().height() + min(VARIABLES_DRAWN, len(table)) * spreads.rowHeight(0),
     )
     heat_map = HeatMap()
@@ -224,8 +282,8 @@ def _screening(result: Result) -> Iterator[Block]:
     yield Figure(
         tr("Correlation within the classes. {pairs_sentence}", pairs_sentence=pairs_sentence(result)),
         heat_map,
-        620,
-        540,
+        560,
+        480,
     )
 
 
@@ -273,3 +331,28 @@ def _method(result: Result) -> tuple[str, ...]:
             "doi:10.3778/j.issn.1002-8331.1211-0277"
         ),
     )
+
+
+OUTLINE = Outline(
+    front=_front,
+    sections=(
+        Section("logs", message("The other wells' logs"), _more_logs, lambda result: result.of_shows),
+        Section("answers", message("The answers"), _answers, _classified),
+        Section("accuracy", message("Accuracy"), _accuracy),
+        Section("model", message("The model"), lambda result: _by_stage(result, _stage)),
+        Section("down-hole", message("Down the hole"), _training_log, lambda result: result.folds.by == "depth"),
+        Section("charts", message("The samples"), _charts),
+        Section(
+            "tested-wells",
+            message("The tested wells"),
+            _tested_wells,
+            applies=_has_new_wells,
+            usual=on_request,
+        ),
+        Section("statistics", message("Full statistics"), _statistics, usual=on_request),
+        Section("candidates", message("The candidates"), _screening, usual=on_request),
+        Section("comparison", message("Other models compared"), _comparisons, usual=on_request),
+        Section("method", message("Method"), _method, in_appendix=True),
+    ),
+    shown_settings=("pins", "class_colours", "class_order", "staging.tree"),
+)

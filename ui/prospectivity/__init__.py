@@ -17,6 +17,7 @@ GIS_FILES = message(
 INTRODUCTION = Introduction(
     title=message("Prospectivity"),
     question=message("Where is the next deposit likely to be?"),
+    report_title=message("Mineral prospectivity and exploration targets"),
     purpose=message(
         "Bring known deposits and your evidence as it comes: geology, faults, geochemistry and geophysics, in any "
         "coordinate system. Leave with a map, its uncertainty, ranked targets, and a fair test on unseen ground."
@@ -28,6 +29,9 @@ INTRODUCTION = Introduction(
             message("Murchison gold"),
             message("255 gold deposits in Western Australia, mapped from the distance to faults and to greenstone."),
             message("Watkins and Hickman 1990, Geological Survey of Western Australia"),
+            report_title=message("Murchison gold targets, Western Australia"),
+            provenance=message("Watkins and Hickman (1990), Geological Survey of Western Australia, GPL-2.0-or-later."),
+            file="murchison/gold.csv",
         ),
     ),
     blank_start=message("Start an empty study"),

@@ -1,6 +1,8 @@
 """The prospectivity report's sections."""
 
-from functools import partial
+from collections.abc import Iterator
+
+import pandas as pd
 
 from algorithms.messages import message, tr
 from algorithms.prospectivity import Result, maps_of
@@ -12,14 +14,16 @@ from ui.prospectivity.views.model_view import EvidencePlot, surface_text
 from ui.prospectivity.views.targets_view import TARGET_STYLES
 from ui.prospectivity.views.validation_view import DEPOSIT_STYLES, TEST_STYLES, design_text
 from ui.prospectivity.views.weights_view import WEIGHT_STYLES, ContrastPlot
-from ui.shell.report_content import Figure, Section, Tabular
+from ui.shell.report_content import Block, Figure, Outline, Section, Tabular, bar_figure, on_request
 from ui.tables.frame_model import ColumnStyle
 from ui.widgets.controls import row
 
-MOST_TARGETS = 30
-REPORTED = ["Rank", "Belt", "Name", "Status", "Area (km²)", "Longitude", "Latitude", "Nearest deposit", "Why", "Note"]
+MOST_TARGETS = 20
+LEADING_TARGETS = 8
+RESPONSES_DRAWN = 4
 MOST_LAYERS_DRAWN = 12
 TABLE_ROWS = 12
+_STYLES = TARGET_STYLES | dict.fromkeys("XY", ColumnStyle(".0f"))
 WEIGHTS = {
     "ascending": message("ascending weights"),
     "descending": message("descending weights"),
@@ -51,113 +55,134 @@ METHOD = (
 )
 
 
-def _drawn(result: ScoredMap, key: str, *overlays: str, height: int = 460) -> Figure:
+def _drawn(result: ScoredMap, key: str, *overlays: str, height: int = 400) -> Figure:
     shown = maps_of(result)[key]
     canvas = MapCanvas(shown.title)
     canvas.show_map(result, shown, overlays)
-    return Figure(f"{shown.title}. {shown.meaning}", canvas, height=height)
+    return Figure(tr("{title}. {meaning}", title=shown.title, meaning=shown.meaning), canvas, height=height)
 
 
-def sections(result: ScoredMap) -> list[Section]:
-    maps, drawn = maps_of(result), partial(_drawn, result)
-    ranked = [
-        Tabular(
-            tr("The best of {count:,} targets.", count=len(result.targets.table)),
-            result.target_list.table.filter(REPORTED).head(MOST_TARGETS),
-            TARGET_STYLES,
-        )
-    ]
+def _targets(result: ScoredMap, *columns: str) -> pd.DataFrame:
+    table = result.target_list.table
+    place = ["Longitude", "Latitude"] if table["Longitude"].notna().any() else ["X", "Y"]
+    return table.filter(["Rank", "Name", *place, *columns])
+
+
+def _front(result: ScoredMap) -> Iterator[Block]:
+    yield _drawn(result, "posterior", DEPOSITS, TARGETS, RANKS, height=640)
+    best = _targets(result, "Area (km²)", "Deposits", "Nearest (km)", "Nearest deposit", "Status")
+    yield Tabular(tr("The best of {count:,} targets.", count=len(best)), best.head(LEADING_TARGETS), _STYLES)
+
+
+def _reasons(result: ScoredMap) -> Iterator[Block]:
+    targets = _targets(result, "Area (km²)", "Why", "Status", "Note")
+    # A target that the user has written about is listed whatever its rank.
+    rows = sorted({*range(min(MOST_TARGETS, len(targets))), *result.target_list.noted})
+    caption = tr("The layers that add most at each target's best cell, with their values there.")
+    yield Tabular(caption, targets.iloc[rows], _STYLES, most_rows=len(rows))
+
+
+def _parcels(result: ScoredMap) -> Iterator[Block]:
     if result.parcels:
-        ranked.append(
-            Tabular(tr("Polygons by their mean score."), result.parcels.table.iloc[:MOST_TARGETS, :9], TARGET_STYLES)
-        )
-    others = [key for key in ("difference", result.study.validation.mapped) if key and key in maps]
-    leading = [
-        Section(tr("Map"), (drawn("posterior", DEPOSITS, TARGETS, RANKS, height=660), *map(drawn, others))),
-        Section(tr("Targets"), tuple(ranked)),
-    ]
-    if isinstance(result, Result):
-        return leading + _of_training(result)
-    if result.study.saved_model:
-        return [*leading, Section(tr("Uncertainty"), (drawn("uncertainty"), drawn("unfamiliar")))]
-    layers = [drawn(f"layer:{layer.name}", height=360) for layer in result.stack.layers[:MOST_LAYERS_DRAWN]]
-    return [*leading, Section(tr("Layers"), (*_only_some(result), *layers)), Section(tr("Method"), (FUZZY_METHOD,))]
+        yield Tabular(tr("Polygons by their mean score."), result.parcels.table.iloc[:, :9], TARGET_STYLES)
 
 
-def _only_some(result: ScoredMap) -> list[str]:
-    count = len(result.stack.layers)
-    said = tr("The charts show {shown} of the {count} layers.", shown=MOST_LAYERS_DRAWN, count=count)
-    return [said] if count > MOST_LAYERS_DRAWN else []
+def _other_maps(result: ScoredMap) -> list[str]:
+    return [key for key in ("difference", result.study.validation.mapped) if key and key in maps_of(result)]
 
 
-def _of_training(result: Result) -> list[Section]:
-    layers, drawn = result.stack.layers, partial(_drawn, result)
+def _test(result: Result) -> Iterator[Block]:
     curves = row(*((plot().show_result(result), 1) for plot in (RocPlot, SuccessPlot, PredictionAreaPlot)))
-    flagged = result.deposits.table[result.deposits.table["Status"] != Status.USED]
-    flagged = flagged.assign(Status=[str(STATUS_NAMES[status]) for status in flagged["Status"]])
-    by_layer: list[Figure | Tabular] = []
-    for at in (-result.explanation.relevance).argsort()[:MOST_LAYERS_DRAWN].tolist():
+    yield design_text(result)
+    yield Tabular(tr("The models on ground that they had not seen"), result.test_table(), TEST_STYLES)
+    yield Figure(tr("ROC, success-rate and prediction-area plots, with the threshold."), curves, 920, 320)
+
+
+def _held_out(result: Result) -> Iterator[Block]:
+    yield _drawn(result, "folds", DEPOSITS)
+    yield _drawn(result, "percentile", HELD_OUT)
+    lowest = result.deposit_table().nsmallest(TABLE_ROWS, "Held-out percentile")
+    yield Tabular(tr("The deposits that rank lowest when they are held out."), lowest, DEPOSIT_STYLES)
+
+
+def _uncertainty(result: ScoredMap) -> Iterator[Block]:
+    yield _drawn(result, "uncertainty")
+    yield _drawn(result, "unfamiliar")
+
+
+def _layers(result: ScoredMap) -> Iterator[Block]:
+    layers = result.stack.layers
+    if not isinstance(result, Result):
+        yield from _only_some(result, MOST_LAYERS_DRAWN)
+        yield from (_drawn(result, f"layer:{layer.name}", height=340) for layer in layers[:MOST_LAYERS_DRAWN])
+        return
+    yield Tabular(tr("The evidence"), result.layer_table(), LAYER_STYLES, most_rows=len(layers))
+    yield bar_figure(RELEVANCE, RelevancePlot().show_result(result, most=MOST_LAYERS_DRAWN))
+    yield RESPONSE
+    yield from _only_some(result, RESPONSES_DRAWN)
+    for at in _by_relevance(result)[:RESPONSES_DRAWN]:
         plots = row((ResponsePlot().show_layer(result, at), 1), (ContrastPlot().show_layer(result, at), 1))
-        by_layer.append(
-            Figure(
-                tr("{name}: the LS-SVM's response, and the contrast by weights.", name=layers[at].name),
-                plots,
-                height=360,
-            )
-        )
-        table, chosen = result.weights_table(at), result.weights.layers[at].chosen
-        if layers[at].categorical:
+        caption = tr("{name}: the LS-SVM's response, and the contrast by weights.", name=layers[at].name)
+        yield Figure(caption, plots, height=300 if layers[at].categorical else 240)
+
+
+def _by_relevance(result: Result) -> list[int]:
+    return [int(at) for at in (-result.explanation.relevance).argsort()]
+
+
+def _only_some(result: ScoredMap, shown: int) -> Iterator[Block]:
+    if (count := len(result.stack.layers)) > shown:
+        yield tr("The charts show {shown} of the {count} layers.", shown=shown, count=count)
+
+
+def _weights(result: Result) -> Iterator[Block]:
+    yield _drawn(result, "wofe_posterior", DEPOSITS, TARGETS)
+    yield result.weights.independence.verdict
+    for at in _by_relevance(result)[:MOST_LAYERS_DRAWN]:
+        layer, table, chosen = result.stack.layers[at], result.weights_table(at), result.weights.layers[at].chosen
+        if layer.categorical:
             table = table.loc[table["C/s(C)"].abs().nlargest(TABLE_ROWS).index]
         else:
             table = table[(table.index % max(1, len(table) // TABLE_ROWS) == 0) | (table.index == chosen)]
         caption = WEIGHTS[result.weights.layers[at].direction]
-        if len(table) < len(layers[at].levels):
+        if len(table) < len(layer.levels):
             caption = message(
-                "{weights}, {shown} of {count:,} rows", weights=caption, shown=len(table), count=len(layers[at].levels)
+                "{weights}, {shown} of {count:,} rows", weights=caption, shown=len(table), count=len(layer.levels)
             )
-        by_layer.append(Tabular(f"{layers[at].name}: {caption}.", table, WEIGHT_STYLES))
-    places = {"X": ColumnStyle(".0f"), "Y": ColumnStyle(".0f")}
-    return [
-        Section(
-            tr("Test"),
-            (
-                design_text(result),
-                Tabular("", result.test_table(), TEST_STYLES),
-                Figure(tr("ROC, success-rate and prediction-area plots, with the threshold."), curves, 960, 330),
-                drawn("folds", DEPOSITS),
-                drawn("percentile", HELD_OUT),
-                Tabular(
-                    tr("The deposits that rank lowest when they are held out."),
-                    result.deposit_table().nsmallest(TABLE_ROWS, "Held-out percentile"),
-                    DEPOSIT_STYLES,
-                ),
-            ),
-        ),
-        Section(tr("Uncertainty"), (drawn("uncertainty"), drawn("unfamiliar"))),
-        Section(
-            tr("Weights of evidence"), (drawn("wofe_posterior", DEPOSITS, TARGETS), result.weights.independence.verdict)
-        ),
-        Section(
-            tr("Layers"),
-            (
-                Tabular("", result.layer_table(), LAYER_STYLES),
-                *_only_some(result),
-                Figure(
-                    RELEVANCE,
-                    RelevancePlot().show_result(result, most=MOST_LAYERS_DRAWN),
-                    height=60 + 34 * min(len(layers), 12),
-                ),
-                RESPONSE,
-                *by_layer,
-            ),
-        ),
-        Section(
-            tr("Model"),
-            (
-                Tabular("", result.model_table()),
-                Figure(surface_text(result), EvidencePlot().show_result(result), 640, 400),
-                *([Tabular(tr("Deposits to look at."), flagged.head(MOST_TARGETS), places)] if len(flagged) else []),
-            ),
-        ),
-        Section(tr("Method"), METHOD),
-    ]
+        yield Tabular(tr("{title}: {value}", title=layer.name, value=caption), table, WEIGHT_STYLES)
+
+
+def _model(result: Result) -> Iterator[Block]:
+    yield Tabular("", result.model_table())
+    yield Figure(surface_text(result), EvidencePlot().show_result(result), 560, 340)
+    flagged = result.deposits.table[result.deposits.table["Status"] != Status.USED]
+    flagged = flagged.assign(Status=[str(STATUS_NAMES[status]) for status in flagged["Status"]])
+    yield Tabular(tr("Deposits to look at."), flagged, {"X": ColumnStyle(".7g"), "Y": ColumnStyle(".7g")})
+
+
+def _method(result: ScoredMap) -> tuple[Block, ...]:
+    if _is_trained(result):
+        return METHOD
+    return METHOD[:1] if result.study.saved_model else (FUZZY_METHOD,)
+
+
+def _is_trained(result: ScoredMap) -> bool:
+    return isinstance(result, Result)
+
+
+OUTLINE = Outline(
+    front=_front,
+    sections=(
+        Section("targets", message("Targets"), _reasons),
+        Section("parcels", message("Ranked polygons"), _parcels, lambda it: it.parcels),
+        Section("maps", message("Other maps"), lambda it: [_drawn(it, key) for key in _other_maps(it)], _other_maps),
+        Section("test", message("Test"), _test, _is_trained),
+        Section("layers", message("Layers"), _layers, lambda it: _is_trained(it) or not it.study.saved_model),
+        Section("uncertainty", message("Uncertainty"), _uncertainty, lambda it: "uncertainty" in maps_of(it)),
+        Section("held-out", message("Folds and held-out deposits"), _held_out, _is_trained, on_request),
+        Section("weights", message("Weights of evidence"), _weights, _is_trained, on_request),
+        Section("model", message("Model"), _model, _is_trained, on_request),
+        Section("method", message("Method"), _method, in_appendix=True),
+    ),
+    shown_settings=("pinned", "targets.notes"),
+)

@@ -12,12 +12,18 @@ class Example:
     title: Text
     description: Text
     credit: Text
+    report_title: Text
+    provenance: Text
+    """Whose the data are and what they cannot show, for page 1 of any report that rests on them."""
+    file: str = ""
+    """Its main data file, under the examples' folder."""
 
 
 @dataclass(frozen=True)
 class Introduction:
     title: Text
     question: Text
+    report_title: Text
     purpose: Text
     file_filter: Text
     examples: tuple[Example, ...]

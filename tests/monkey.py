@@ -72,6 +72,7 @@ class Monkey:
             self.save: 0.7,
             self.reopen: 0.5,
             self.reload: 0.5,
+            self.report: 1.5,
             self.retheme: 0.2,
             self.restart: 0.3,
         }
@@ -175,6 +176,14 @@ class Monkey:
 
     def reload(self):
         self._press("F5")
+
+    def report(self):
+        self._press("Ctrl+R")
+        if self.user.dialog:
+            for _ in range(self.dice.randint(1, 4)):
+                self.dice.choice([self.click, self.choose, self.type, self.point])()
+                if not self.user.dialog or isinstance(self.user.dialog, QFileDialog):
+                    break
 
     def dismiss(self):
         self.user.dialog.reject()

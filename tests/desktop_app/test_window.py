@@ -136,6 +136,7 @@ def test_dropping_a_table_opens_it_and_no_export_may_replace_it(user, tmp_path):
 def test_the_window_has_a_child_process_write_the_report(user, tmp_path):
     user.open_example("discriminant", "llobregat")
     user.press("Ctrl+R")
+    user.click("go ahead")
     user.give_files(tmp_path / "river.pdf")
     assert not user.refusal
     assert (tmp_path / "river.pdf").read_bytes().startswith(b"%PDF") and b"/Image" in (

@@ -39,6 +39,7 @@ def test_ironbark_from_raw_gas_and_tops_to_a_pdf(user, data, tmp_path):
     assert bench.samples.log.isVisible() and bench.samples.log.viewRange()[1][1] > 5600
 
     user.press("Ctrl+R")
+    user.click("go ahead")
     user.give_files(tmp_path / "ironbark.pdf")
     assert (tmp_path / "ironbark.pdf").read_bytes().startswith(b"%PDF")
     assert user.save_and_reopen(tmp_path / "ironbark.footwall") == user.findings()

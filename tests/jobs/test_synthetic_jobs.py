@@ -40,6 +40,7 @@ def test_from_gas_and_tops_to_a_pdf(user, tmp_path):
         log[GASES], zones
     )
     user.press("Ctrl+R")
+    user.click("go ahead")
     user.give_files(tmp_path / "gas.pdf")
     assert (tmp_path / "gas.pdf").read_bytes().startswith(b"%PDF")
     assert user.save_and_reopen(tmp_path / "gas.footwall") == user.findings()

@@ -129,6 +129,7 @@ def test_a_bow_tie_goes_from_an_empty_canvas_to_a_report(user, tmp_path):
     user.click_cell(bench.risk.cut_sets.sets, 1, 2)
     assert set(bench.risk.cut_sets.canvas.marks.lit) == {"duct", "trip", "cutter", "shot"}
     user.press("Ctrl+R")
+    user.click("go ahead")
     user.give_files(tmp_path / "blast.html")
     report = (tmp_path / "blast.html").read_text(encoding="utf-8")
     assert "odds divided and multiplied" in report and "Scenario 3" in report

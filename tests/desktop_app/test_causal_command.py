@@ -153,7 +153,7 @@ def test_a_register_gives_shares_advice_a_test_and_scores(footwall, qapp, tmp_pa
     assert 0.5 < validation["interval"][0] < validation["auc"] < validation["interval"][1]
     assert found["predictions"][0]["probability"] == pytest.approx(0.62, abs=0.06)
     report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert all(text in report for text in ("Does it predict?", "Changes together", "New cases", "place in time"))
+    assert all(text in report for text in ("Does it predict?", "What to change, and", "New cases", "place in time"))
 
 
 def test_a_run_with_no_answer_does_not_exit_0(footwall, table, monkeypatch):

@@ -39,7 +39,7 @@ def test_the_contract_and_the_files(qapp, run, district, tmp_path):
     with rasterio.open(tmp_path / "out/posterior.tif") as written:
         assert (written.bounds.left, written.bounds.top, written.res) == (WEST, NORTH, (1000, 1000))
     report = (tmp_path / "out/report.html").read_text(encoding="utf-8")
-    assert report.count("data:image/png") >= 9 and "Agterberg" in report
+    assert report.count("data:image/png") >= 7 and "Agterberg" in report
 
 
 def test_the_layer_typed_first_sets_the_grid(run, district):

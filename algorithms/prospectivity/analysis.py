@@ -37,7 +37,7 @@ from algorithms.prospectivity.scoring.saved_model import apply_model, map_applie
 from algorithms.prospectivity.scoring.weights_map import map_weights
 from algorithms.prospectivity.study import Study
 from algorithms.prospectivity.targets.finding import find_targets
-from algorithms.prospectivity.targets.listing import list_targets, reasons
+from algorithms.prospectivity.targets.listing import list_targets
 from algorithms.prospectivity.targets.parcels import rank_parcels
 from algorithms.prospectivity.untrained import UntrainedResult
 from algorithms.prospectivity.validation.curves import SuccessRateCurve
@@ -273,8 +273,10 @@ def _with_targets(
     progress: Progress,
 ) -> ScoredMap:
     grid, limits = stack.grid, study.targets
-    targets = find_targets(stack, scores, uncertainty, deposits, limits.edit(notes=(), crs=""), part(progress, 0, 0.8))
-    listing = list_targets(study, grid, targets, reasons(stack, targets, effects_of), deposits)
+    targets = find_targets(
+        stack, scores, uncertainty, deposits, limits.edit(notes=(), crs="", most=None), part(progress, 0, 0.8)
+    )
+    listing = list_targets(study, stack, targets, effects_of, deposits)
     polygons = limits.parcels or limits.tenements
     drawn = [
         study.ground.area,

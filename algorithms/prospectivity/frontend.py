@@ -11,7 +11,7 @@ from algorithms.prospectivity.inputs.uses import (
     SKIP,
     Offer,
     Use,
-    offers_of,
+    offers_among,
     put_to_use,
     suggested_roles,
 )
@@ -21,7 +21,7 @@ from algorithms.prospectivity.presentation.maps import Map, Reader, peaks
 from algorithms.prospectivity.presentation.preview import Preview, preview
 from algorithms.prospectivity.recipes import MAKES, Features, Layer, Raster, Recipe
 from algorithms.prospectivity.scored import ScoredMap, share_text
-from algorithms.prospectivity.study import MOST_LAYERS
+from algorithms.prospectivity.study import MOST_LAYERS, Appearance, Page
 from algorithms.prospectivity.targets.finding import Targets
 from algorithms.prospectivity.targets.listing import NOTE_COLUMNS
 from algorithms.prospectivity.targets.parcels import Parcels
@@ -38,6 +38,7 @@ __all__ = [
     "SHARES",
     "SKIP",
     "STATUS_NAMES",
+    "Appearance",
     "Features",
     "Grid",
     "Inputs",
@@ -46,6 +47,7 @@ __all__ = [
     "Map",
     "Offer",
     "Origin",
+    "Page",
     "Parcels",
     "Preview",
     "Raster",
@@ -59,7 +61,7 @@ __all__ = [
     "distance_text",
     "ends",
     "is_table",
-    "offers_of",
+    "offers_among",
     "origins_in",
     "origins_of",
     "peaks",

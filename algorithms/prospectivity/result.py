@@ -114,12 +114,8 @@ class Result(ScoredMap):
             verdict = tr("It is not shown that the evidence knows more than where the known deposits are.")
         else:
             verdict = tr("This map is not shown to find unseen deposits better than chance, nor than location alone.")
-        capture = plural(
-            "{count} target covers {share} of the area; such ground held {found} of unseen deposits ({low:.0f} to "
-            "{high:.0f}).",
-            "{count:,} targets cover {share} of the area; such ground held {found} of unseen deposits ({low:.0f} to "
-            "{high:.0f}).",
-            len(self.targets.table),
+        capture = tr(
+            "The best {share} of the area held {found} of unseen deposits ({low:.0f} to {high:.0f}).",
             share=share_text(self.target_share),
             found=percent(found),
             low=100 * low,
@@ -130,7 +126,7 @@ class Result(ScoredMap):
             auc=ours.success_rate.auc,
             location=self.location.validated.success_rate.auc,
         )
-        return str(sentences(verdict, capture, matched_text(ours), ordinary, *self.comparisons()))
+        return str(sentences(verdict, capture, matched_text(ours), ordinary, self.targets_text, *self.comparisons()))
 
     def _question(self, doubt: Doubt) -> str:
         ours = self.performance["lssvm"].validated

@@ -51,6 +51,13 @@ class ScoredMap:
         return float(self.targets.table["Area (km²)"].sum() / self.stack.km2)
 
     @property
+    def targets_text(self) -> str:
+        count, listed = len(self.targets.table), len(self.target_list.table)
+        if listed < count:
+            return tr("The best {listed:,} of {count:,} targets are listed.", listed=listed, count=count)
+        return str(plural("{count} target is listed.", "{count:,} targets are listed.", count))
+
+    @property
     def answer(self) -> str:
         raise NotImplementedError
 
@@ -67,6 +74,7 @@ class ScoredMap:
             "area_km2": self.stack.km2,
             "top_share": self.scores.cut(self.study.targets.top / 100)[1],
             "targets": len(self.targets.table),
+            "targets_listed": len(self.target_list.table),
         }
         if tested := self.test_deposits:
             figures["test_deposits"] = {
@@ -117,7 +125,7 @@ class ScoredMap:
         return int(cells[0]) if cells[0] >= 0 and self.stack.inside.at(cells)[0] else None
 
     def noting(self, study: Study, row: int, column: str, text: str) -> Study:
-        """The study with the Name, Status or Note of a row of the target list changed."""
+        """The study with the Name, Status or Note of a target changed. `row` is its index in the target list."""
         if (known := self.target_list.noted.get(row)) is None:
             x, y = self.targets.table[["X", "Y"]].to_numpy()[row]
             known = TargetNote(x=x, y=y, crs=self.grid.crs)

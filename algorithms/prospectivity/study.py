@@ -75,7 +75,7 @@ class Model(Settings):
         "Automatic is RBF plus a curve per layer for the whole background, and RBF for sites.",
         labels={
             None: message("Automatic"),
-            "blend": "RBF + additive",
+            "blend": message("RBF + additive"),
             "rbf": "RBF",
             "linear": message("Linear"),
             "polynomial": message("Polynomial"),
@@ -86,7 +86,7 @@ class Model(Settings):
         None,
         "C",
         "How closely the model follows the sites. Left blank, the evidence chooses it.",
-        labels={None: "inferred"},
+        labels={None: message("inferred")},
         ge=1e-6,
         le=1e6,
     )
@@ -94,7 +94,7 @@ class Model(Settings):
         None,
         "Kernel width σ²",
         "Larger is smoother. Left blank, the evidence chooses it.",
-        labels={None: "inferred"},
+        labels={None: message("inferred")},
         ge=1e-3,
         le=1e6,
     )
@@ -230,6 +230,13 @@ class Targeting(Settings):
     """
 
     top: float = setting(5.0, "Top of the area", "How much of the study area to take.", unit="%", gt=0, le=100)
+    most: int | None = setting(
+        50,
+        "Targets to list",
+        "The best so many are listed and exported, with any that you have written on.",
+        labels={None: message("all")},
+        ge=1,
+    )
     away: float = setting(0.0, "Away from deposits", "Leave out ground this near a known deposit.", unit="m", ge=0)
     smallest: float = setting(0.0, "Smallest target", "Leave out smaller targets.", unit="km²", ge=0)
     spaced: bool = setting(True, "Walkable targets", "Split each belt of good ground among its peaks.")
@@ -241,6 +248,31 @@ class Targeting(Settings):
     """Targets are kept within these polygons."""
     parcels: Features | None = None
     """Polygons to rank by their scores; the tenements if there are none."""
+
+
+class Page(Settings):
+    """Of a print-ready map."""
+
+    title: str = setting("", "Title", "Left blank, the map's own.")
+    size: Literal["A4", "A3", "A2", "Letter", "Tabloid"] = setting(
+        "A4", "Page size", "The page lies whichever way fits the area."
+    )
+    scale: float | None = setting(
+        None,
+        "Scale 1 to",
+        "Such as 250000. The map is centred where the one on screen is.",
+        labels={None: message("the whole area")},
+        ge=100,
+        le=1e8,
+    )
+
+
+class Appearance(Settings):
+    """How the maps are coloured and lit. It changes no figure."""
+
+    colours: Literal["", "inferno", "CET-R1", "CET-D1", "CET-L1"] = ""
+    stretch: Literal["", "linear", "equal", "best"] = ""
+    hillshade: bool = False
 
 
 class Study(Settings):
@@ -258,6 +290,8 @@ class Study(Settings):
         An earlier run, to compare with.
     ground, model, fuzzy, weights, validation, targets
         The settings of each stage.
+    appearance, page
+        How the window draws and prints the maps.
     """
 
     deposits: Features | None = None
@@ -270,6 +304,8 @@ class Study(Settings):
     weights: Weighting = Weighting()
     validation: Validation = Validation()
     targets: Targeting = Targeting()
+    appearance: Appearance = Appearance()
+    page: Page = Page()
 
     @model_validator(mode="after")
     def _layers_are_distinct(self) -> Self:

@@ -70,21 +70,16 @@ class UntrainedResult(ScoredMap):
                 "This map is a saved model's; {share} of the area is unlike its training.",
                 share=percent(self.unlike_share),
             )
-        targets = plural(
-            "{count} target covers {share} of the area.",
-            "{count:,} targets cover {share} of the area.",
-            len(self.targets.table),
-            share=share_text(self.target_share),
-        )
-        return str(sentences(source, targets, self._test_text(), *self.comparisons()))
+        return str(sentences(source, self._test_text(), self.targets_text, *self.comparisons()))
 
     def _test_text(self) -> str:
         if not (self.deposits and self.success_rate):
             return tr("There are no known deposits to test it on.")
         within = plural(
-            "They hold {held} of {count} known deposit.",
-            "They hold {held} of {count:,} known deposits.",
+            "The best {share} of the area holds {held} of {count} known deposit.",
+            "The best {share} of the area holds {held} of {count:,} known deposits.",
             len(self.deposits.used),
+            share=share_text(self.target_share),
             held=int(self.targets.table["Deposits"].sum()),
         )
         if not (self.validated and self.location):

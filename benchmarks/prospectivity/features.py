@@ -66,7 +66,7 @@ def analysis() -> Iterator[Row]:
 def command() -> Iterator[Row]:
     for name, study in (("Murchison", EXAMPLES["murchison"]()), ("1M cells × 10 layers", synthetic(1000))):
         files = [(each.recipe.origin.file.path) for each in study.layers]
-        flags = ["--deposits", study.deposits.table.files[0].path, "--cell", study.ground.cell]
+        flags = ["--deposits", study.deposits.table.files[0].path]
         flags += [word for path in files for word in ("--evidence", path)]
         yield Row(f"`footwall prospectivity --json`, {name}", timed_command("prospectivity", *flags, "--json"))
         reporting = timed_command("prospectivity", *flags, "--out", own_folder("out"), repeats=1)

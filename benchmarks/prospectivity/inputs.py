@@ -38,7 +38,11 @@ def synthetic(side: int, layers: int = 10, deposits: int = 300) -> Study:
 
 
 def real_studies(reference: Path | None) -> dict[str, Study]:
-    murchison = EXAMPLES["murchison"]().edit_at("ground.cell", 2000).edit(model=Model(buffer=2000))
+    murchison = EXAMPLES["murchison"]().edit(
+        ground=Ground(bounds=(352782.9, 6699742.0, 682589.6, 7101484.0), cell=2000),
+        model=Model(buffer=2000),
+        validation=Validation(block=40_000),
+    )
     if reference is None:
         return {"Murchison": murchison}
     carlin, cloncurry = reference / "prospectivity/carlin", reference / "prospectivity/cloncurry"

@@ -92,6 +92,9 @@ def prospectivity(
     pin: Annotated[Path | None, typer.Option(metavar="PROJECT", help=tr("Compare with this saved run."))] = None,
     seed: int = typer.Option(0, help=tr("Decides the background cells and the folds.")),
     top: float = flag(Targeting, "top", metavar="PERCENT"),
+    most: int = typer.Option(
+        Targeting().most, "--targets", metavar="N", min=0, help=tr("How many targets to list; 0 for all.")
+    ),
     away: float = flag(Targeting, "away", metavar="METRES"),
     out_crs: str = flag(Targeting, "crs", metavar="CRS"),
     tenements: Annotated[str | None, file_flag(tr("Keep targets within these polygons, and rank them."))] = None,
@@ -126,6 +129,7 @@ def prospectivity(
         ),
         targets=Targeting(
             top=top,
+            most=most or None,
             away=away,
             crs=out_crs,
             tenements=_features(tenements, "--tenements") if tenements else None,

@@ -5,10 +5,10 @@ from typing import Any
 
 
 def keep_the_saved_map(study: dict[str, Any]) -> None:
-    """Format 1 had no textures, coarser automatic cells, and a whole belt for a target."""
+    """Format 1 had no textures, coarser automatic cells, a whole belt for a target, and every target listed."""
     study.setdefault("model", {})["textures"] = False
     study.setdefault("ground", {})["coarse"] = True
-    study.setdefault("targets", {})["spaced"] = False
+    study.setdefault("targets", {}).update(spaced=False, most=None)
     study.setdefault("weights", {}).setdefault("rule", "studentised")
     study.setdefault("validation", {}).setdefault("repeats", 3)
 

@@ -26,9 +26,8 @@ def test_carlin_from_the_raw_folder_to_targets(user, reference, tmp_path):
 
     user.choose("second map", "Weights of evidence")
     user.view("test")
-    assert (user.bench.test_view.table.frame["Validated AUC"][:2] > 0.85).all()
-    user.type("top", 10)
-    user.type("top", 5)
+    assert all(float(text[:5]) > 0.85 for text in user.bench.test_view.table.frame["Validated AUC"][:2])
+    user.type("most", "")
     user.view("targets")
     user.click_cell(user.bench.targets_view.table, 0, 0)
     for entry, name in (("map on show as geotiff", "posterior.tif"), ("targets", "targets.gpkg")):

@@ -1,6 +1,7 @@
 """The prospectivity workbench: inputs and settings on the left, maps and tests in the middle."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import cast
@@ -31,6 +32,7 @@ from algorithms.prospectivity.frontend import (
     PLACES,
     Features,
     Inputs,
+    Page,
     ScoredMap,
     Use,
     origins_of,
@@ -40,7 +42,7 @@ from algorithms.prospectivity.frontend import (
 from algorithms.tables import TableSource
 from ui.prospectivity import GIS_FILES
 from ui.prospectivity.map.page_dialog import PageDialog
-from ui.prospectivity.map.sheet import SHEET_FORMATS, MapSheet, Page
+from ui.prospectivity.map.sheet import SHEET_FORMATS, MapSheet
 from ui.prospectivity.map.threshold import Threshold
 from ui.prospectivity.sidebar.adding import add_files
 from ui.prospectivity.sidebar.evidence_list import EvidenceList
@@ -108,7 +110,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
         self.evidence_view = self.add_view("evidence", tr("Evidence"), EvidenceView(), of_inputs=True)
         self.evidence_view.edited.connect(self.edit)
         self.map_view.outlined.connect(self._outline)
-        self._page = Page()
+        self.map_view.restyled.connect(partial(self.set, tr("Change the map's look"), "appearance"))
         self.test_view = self.add_view("test", tr("Test"), ValidationView(self.threshold))
         self.targets_view = self.add_view("targets", tr("Targets"), TargetsView(self.threshold))
         self.add_view("layers", tr("Layers"), LayersView())
@@ -127,7 +129,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
             Option(
                 "print ready map",
                 tr("Print-ready map…"),
-                lambda: PageDialog(self, self._page, self._export_sheet).open(),
+                lambda: PageDialog(self, self.study.page, self._export_sheet).open(),
             ),
             Option("trained model", tr("Trained model…"), self._export_model),
         ]
@@ -148,12 +150,22 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
     def inspect(self, study: Study, progress: Progress) -> Inputs:
         return read_inputs(study, progress)
 
+    def adjust(self, result: ScoredMap, study: Study) -> ScoredMap | None:
+        restyled = result.study.edit(appearance=study.appearance, page=study.page)
+        if study == result.study or study != restyled or not self.inputs:
+            return None
+        self.inputs = replace(self.inputs, study=study)
+        self.evidence_view.present(self.inputs)
+        return replace(result, study=study)
+
     def show_study(self, study: Study) -> None:
         for role, slot in self._slots.items():
             origin = study.value_at(PLACES[role])
             slot.show_input(origin.name if origin else None, origin.table if role == "deposits" and origin else None)
         self.evidence.show_layers(study.layers)
         self._slots["non_deposits"].setVisible(study.model.training == "sites")
+        for section in self._of_training:
+            section.setVisible(study.deposits is not None)
         self._kernel.show_row("degree", study.model.kernel == "polynomial")
         self._kernel.show_row("width", study.model.kernel != "linear")
         self._export.setEnabled(self.is_current)
@@ -203,7 +215,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
         self.evidence.opened.connect(lambda at: self._open_input(f"layers.{at}."))
         self._ground = self.add_form("ground", Ground, ["cell"])
         self._model = self.add_form("model", Model, ["training", "buffer"])
-        self._test = self.add_form("validation", Validation, ["block", "compare"])
+        self._test = self.add_form("validation", Validation, ["compare", "mapped", "block", "folds", "repeats", "seed"])
         self._kernel = self.add_form(
             "model",
             Model,
@@ -211,27 +223,23 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
             ["size"],
         )
         self._weights = self.add_form("weights", Weighting, Weighting.model_fields)
-        self._targets = self.add_form("targets", Targeting, ["top", "away", "smallest", "spaced", "crs"])
+        self._targets = self.add_form("targets", Targeting, ["most", "away", "crs"])
+        self._saved = button(tr("Apply a saved model…"), self._toggle_saved_model, role="link", key="saved model")
+        limits = self.add_form("targets", Targeting, ["top", "smallest", "spaced"])
+        thinning = self.add_form("ground", Ground, ["one_per_cell", "coarse"])
+        fuzzy = self.add_form("fuzzy", Fuzzy, Fuzzy.model_fields)
         self.add_section(tr("Deposits"), self._slots["deposits"])
         self.add_section(tr("Evidence"), self.evidence, self._slots["area"], self._ground)
-        self.add_section(tr("Model and test"), self._model, self._slots["non_deposits"], self._test)
-        self.add_section(tr("Targets"), self._targets, self._slots["tenements"], self._slots["parcels"])
-        self._saved = button(tr("Apply a saved model…"), self._toggle_saved_model, role="link", key="saved model")
-        self.add_section(
-            tr("Without training"), self.add_form("fuzzy", Fuzzy, Fuzzy.model_fields), self._saved, folded=True
+        self.add_section(tr("Targets"), self._targets, self._slots["tenements"])
+        self.add_section(tr("More on targets"), limits, self._slots["parcels"], folded=True)
+        self.add_section(tr("Test"), self._test, self._slots["test_deposits"], folded=True)
+        self._of_training = (
+            self.add_section(
+                tr("Model"), self._model, self._slots["non_deposits"], self._kernel, thinning, folded=True
+            ),
+            self.add_section(tr("Weights of evidence"), self._weights, folded=True),
         )
-        self.add_section(
-            tr("More tests"),
-            self._slots["test_deposits"],
-            self.add_form("validation", Validation, ["mapped"]),
-            folded=True,
-        )
-        self.add_section(tr("Kernel and parameters"), self._kernel, folded=True)
-        self.add_section(tr("Weights of evidence"), self._weights, folded=True)
-        folds = self.add_form("validation", Validation, ["folds", "repeats", "seed"])
-        self.add_section(
-            tr("Folds and thinning"), folds, self.add_form("ground", Ground, ["one_per_cell", "coarse"]), folded=True
-        )
+        self.add_section(tr("Without training"), fuzzy, self._saved, folded=True)
 
     def _slot(self, role: str) -> InputSlot:
         title, tip = SLOTS[role]
@@ -284,7 +292,8 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
             export(self, "targets", TARGET_FORMATS, partial(write_targets, result))
 
     def _export_sheet(self, page: Page) -> None:
-        self._page, view = page, self.map_view
+        view = self.map_view
+        self.set(tr("Set up the page"), "page", page)
         if result := self.result:
             view.prepare()
             centre = view.canvases[0].box.viewRect().center()
@@ -293,7 +302,6 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
                 view.key_in(result),
                 view.shown_overlays,
                 page=page,
-                appearance=view.look.appearance,
                 centre=(centre.x(), centre.y()) if view.canvases[0].is_zoomed else None,
             )
             export(self, tr("Prospectivity map"), SHEET_FORMATS, sheet.write)

@@ -1,27 +1,30 @@
 """Known deposits, and known barren sites, placed on the grid."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 import pandas as pd
 
-from algorithms.arrays import Flags, Floats
+from algorithms.arrays import Flags, Floats, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
 from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved
 from algorithms.messages import heading, message, plural, tr
 from algorithms.notices import Notice, note, warning
-from algorithms.phrases import listed
+from algorithms.phrases import alternatives, in_quotes, listed
 from algorithms.prospectivity.evidence.stack import Places, Stack
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.features import points_of, read_features
+from algorithms.prospectivity.grid.site_kinds import any_marked, commodity_column, kinds_in, no_deposits, rule_for
 from algorithms.prospectivity.recipes import Features
 from algorithms.tables import Role, Table
 
 FEWEST_SITES = 3
 MOST_SITES = 100_000
+ONE_COMMODITY = 0.95
 _NAME = re.compile("name|nom|名", re.IGNORECASE)
 
 
@@ -112,8 +115,11 @@ def locate(
     size: str = "",
 ) -> Sites:
     grid, vectors = stack.grid, read_features(features)
-    points = place(features, grid)
-    rows = vectors.table.frame.index.to_numpy()[points_of(vectors.shapes)[1]]
+    table, owners = vectors.table, points_of(vectors.shapes)[1]
+    marks = {} if barren else no_deposits(table)
+    real = ~any_marked(marks, len(table))
+    points, owners = place(features, grid)[real[owners]], owners[real[owners]]
+    rows = table.frame.index.to_numpy()[owners]
     cells = grid.cells_at(grid.to_cells(points))
     places = stack.places(np.maximum(cells, 0))
     within, scored = ((cells >= 0) & field.at(places.cells) for field in (stack.area, stack.inside))
@@ -139,20 +145,41 @@ def locate(
             )
         )
     notices = [
-        *vectors.table.notices,
+        *([] if barren else _on_kinds(table, marks, owners[used])),
+        *table.notices,
         *(_notice(state, rows[marked].tolist(), barren) for state, marked in states.items() if marked.any()),
     ]
     status = np.select(list(states.values()), list(states), Status.USED)
-    table = pd.DataFrame({heading("Row"): rows, "X": points[:, 0], "Y": points[:, 1], heading("Status"): status})
     return Sites(
-        table=table,
+        table=pd.DataFrame({heading("Row"): rows, "X": points[:, 0], "Y": points[:, 1], heading("Status"): status}),
         used=places[used],
         points=grid.to_cells(points[used]),
         notices=tuple(notices),
-        names=_names(vectors.table, rows.tolist()),
+        names=_names(table, rows.tolist()),
         kept=used,
-        importance=_importance(vectors.table, size)[points_of(vectors.shapes)[1]][used],
+        importance=_importance(table, size)[owners[used]],
     )
+
+
+def _on_kinds(table: Table, marks: dict[str, Flags], used: Indices) -> Iterator[Notice]:
+    column = commodity_column(table)
+    kinds = kinds_in(table, column, np.isin(np.arange(len(table)), used)) if column else {}
+    if column and len(kinds) > 1 and max(kinds.values()) < ONE_COMMODITY * sum(kinds.values()):
+        yield warning(
+            "The deposits are of several commodities, mapped together: {kinds}. To map one, keep only those where "
+            "{rule}.",
+            kinds=listed((f"{kind} ({count})" for kind, count in kinds.items()), 4),
+            rule=rule_for(column, next(iter(kinds))),
+        )
+    if marks:
+        yield warning(
+            plural(
+                "Left out {count} site that {columns} marks as barren ground or a facility.",
+                "Left out {count:,} sites that {columns} marks as barren ground or facilities.",
+                int(any_marked(marks, len(table)).sum()),
+                columns=alternatives(map(in_quotes, marks)),
+            )
+        )
 
 
 def _importance(table: Table, column: str) -> Floats:
@@ -167,6 +194,7 @@ def _importance(table: Table, column: str) -> Floats:
 
 def _names(table: Table, rows: list[int]) -> tuple[str, ...]:
     named = [column for column in table.columns if _NAME.search(column) and not table.is_numeric(column)]
+    named = [column for column in named if table.frame[column].nunique() > 1 or len(table) == 1]
     # Of a site's name and its model's name, the site's differs most often.
     named.sort(key=lambda column: -table.frame[column].nunique())
     columns = named or [column for column in table.columns if table.role(column) is Role.IDENTIFIER]

@@ -26,6 +26,10 @@ LONGEST_SIDE = 100_000
 FEWEST_CELLS = 25
 PROPOSED_CELLS = (40_000, 1_000_000)
 TOLERATED_DISTORTION = 0.02
+SHEET_AT_MOST = 0.8
+"""Of the first raster's ground."""
+SHEET_FILLED = 0.8
+"""Polygons that cover this share of the features' whole extent are a map sheet."""
 
 
 @dataclass(frozen=True)
@@ -93,7 +97,18 @@ def lay_out(
     if framing is layers:
         bounds = _taking_in(bounds, points)
     elif not (ground.area or ground.bounds):
-        notices += _ground_left_out(rasters, own, crs, bounds)
+        drawn = [(each, extent) for each, extent in zip(inputs, extents, strict=True) if isinstance(each, Features)]
+        if deposits and (sheet := _common_sheet(drawn, own, crs, bounds)):
+            name, bounds = sheet
+            notices.append(
+                note(
+                    "The deposits and all other features end where '{name}' ends, so the map ends there too. Give a "
+                    "study area to map more.",
+                    name=name,
+                )
+            )
+        else:
+            notices += _ground_left_out(rasters, own, crs, bounds)
     west, south, east, north = bounds
     if not (east > west and north > south):
         raise InputError("The evidence spans no area. Give a study area, as a polygon or a raster.")
@@ -185,6 +200,25 @@ def _taking_in(bounds: Bounds, points: Points) -> Bounds:
     reach = np.ptp(corners, axis=0).max()
     near = ((points >= corners[0] - reach) & (points <= corners[1] + reach)).all(axis=1)
     return systems.bounds_of(np.vstack([corners, points[near]]))
+
+
+def _common_sheet(drawn: list[tuple[Features, Extent]], own: str, crs: str, frame: Bounds) -> tuple[str, Bounds] | None:
+    """The map sheet to which all the features were clipped, if a raster runs well beyond it.
+
+    Beyond it no deposit or fault is on record, so that ground would count as barren and flatter the test.
+    """
+    spanned = _span([extent for _, extent in drawn], own, crs)
+    west, south = max(spanned[0], frame[0]), max(spanned[1], frame[1])
+    east, north = min(spanned[2], frame[2]), min(spanned[3], frame[3])
+    if east <= west or north <= south or _area((west, south, east, north)) > SHEET_AT_MOST * _area(frame):
+        return None
+    for features, extent in drawn[:-1]:
+        vectors = read_features(features)
+        if vectors.dimension == 2 and len(vectors.shapes) > 1:
+            mapped = np.nansum(shapely.area(vectors.shapes)) / max(_area(extent.bounds), 1e-300)
+            if mapped * _area(_span([extent], own, crs)) > SHEET_FILLED * _area(spanned):
+                return extent.name, (west, south, east, north)
+    return None
 
 
 def _ground_left_out(rasters: list[Extent], own: str, crs: str, bounds: Bounds) -> list[Notice]:

@@ -1,7 +1,7 @@
 """What a file can be used as, and putting it to that use."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,13 +11,14 @@ import shapely
 
 from algorithms.errors import InputError
 from algorithms.io.gis.class_names import class_names
-from algorithms.io.gis.crs import crs_name, moved
+from algorithms.io.gis.crs import crs_name, in_degrees, moved
 from algorithms.io.gis.rasters import open_dataset, raster_info, reading
 from algorithms.messages import message, plural, tr
 from algorithms.progress import Progress, silent
 from algorithms.prospectivity.grid.features import points_of, read_features
+from algorithms.prospectivity.grid.site_kinds import subsets
 from algorithms.prospectivity.inputs.catalogue import Origin, layer, origins_in
-from algorithms.prospectivity.recipes import Features, Layer, Raster
+from algorithms.prospectivity.recipes import Features, Raster
 from algorithms.prospectivity.study import Study
 from algorithms.tables import Role, load_table
 from algorithms.tables.analytes import holds_contents, names_an_analyte
@@ -55,6 +56,8 @@ COMPONENTS = 4
 MOST_BANDS = 24
 MOST_CODES = 300
 """A raster with more distinct whole numbers than this, and no names for them, holds measurements."""
+MOST_OUTLINES = 20
+"""More polygons than this, with classes, are a map whatever their file is called."""
 FEWEST_SAMPLES = 100
 """Fewer points with grades are more likely deposits than a survey."""
 SAME_PLACE = 0.002
@@ -63,6 +66,7 @@ _ROCK = re.compile("rock|lith|geol|岩|地层", re.IGNORECASE)
 _ROCK_NAME = re.compile("rock.?(name|type)|lithology|岩性", re.IGNORECASE)
 _DEPOSITS = re.compile(r"dep(?!th)|occ|mine(?!ralogy)|prosp|showing|train|矿", re.IGNORECASE)
 _SAMPLES = re.compile("till|soil|sediment|geochem|sample|assay|化探", re.IGNORECASE)
+_AREA = re.compile("area|boundar|aoi|outline|extent|frame|边界|范围|研究区", re.IGNORECASE)
 _BY_DIMENSION = (
     ("deposits", "distance", "density", "surface", "non_deposits", "test_deposits"),
     ("distance", "density"),
@@ -85,6 +89,8 @@ class Offer:
     """The measurements that are grades."""
     count: int = 0
     """Of the features that have a place."""
+    subsets: tuple[tuple[str, int], ...] = ()
+    """Rules that keep one commodity or kind of site, with how many each keeps."""
 
     @property
     def name(self) -> str:
@@ -161,7 +167,7 @@ def _raster_offer(raster: Raster) -> Offer:
         if named
         else tr("whole numbers")
         if info.whole
-        else "measurements"
+        else tr("measurements")
     )
     description = tr(
         "{shape:,} × {other_shape:,} cells of {holding}; {crs_name}",
@@ -187,7 +193,12 @@ def suggested_roles(offers: Sequence[Offer], taken: bool) -> list[str | None]:
         points, key=lambda offer: (offer.count > 0, bool(_DEPOSITS.search(offer.name)), offer.count), default=None
     )
 
+    outlines = [offer for offer in offers if offer.suggested == "area"]
+    smallest = min(outlines, key=lambda offer: _ground_of(offer.origin), default=None)
+
     def role(offer: Offer) -> str | None:
+        if offer.suggested == "area" and offer is not smallest:
+            return SKIP
         if offer.suggested == "surface" and len(offer.assays) > 2 * COMPONENTS:
             return "components"
         if offer.suggested == "surface" and len(offer.assays) > 1:
@@ -200,6 +211,15 @@ def suggested_roles(offers: Sequence[Offer], taken: bool) -> list[str | None]:
         return "surface" if graded and not _DEPOSITS.search(offer.name) else "distance"
 
     return [role(offer) for offer in offers]
+
+
+def _ground_of(outline: Origin) -> float:
+    """In square degrees, or in its own units if it has no place on the Earth."""
+    assert isinstance(outline, Features)
+    vectors = read_features(outline)
+    west, south, east, north = shapely.total_bounds(vectors.shapes)
+    corners = np.array([[west, south], [east, north]])
+    return float(np.ptp(in_degrees(corners, vectors.crs)[0] if vectors.crs else corners, axis=0).prod())
 
 
 def _features_offer(features: Features, progress: Progress) -> Offer:
@@ -226,11 +246,12 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
     surveyed = (len(assays) > 1 and len(table) >= FEWEST_SAMPLES) or (measured and _SAMPLES.search(features.title))
     if dimension == 0 and surveyed and not _DEPOSITS.search(features.title):
         suggested = "surface"
-    if dimension == 2 and any(word in features.title.lower() for word in ("area", "boundary", "aoi")):
+    is_a_map = classes and (len(table) > MOST_OUTLINES or _ROCK.search(f"{features.title} {classes[0]}"))
+    if dimension == 2 and _AREA.search(features.title) and not is_a_map:
         suggested = "area"
     return Offer(
         features,
-        description=f"{shapes[dimension]}; {crs_name(crs)}",
+        description=f"{shapes[dimension]}; {crs_name(crs)}" if count else tr("No columns are named as coordinates"),
         roles=_BY_DIMENSION[dimension] + (MULTI_ELEMENT if dimension == 0 and len(assays) > 1 else ()),
         suggested=suggested,
         classes=tuple(classes),
@@ -238,34 +259,43 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
         others=tuple(each.name for each in profiles if each.name not in classes + measured),
         assays=tuple(name for name in assays if name not in table.stray_text),
         count=count,
+        subsets=tuple(subsets(table).items()) if dimension != 1 else (),
     )
 
 
+def offers_among(origins: Sequence[Origin], chosen: Collection[Origin], progress: Progress = silent) -> list[Offer]:
+    """A stray table in a folder must not keep the maps out, so only those that were `chosen` have to be readable."""
+    offers = []
+    for done, origin in enumerate(origins):
+        progress(done / len(origins), tr("Looking at {name}", name=origin.name))
+        try:
+            offers += offers_of(origin, progress)
+        except InputError as error:
+            if origin in chosen or not getattr(origin, "table", None):
+                raise
+            offers.append(Offer(origin, str(error), roles=(), suggested=SKIP))
+    return offers
+
+
 def with_folder(study: Study, folder: Path, kind: str) -> Study:
-    """Each layer of a folder in its likeliest use. `kind` is for rasters of whole numbers that name no classes."""
-    layers: list[Layer] = []
-    offers = (offer for origin in origins_in(folder) for offer in offers_of(origin))
-    for offer in sorted(offers, key=lambda offer: isinstance(offer.origin, Features)):
-        origin = offer.origin
-        if any(
-            used and used.file == origin.file and used.name == offer.name
-            for used in (study.deposits, study.ground.area)
-        ):
+    """Each file of a folder in its suggested use. `kind` is for rasters of whole numbers that name no classes."""
+    in_use = {_identity(origin) for path in PLACES.values() if (origin := study.value_at(path))}
+    origins = [origin for origin in origins_in(folder, tables=True) if _identity(origin) not in in_use]
+    offers, uses = offers_among(origins, ()), []
+    for offer, suggested in zip(offers, suggested_roles(offers, taken=study.deposits is not None), strict=True):
+        named = isinstance(offer.origin, Raster) and not suggested and class_names(offer.origin.grid)
+        role = suggested or ("categorical" if named else kind)
+        if role == SKIP or (role == "area" and study.ground.area):
             continue
-        if isinstance(origin, Raster):
-            named = not offer.suggested and class_names(origin.grid)
-            layers.append(layer(origin, kind="categorical" if named else offer.suggested or kind))
-        elif offer.suggested == "area":
-            study = study.edit_at("ground.area", study.ground.area or origin)
-        elif offer.suggested == "surface":
-            table = read_features(origin).table
-            usable = (name for name in offer.assays if name not in table.stray_text)
-            layers += (layer(origin, attribute=name, logarithm=_has_logarithm(origin, name)) for name in usable)
-        elif offer.suggested == "polygons":
-            layers.append(layer(origin, attribute=offer.classes[0], kind="categorical"))
-        else:
-            layers.append(layer(origin))
-    return study.with_layers(*layers)
+        attribute = {"polygons": offer.classes, "surface": offer.measurements}.get(role) or ("",)
+        uses.append(Use(offer.origin, role, attribute[0], categorical=role == "polygons", elements=offer.assays))
+    return put_to_use(study, tuple(uses))
+
+
+def _identity(origin: Origin) -> tuple[str, str]:
+    if isinstance(origin, Raster):
+        return origin.file.checksum, origin.variable
+    return origin.attributes.files[0].checksum, origin.layer
 
 
 def _holds_the_deposits(features: Features, deposits: Features) -> bool:

@@ -73,7 +73,8 @@ def write_targets(result: ScoredMap, path: Path | str, progress: Progress = sile
     if path.suffix.lower() == ".gpkg":
         fields = ["_".join(re.findall(r"\w+", name.lower().replace("²", "2"))) for name in table.columns]
         outlines = shapely.transform(
-            result.targets.outlines(result.grid, progress), lambda points: moved(points, result.grid.crs, crs)
+            result.targets.outlines(result.grid, table.index.to_numpy(), progress),
+            lambda points: moved(points, result.grid.crs, crs),
         )
         write_polygons(path, "targets", outlines, table.set_axis(fields, axis=1), crs)
     elif path.suffix.lower() in (".kml", ".gpx"):

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -62,18 +63,19 @@ class Targets:
     large_enough: float
     """The share of the chosen ground that the limit on size left."""
 
-    def outlines(self, grid: Grid, progress: Progress = silent) -> Array:
-        """A polygon for each target."""
-        pieces: list[list[Any]] = [[] for _ in range(len(self.table))]
-        for traced in in_parallel(self._trace, strips(grid.shape), progress, tr("Outlining the targets")):
+    def outlines(self, grid: Grid, rows: Indices, progress: Progress = silent) -> Array:
+        """A polygon for each of these rows of the table."""
+        pieces: dict[int, list[Any]] = {row + 1: [] for row in rows.tolist()}
+        tracing = partial(self._trace, rows + 1)
+        for traced in in_parallel(tracing, strips(grid.shape), progress, tr("Outlining the targets")):
             for rank, polygon in traced:
-                pieces[rank - 1].append(polygon)
-        whole = np.array([shapely.union_all(parts) if len(parts) > 1 else parts[0] for parts in pieces], dtype=object)
-        return np.asarray(shapely.transform(whole, grid.to_map))
+                pieces[rank].append(polygon)
+        whole = [shapely.union_all(parts) if len(parts) > 1 else parts[0] for parts in pieces.values()]
+        return np.asarray(shapely.transform(np.array(whole, dtype=object), grid.to_map))
 
-    def _trace(self, rows: slice) -> list[tuple[int, Any]]:
+    def _trace(self, wanted: Indices, rows: slice) -> list[tuple[int, Any]]:
         ranks = self.pyramid[0][rows]
-        traced = trace(ranks, ranks > 0, transform=Affine.translation(1, rows.start))
+        traced = trace(ranks, np.isin(ranks, wanted), transform=Affine.translation(1, rows.start))
         return [
             (int(rank), shapely.transform(shapely.geometry.shape(shape), lambda xy: xy - (1, 0)))
             for shape, rank in traced

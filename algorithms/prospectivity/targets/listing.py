@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial import KDTree
 
-from algorithms.arrays import Floats
+from algorithms.arrays import Floats, Indices
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import in_degrees, is_degrees, moved, placed
 from algorithms.messages import heading
@@ -30,16 +30,16 @@ NOTE_COLUMNS = {heading("Name"): "name", heading("Status"): "status", heading("N
 @dataclass(frozen=True, eq=False)
 class TargetList:
     table: pd.DataFrame
-    """X and Y are in `crs`; longitude and latitude are on WGS 84."""
+    """The best targets and those with notes, indexed as in `Targets`. X and Y are in `crs`, degrees on WGS 84."""
     crs: str
     noted: dict[int, TargetNote]
-    """By row."""
+    """By the table's index."""
     notices: tuple[Notice, ...]
 
 
-def reasons(stack: Stack, targets: Targets, effects_of: Callable[[Places], Floats]) -> tuple[str, ...]:
+def _reasons(stack: Stack, peaks: Indices, effects_of: Callable[[Places], Floats]) -> tuple[str, ...]:
     """The layers that add most at each peak, with their values there."""
-    places, said = stack.places(targets.peaks[:MOST_EXPLAINED]), []
+    places, said = stack.places(peaks[:MOST_EXPLAINED]), []
     for effects, values in zip(effects_of(places) if len(places) else (), places.values.tolist(), strict=True):
         leading = [
             at for at in np.argsort(-effects)[:LEADING_LAYERS] if effects[at] > LEAST_LEAD * max(effects.max(), 0)
@@ -48,27 +48,29 @@ def reasons(stack: Stack, targets: Targets, effects_of: Callable[[Places], Float
         said.append(
             "; ".join(f"{layer.name} = {layer.label(value)} {layer.aligned.unit}".strip() for layer, value in layers)
         )
-    return (*said, *[""] * (len(targets.peaks) - len(said)))
+    return (*said, *[""] * (len(peaks) - len(said)))
 
 
 def list_targets(
-    study: Study, grid: Grid, targets: Targets, why: tuple[str, ...], deposits: Sites | None
+    study: Study, stack: Stack, targets: Targets, effects_of: Callable[[Places], Floats], deposits: Sites | None
 ) -> TargetList:
-    table, crs = targets.table.copy(), _export_system(study, grid)
+    grid, ranks = stack.grid, targets.table["Rank"]
+    noted, strays = _attach(study.targets.notes, grid, targets)
+    table = targets.table[(ranks <= (study.targets.most or len(ranks))) | ranks.index.isin(noted)].copy()
+    crs = _export_system(study, grid)
     peaks = table[["X", "Y"]].to_numpy()
     table[["X", "Y"]] = moved(peaks, grid.crs, crs)
     degrees, on_wgs84 = in_degrees(peaks, grid.crs) if grid.crs else (np.full(peaks.shape, np.nan), True)
     table[heading("Longitude")], table[heading("Latitude")] = degrees.T.round(7)
-    table[heading("Why")] = pd.Series(why, dtype=object)
+    table[heading("Why")] = pd.Series(_reasons(stack, targets.peaks[table.index], effects_of), table.index, object)
     if deposits:
         known = deposits.table[["X", "Y"]].to_numpy()
         finite = np.flatnonzero(np.isfinite(known).all(axis=1))
         nearest = finite[KDTree(known[finite]).query(peaks)[1]]
-        table[heading("Nearest deposit")] = pd.Series([deposits.names[at] for at in nearest], dtype=object)
-    noted, strays = _attach(study.targets.notes, grid, targets)
+        table[heading("Nearest deposit")] = pd.Series([deposits.names[at] for at in nearest], table.index, object)
     for column, field in NOTE_COLUMNS.items():
         table[column] = pd.Series(
-            [getattr(noted[row], field) if row in noted else "" for row in range(len(table))], dtype=object
+            [getattr(noted[row], field) if row in noted else "" for row in table.index], table.index, object
         )
     notices = []
     if strays:

@@ -228,4 +228,4 @@ def test_the_raw_iocg_folder_gives_a_map(reference, footwall, tmp_path):
     assert code == 0 and (tmp_path / "map/posterior.tif").is_file()
     assert json.loads(out)["deposits_used"] == 13
     used = " ".join(pd.read_csv(tmp_path / "map/layers.csv")["Layer"])
-    assert "Cu_ppm_511" in used and "Structures" in used and "Deps_Prosp" not in used
+    assert "Component 1" in used and "Structures" in used and "Deps_Prosp" not in used

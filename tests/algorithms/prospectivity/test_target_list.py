@@ -33,7 +33,7 @@ def test_targets_are_exported_in_the_chosen_system_with_their_notes(district, tm
     study = district.study(deposits=features(named)).edit_at("targets.crs", "EPSG:32749")
     first = analyse(study)
     result = analyse(first.noting(study, 1, "Name", "<Hill> & dale").edit_at("targets.top", 8))
-    peaks = result.targets.table[["X", "Y"]].to_numpy()
+    peaks = result.targets.table[["X", "Y"]].to_numpy()[:50]
     for ending in ("csv", "gpkg", "kml", "gpx"):
         write_targets(result, tmp_path / f"t.{ending}")
     table = pd.read_csv(tmp_path / "t.csv")

@@ -64,7 +64,7 @@ def test_exports_are_placed_correctly(district, tmp_path, monkeypatch):
     monkeypatch.setattr(tiles, "STRIP_CELLS", 400)
     result = analyse(district.study())
     write_results(result, tmp_path)
-    table = result.targets.table
+    table = result.targets.table.head(50)
     with rasterio.open(tmp_path / "posterior.tif") as written, rasterio.open(district.gravity_file) as given:
         assert (written.crs, written.transform, written.nodata) == (given.crs, given.transform, -9999)
         assert written.block_shapes == [(256, 256)]

@@ -7,11 +7,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
+from algorithms.prospectivity.frontend import Page
 from tests.algorithms.prospectivity.district import NORTH, WEST, write_points, write_vectors
 from tests.ui.prospectivity.pointing import LEFT, click_at, drag, pixel
-from ui.prospectivity.map.appearance import Appearance
 from ui.prospectivity.map.painting import TARGET, ramp
-from ui.prospectivity.map.sheet import MapSheet, Page
+from ui.prospectivity.map.sheet import MapSheet
 
 
 def click_entry(user, entries, text):
@@ -215,16 +215,42 @@ def test_an_exclusion_is_drawn_against_a_pinned_run(user, bench):
 def test_a_target_is_named_in_its_table(user, bench):
     user.view("targets")
     table = bench.targets_view.table
-    user.click_cell(table, 1, 2, double=True)
+    user.click_cell(table, 1, 1, double=True)
     user.type(table.findChild(QLineEdit), "Red Hill", Qt.Key.Key_Return)
-    user.type("top", 7)
+    user.press("Right", user.find("threshold"))
     assert table.frame["Name"][1] == "Red Hill"
 
 
 def test_a_sheet_is_printed_to_scale(user, bench, tmp_path):
-    sheet = MapSheet(bench.result, "posterior", (), page=Page(size="A3", scale=250_000), appearance=Appearance())
+    sheet = MapSheet(bench.result, "posterior", (), page=Page(size="A3", scale=250_000))
     sheet.write(tmp_path / "map.png")
     image = QImage(str(tmp_path / "map.png"))
     across = [image.pixel(x, image.height() // 2) for x in range(image.width())]
     metres = np.isin(across, ramp()).sum() / image.dotsPerMeterX()
     assert metres == pytest.approx(40_000 / 250_000, rel=0.01)
+
+
+def test_the_look_and_the_page_are_saved_without_another_analysis(user, bench, tmp_path):
+    targets = bench.result.target_list
+    user.choose("colours", "Grey")
+    user.click("hillshade")
+    user.drop_down("export", "print ready map")
+    user.type("title", "Red Hill")
+    user.click("go ahead")
+    user.give_files(tmp_path / "map.pdf")
+    assert bench.is_current and bench.result.target_list is targets
+    study = user.save_and_reopen(tmp_path / "look.footwall")[0]
+    assert (study.appearance.colours, study.appearance.hillshade, study.page.title) == ("CET-L1", True, "Red Hill")
+    user.press("Ctrl+Z")
+    user.press("Ctrl+Z")
+    assert not user.find("hillshade").isChecked() and not bench.map_view.canvases[0].appearance.hillshade
+
+
+def test_one_commodity_is_chosen_as_the_deposits_are_added(user, bench, district):
+    user.click("remove deposits")
+    user.click("choose deposits")
+    user.give_files(write_points(district.folder / "sites.csv", district.points, Commodity=["Au", "Au", "Fe"] * 20))
+    user.accept_import()
+    user.choose("part of sites.csv", 'Commodity = "Au" (40)')
+    user.click("go ahead")
+    assert len(bench.result.deposits.used) == 40

@@ -1,13 +1,13 @@
-"""How a map is coloured and lit. It changes no figure, so it is no part of the study."""
+"""How a map is coloured and lit."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from algorithms.messages import message, tr
-from algorithms.prospectivity.frontend import Grid, Map
+from algorithms.prospectivity.frontend import Appearance, Grid, Map
 from ui.widgets.controls import Choice, named, row
 
 COLOURS = {
@@ -28,29 +28,21 @@ GLANCE = 128
 """A stretch is set from about this many cells a side."""
 
 
-@dataclass(frozen=True)
-class Appearance:
-    colours: str = ""
-    stretch: str = ""
-    hillshade: bool = False
-
-    def applied_to(self, shown: Map, grid: Grid) -> Map:
-        if shown.classes or not self.stretch:
-            return shown
-        if self.stretch == "linear":
-            return replace(shown, stretch=(), logarithmic=False)
-        step = 2 ** (max(grid.shape) // GLANCE).bit_length()
-        values = shown.read(slice(0, grid.height, step), slice(0, grid.width, step))
-        known = values[~np.isnan(values)]
-        return (
-            replace(shown, stretch=tuple(np.quantile(known, SHARES[self.stretch]).tolist()), logarithmic=False)
-            if len(known)
-            else shown
-        )
+def stretched(shown: Map, grid: Grid, stretch: str) -> Map:
+    if shown.classes or not stretch:
+        return shown
+    if stretch == "linear":
+        return replace(shown, stretch=(), logarithmic=False)
+    step = 2 ** (max(grid.shape) // GLANCE).bit_length()
+    values = shown.read(slice(0, grid.height, step), slice(0, grid.width, step))
+    known = values[~np.isnan(values)]
+    if not len(known):
+        return shown
+    return replace(shown, stretch=tuple(np.quantile(known, SHARES[stretch]).tolist()), logarithmic=False)
 
 
 class AppearanceBar(QWidget):
-    changed = Signal()
+    changed = Signal(object)
 
     def __init__(self, *more: QWidget) -> None:
         super().__init__()
@@ -60,9 +52,16 @@ class AppearanceBar(QWidget):
         )
         self._hillshade = named(QCheckBox(tr("Hillshade")), tr("Hillshade"), key="hillshade")
         for signal in (self._colours.chosen, self._stretch.chosen, self._hillshade.clicked):
-            signal.connect(lambda *_: self.changed.emit())
+            signal.connect(lambda *_: self.changed.emit(self.appearance))
         row(self._colours, self._stretch, self._hillshade, *more, None, into=self)
 
     @property
     def appearance(self) -> Appearance:
-        return Appearance(self._colours.value(), self._stretch.value(), self._hillshade.isChecked())
+        return Appearance(
+            colours=self._colours.value(), stretch=self._stretch.value(), hillshade=self._hillshade.isChecked()
+        )
+
+    def show_appearance(self, appearance: Appearance) -> None:
+        self._colours.show_value(appearance.colours)
+        self._stretch.show_value(appearance.stretch)
+        self._hillshade.setChecked(appearance.hillshade)

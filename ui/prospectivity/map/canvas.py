@@ -12,11 +12,11 @@ from PySide6.QtWidgets import QGraphicsPathItem, QGraphicsRectItem, QGraphicsSim
 from algorithms.io.gis.crs import metres_per_unit
 from algorithms.messages import message, tr
 from algorithms.prospectivity import Result
-from algorithms.prospectivity.frontend import Grid, Map, ScoredMap, Status, peaks, share_text
+from algorithms.prospectivity.frontend import Appearance, Grid, Map, ScoredMap, Status, peaks, share_text
 from ui.plots.legend import Entry
 from ui.plots.plot import Plot
 from ui.prospectivity.map import key as map_key
-from ui.prospectivity.map.appearance import Appearance
+from ui.prospectivity.map.appearance import stretched
 from ui.prospectivity.map.image import MapImage
 from ui.prospectivity.map.painting import TARGET
 from ui.widgets.theme import LIGHT, Colours, colours
@@ -127,7 +127,7 @@ class MapCanvas(Plot):
     def show_cells(self, grid: Grid, shown: Map) -> None:
         """A map with nothing drawn over it."""
         elsewhere = not self._shown or self._shown[0][0].bounds != grid.bounds
-        self._shown = [(grid, self.appearance.applied_to(shown, grid))]
+        self._shown = [(grid, stretched(shown, grid, self.appearance.stretch))]
         self._image.show_map(*self._shown[0], self._colours, self.appearance.hillshade)
         for item in (*self._drawn, *self._numbers, *self._names):
             self.box.removeItem(item)
@@ -139,16 +139,14 @@ class MapCanvas(Plot):
     def show_beneath(self, beneath: Map | None, opacity: float) -> None:
         """Another map in grey relief, seen through the one on show."""
         grid = self._shown[0][0]
-        self._beneath.show_map(
-            grid, beneath and Appearance(stretch="equal").applied_to(beneath, grid), "CET-L1", hillshade=True
-        )
+        self._beneath.show_map(grid, beneath and stretched(beneath, grid, "equal"), "CET-L1", hillshade=True)
         self._image.setOpacity(opacity if beneath else 1)
 
     def sketch(self, corners: Sequence[tuple[float, float]]) -> None:
         self._sketch.setData(*np.array([*corners, *corners[:1]]).reshape(-1, 2).T)
 
     def show_map(self, result: ScoredMap, shown: Map, overlays: Collection[str] = (DEPOSITS, TARGETS)) -> None:
-        self._results, self._overlays = [result], overlays
+        self._results, self._overlays, self.appearance = [result], overlays, result.study.appearance
         self.show_cells(result.grid, shown)
         self._draw_features(result)
         if HELD_OUT in overlays and result.deposits and result.test:

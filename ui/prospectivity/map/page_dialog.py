@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtWidgets import QWidget
 
 from algorithms.messages import tr
-from ui.prospectivity.map.sheet import Page
+from algorithms.prospectivity.frontend import Page
 from ui.widgets.dialog import Dialog
 from ui.widgets.form import SettingsForm
 

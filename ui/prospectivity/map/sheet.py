@@ -3,7 +3,6 @@
 from collections.abc import Collection
 from datetime import date
 from pathlib import Path
-from typing import Literal
 
 from PySide6.QtCore import QMarginsF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPageLayout, QPageSize, QPaintDevice, QPainter, QPdfWriter
@@ -14,30 +13,13 @@ from algorithms.messages import Text, message, tr
 from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
 from algorithms.prospectivity import maps_of
-from algorithms.prospectivity.frontend import ScoredMap, distance_text
-from algorithms.settings import Settings, setting
+from algorithms.prospectivity.frontend import Page, ScoredMap, distance_text
 from ui.plots.pictures import SCREEN_DPI, picture_of
-from ui.prospectivity.map.appearance import Appearance
 from ui.prospectivity.map.canvas import PAPER_SHARPNESS, MapCanvas
 from ui.widgets.theme import LIGHT
 
 SHEET_FORMATS: dict[str, Text] = {".pdf": "PDF", ".png": message("PNG image")}
 MARGIN, HEADING, FOOT = 42, 58, 100
-
-
-class Page(Settings):
-    title: str = setting("", "Title", "Left blank, the map's own.")
-    size: Literal["A4", "A3", "A2", "Letter", "Tabloid"] = setting(
-        "A4", "Page size", "The page lies whichever way fits the area."
-    )
-    scale: float | None = setting(
-        None,
-        "Scale 1 to",
-        "Such as 250000. The map is centred where the one on screen is.",
-        labels={None: message("the whole area")},
-        ge=100,
-        le=1e8,
-    )
 
 
 class MapSheet:
@@ -49,7 +31,6 @@ class MapSheet:
         key: str,
         overlays: Collection[str],
         page: Page,
-        appearance: Appearance,
         centre: tuple[float, float] | None = None,
     ) -> None:
         shown, grid = maps_of(result)[key], result.grid
@@ -62,7 +43,6 @@ class MapSheet:
         canvas.setFixedSize(self._frame.size())
         canvas.show()
         canvas.plotItem.layout.activate()
-        canvas.appearance = appearance
         canvas.show_map(result, shown, overlays)
         pixel = 0.0254 / SCREEN_DPI / metres_per_unit(grid.crs)
         if page.scale:

@@ -18,7 +18,7 @@ from algorithms.prospectivity.frontend import (
     Origin,
     Use,
     is_table,
-    offers_of,
+    offers_among,
     origins_in,
     suggested_roles,
 )
@@ -54,16 +54,8 @@ def add_files(parent: QWidget, paths: Sequence[Path], accepted: Accepted, role: 
 
     def look(progress: Progress) -> list[Offer]:
         origins = dict.fromkeys([*imported, *(origin for path in maps for origin in origins_in(path, tables=True))])
-        offers = []
-        for done, origin in enumerate(origins):
-            progress(done / len(origins), tr("Looking at {name}", name=origin.name))
-            try:
-                offers += offers_of(map_sources(origin, lambda source: source.kept()), progress)
-            except InputError as error:
-                # A stray table in a folder must not keep the maps out.
-                if origin in imported or not getattr(origin, "table", None):
-                    raise
-                offers.append(Offer(origin, str(error), roles=(), suggested=SKIP))
+        kept = [map_sources(origin, lambda source: source.kept()) for origin in origins]
+        offers = offers_among(kept, kept[: len(imported)], progress)
         if role and not any(role in offer.roles for offer in offers):
             raise InputError(
                 "'{name}' holds {description}. It cannot serve as '{role}'.",
@@ -74,7 +66,7 @@ def add_files(parent: QWidget, paths: Sequence[Path], accepted: Accepted, role: 
         return offers
 
     def ask(offers: list[Offer]) -> None:
-        if role and len(offers) == 1:
+        if role and len(offers) == 1 and not (role == "deposits" and offers[0].subsets):
             accepted((Use(offers[0].origin, role),))
         else:
             AddDialog(parent=parent, offers=offers, accepted=accepted, role=role, taken=taken).open()
@@ -91,13 +83,18 @@ class _Entry:
         roles = {key: titles[key] for key in keys}
         self.role, self.attribute = (
             Choice(tr("Use {name} as", name=offer.name), roles, width=24, key=f"role of {offer.name}"),
-            Choice(tr("Attribute of {name}", name=offer.name), width=14),
+            Choice(tr("Attribute of {name}", name=offer.name), width=20, key=f"part of {offer.name}"),
         )
         self.role.show_value(role)
         self.role.chosen.connect(self.offer_attributes)
 
     def offer_attributes(self) -> None:
         offer, role = self.offer, self.role.value()
+        if role == "deposits":
+            kinds = {rule: f"{rule} ({count:,})" for rule, count in offer.subsets}
+            self.attribute.offer({"": tr("All sites"), **kinds})
+            self.attribute.setVisible(bool(kinds))
+            return
         options: dict[tuple[str, bool], str] = {(name, True): name for name in offer.classes if role == "polygons"}
         if role == "polygons":
             options[("", True)] = tr("Inside or outside")
@@ -109,6 +106,8 @@ class _Entry:
         self.attribute.setVisible(role in ("polygons", "surface"))
 
     def use(self) -> Use:
+        if self.role.value() == "deposits" and (rule := self.attribute.value()):
+            return Use(self.offer.origin.edit(keep=rule), "deposits")
         chosen = self.attribute.value() if self.role.value() in ("polygons", "surface") else None
         attribute, categorical = chosen or ("", False)
         return Use(

@@ -56,10 +56,8 @@ class EvidenceList(QWidget):
             entries.takeItem(entries.count() - 1)
         for at, layer in enumerate(layers):
             item, recipe = entries.item(at) or QListWidgetItem(entries), layer.recipe
-            item.setText(
-                layer.name
-                + (" (classes)" if recipe.kind == "categorical" and (recipe.raster or recipe.attribute) else "")
-            )
+            of_classes = recipe.kind == "categorical" and (recipe.raster or recipe.attribute)
+            item.setText(tr("{name} (classes)", name=layer.name) if of_classes else layer.name)
             item.setSizeHint(QSize(0, ROW_HEIGHT))
             item.setToolTip(
                 markup(

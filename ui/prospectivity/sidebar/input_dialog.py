@@ -66,14 +66,14 @@ class InputDialog(Dialog):
                 form := self._form(
                     path,
                     Features,
-                    [*(["x", "y"] if origin.table else ["keep", "encoding"]), "crs", "shift"],
+                    [*(["x", "y", "keep"] if origin.table else ["keep", "encoding"]), "crs", "shift"],
                     ["x", "y"],
                 )
             )
             for name in ("x", "y") if origin.table else ():
                 form.offer(name, columns)
+            form.hint("keep", f'{columns[0]} = "…"' if columns else "")
             if not origin.table:
-                form.hint("keep", f'{columns[0]} = "…"' if columns else "")
                 parts.append(
                     Label(tr("Attributes: {join}", join=", ".join(columns[:40]) or tr("none")), "muted", wrap=True)
                 )

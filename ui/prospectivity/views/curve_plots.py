@@ -93,8 +93,10 @@ class SuccessPlot(CurvePlot):
     def draw_curves(self, result: Result) -> None:
         for key in ("lssvm", "wofe"):
             each = result.performance[key]
-            self.curve(100 * each.validated.success_rate.curve, model_pen(key), f"{SHORT[key]}, unseen")
-            self.curve(100 * each.training.curve, model_pen(key, dashed=True), f"{SHORT[key]}, training")
+            self.curve(100 * each.validated.success_rate.curve, model_pen(key), tr("{model}, unseen", model=SHORT[key]))
+            self.curve(
+                100 * each.training.curve, model_pen(key, dashed=True), tr("{model}, training", model=SHORT[key])
+            )
 
 
 class PredictionAreaPlot(CurvePlot):

@@ -12,6 +12,7 @@ from algorithms.prospectivity import Calculate, Contacts, Filter, Group, Members
 from algorithms.prospectivity.frontend import (
     FILTERS,
     MOST_LAYERS,
+    Appearance,
     Inputs,
     Layer,
     Preview,
@@ -80,7 +81,7 @@ class EvidenceView(View[Inputs]):
         self._fuzzy = column(Label(tr("In a fuzzy overlay"), "heading"), self.curve, self._membership)
         self._units, self._problem = Label(role="muted", wrap=True), Label(role="error", wrap=True)
         self.canvas, self.look = MapCanvas(tr("Evidence map")), AppearanceBar()
-        self.look.changed.connect(self._draw_map)
+        self.look.changed.connect(self._restyle)
         self._panel = Panel(tr("Evidence"), self.canvas)
         scroll = named(QScrollArea(widgetResizable=True), key="clear")
         scroll.setWidget(
@@ -102,6 +103,7 @@ class EvidenceView(View[Inputs]):
         names = [layer.name for layer in inputs.study.layers]
         self.setEnabled(bool(names))
         self.layer.offer(names)
+        self.look.show_appearance(inputs.study.appearance)
         if self._wanted in names:
             self.layer.show_value(self._wanted)
         if layer := self._layer:
@@ -170,6 +172,10 @@ class EvidenceView(View[Inputs]):
             raise error
         self.canvas.hide()
         self._problem.say(str(error))
+
+    def _restyle(self, appearance: Appearance) -> None:
+        self._draw_map()
+        self.edited.emit(tr("Change the map's look"), lambda study: study.edit(appearance=appearance))
 
     def _draw_map(self) -> None:
         if self.shown:

@@ -13,7 +13,7 @@ from algorithms.phrases import figure
 from algorithms.prospectivity import Outline, maps_of
 from algorithms.prospectivity.frontend import Map, ScoredMap
 from ui.prospectivity.map.appearance import AppearanceBar
-from ui.prospectivity.map.canvas import DEPOSITS, OVERLAYS, TARGETS, MapCanvas
+from ui.prospectivity.map.canvas import DEPOSITS, HELD_OUT, NAMES, OVERLAYS, TARGETS, MapCanvas
 from ui.prospectivity.map.threshold import ThresholdBar, ThresholdView
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
@@ -34,6 +34,7 @@ CELL_STYLES = {
 class MapView(ThresholdView):
     outlined = Signal(object)
     """A new Outline, or None to clear them all."""
+    restyled = Signal(object)
 
     def build(self) -> None:
         self._maps: dict[str, Map] = {}
@@ -59,7 +60,8 @@ class MapView(ThresholdView):
         self.look = AppearanceBar(
             self.beneath, self.opacity, menu_button(tr("Draw"), drawing, key="draw"), self._finish
         )
-        for signal in (self.look.changed, self.beneath.chosen, self.opacity.valueChanged):
+        self.look.changed.connect(self.restyled)
+        for signal in (self.beneath.chosen, self.opacity.valueChanged):
             signal.connect(self._draw_maps)
         self._add_canvas(tr("Map"))
         self.layers, self.overlays = named(QListWidget(), tr("Map layers")), named(QListWidget(), tr("Overlays"))
@@ -113,7 +115,9 @@ class MapView(ThresholdView):
             item.setData(KEY, key)
             item.setToolTip(markup(each.meaning or each.title))
         self.layers.setCurrentRow(list(titles).index(wanted) if wanted in titles else 0)
-        for name in dict.fromkeys((*OVERLAYS, *(overlay.name for overlay in result.overlays))):
+        lacking = [*([] if result.deposits else [DEPOSITS, NAMES]), *([] if result.test else [HELD_OUT])]
+        own = [name for name in OVERLAYS if name not in lacking]
+        for name in dict.fromkeys((*own, *(overlay.name for overlay in result.overlays))):
             item = QListWidgetItem(str(OVERLAYS.get(name, name)), self.overlays)
             item.setData(KEY, name)
             item.setSizeHint(QSize(0, 19))
@@ -121,6 +125,7 @@ class MapView(ThresholdView):
         for entries in (self.layers, self.overlays):
             entries.blockSignals(False)
         self.bar.show_result(result)
+        self.look.show_appearance(result.study.appearance)
         self._draw_maps()
         if self._picked:
             self.pick(*self._picked)
@@ -204,7 +209,6 @@ class MapView(ThresholdView):
         for panel, canvas, each in zip(self._panels, self.canvases, shown, strict=False):
             panel.title.setText(each.title)
             canvas.blockSignals(True)
-            canvas.appearance = self.look.appearance
             canvas.show_map(result, each, self.shown_overlays)
             canvas.show_beneath(self._maps.get(self.beneath.value()), self.opacity.value() / 100)
             canvas.blockSignals(False)

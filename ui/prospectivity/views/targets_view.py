@@ -2,10 +2,11 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from PySide6.QtCore import Signal
 
-from algorithms.messages import message, plural, tr
+from algorithms.messages import message, plural, sentences, tr
 from algorithms.prospectivity import maps_of
 from algorithms.prospectivity.frontend import NOTE_COLUMNS, Parcels, ScoredMap, Targets
 from ui.prospectivity.map.canvas import DEPOSITS, RANKS, TARGETS, MapCanvas
@@ -34,27 +35,25 @@ TARGET_STYLES = {
 }
 
 
-LEADING = (
-    "Rank",
-    "Belt",
-    "Name",
-    "Status",
-    "Best score",
-    "Area (km²)",
-    "Nearest deposit",
-    "Nearest (km)",
-    "Why",
-    "Note",
-)
+SHOWN = ("Rank", "Name", "Status", "Best score", "Area (km²)", "Nearest (km)", "Note")
+"""The other columns are told of the chosen target, and exported."""
 
 
-def as_shown(table: pd.DataFrame) -> pd.DataFrame:
-    return table[[name for name in dict.fromkeys((*LEADING, *table.columns)) if name in table]]
+def description(target: "pd.Series[Any]") -> str:
+    place = f"X {target['X']:.7g}, Y {target['Y']:.7g}"
+    if pd.notna(target["Longitude"]) and abs(target["X"]) > 360:
+        place += f" ({target['Longitude']:.5f}°, {target['Latitude']:.5f}°)"
+    said = [tr("Target {rank} lies in belt {belt}, at {place}.", rank=target["Rank"], belt=target["Belt"], place=place)]
+    if "Nearest deposit" in target:
+        said.append(tr("Nearest deposit: {name}.", name=target["Nearest deposit"]))
+    if target["Why"]:
+        said.append(tr("Why: {reasons}.", reasons=target["Why"]))
+    return str(sentences(*said))
 
 
 class TargetsView(ThresholdView):
     noted = Signal(int, str, str)
-    """A row, one of NOTE_COLUMNS, and what was typed."""
+    """A target's index, one of NOTE_COLUMNS, and what was typed."""
 
     def build(self) -> None:
         self.table, self.canvas, self.bar = (
@@ -64,7 +63,9 @@ class TargetsView(ThresholdView):
         )
         self.listing = Choice(tr("List"), {"targets": tr("Targets"), "polygons": tr("Polygons")}, key="list")
         self.why = Label(wrap=True)
-        self.table.edited.connect(lambda row, name, text: self.noted.emit(row, name, str(text or "")))
+        self.table.edited.connect(
+            lambda row, name, text: self.noted.emit(int(self.table.frame.index[row]), name, str(text or ""))
+        )
         self.listing.chosen.connect(self.refresh)
         self.table.rows_selected.connect(self._zoom)
         self.canvas.picked.connect(self._select)
@@ -81,12 +82,14 @@ class TargetsView(ThresholdView):
         ranked, limits = self._ranked(result), result.study.targets
         self.listing.setVisible(result.parcels is not None)
         if ranked is result.targets:
-            self._panel.title.setText(plural("{count} target", "{count:,} targets", len(ranked.table)))
+            listed = result.target_list.table
+            title = str(plural("{count} target", "{count:,} targets", len(listed)))
+            if len(listed) < len(ranked.table):
+                title = tr("The best {listed:,} of {count:,} targets", listed=len(listed), count=len(ranked.table))
+            self._panel.title.setText(title)
+            self.table.show_frame(listed.filter(SHOWN), TARGET_STYLES)
         else:
             self._panel.title.setText(plural("{count} polygon", "{count:,} polygons", len(ranked.table)))
-        if ranked is result.targets:
-            self.table.show_frame(as_shown(result.target_list.table), TARGET_STYLES)
-        else:
             self.table.show_frame(
                 ranked.table, {name: style for name, style in TARGET_STYLES.items() if not style.editable}
             )
@@ -101,21 +104,25 @@ class TargetsView(ThresholdView):
 
     def _zoom(self, rows: Any) -> None:
         if self.subject and len(rows):
-            box = self._ranked(self.subject).boxes[rows[0]]
+            index = int(self.table.frame.index[rows[0]])
+            box = self._ranked(self.subject).boxes[index]
             self.canvas.mark(box)
             self.canvas.zoom_to(box)
-            self._explain(rows[0])
+            self._explain(index)
 
-    def _explain(self, row: int) -> None:
+    def _explain(self, index: int) -> None:
         result, said = self.subject, ""
-        if result and self._ranked(result) is result.targets and row < len(result.targets.table):
-            said = result.target_list.table["Why"].iloc[row]
-        self.why.say(tr("Why target {rank}: {reasons}.", rank=row + 1, reasons=said) if said else "")
+        if result and self._ranked(result) is result.targets and 0 <= index < len(result.targets.table):
+            listed = result.target_list.table
+            said = tr("Target {rank} is beyond those listed.", rank=index + 1)
+            if index in listed.index:
+                said = description(listed.iloc[listed.index.get_indexer(pd.Index([index]))[0]])
+        self.why.say(said)
 
     def _select(self, x: float, y: float) -> None:
         result = self.subject
         if result and self._ranked(result) is result.targets and (cell := result.cell_at(x, y)) is not None:
-            rank = int(result.targets.pyramid[0][divmod(cell, result.grid.width)])
-            self.table.select_rows([rank - 1] if rank else [])
-            self._explain(max(rank - 1, 0))
-            self.canvas.mark(result.targets.boxes[rank - 1] if rank else None)
+            index = int(result.targets.pyramid[0][divmod(cell, result.grid.width)]) - 1
+            self.table.select_rows(np.flatnonzero(self.table.frame.index == index).tolist())
+            self._explain(index)
+            self.canvas.mark(result.targets.boxes[index] if index >= 0 else None)

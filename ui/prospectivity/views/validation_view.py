@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from algorithms.messages import message, plural, tr
 from algorithms.prospectivity import Result, maps_of
 from algorithms.prospectivity.frontend import distance_text
@@ -50,12 +52,28 @@ DEPOSIT_STYLES = {
 }
 
 
+INTERVALS = {"Validated AUC": ["95 % low", "95 % high"], "Matched AUC": ["Matched low", "Matched high"]}
+JOINED_STYLES = {name: ColumnStyle(tip=TEST_STYLES[name].tip) for name in INTERVALS}
+
+
+def with_intervals_joined(table: pd.DataFrame) -> pd.DataFrame:
+    for name, bounds in INTERVALS.items():
+        if name in table:
+            joined = [
+                tr("{auc:.3f} ({low:.2f} to {high:.2f})", auc=auc, low=low, high=high) if pd.notna(auc) else ""
+                for auc, low, high in table[[name, *bounds]].itertuples(index=False)
+            ]
+            table = table.assign(**{name: joined})
+        table = table.drop(columns=bounds)
+    return table
+
+
 def design_text(result: Result) -> str:
     folds = plural("{count} fold", "{count:,} folds", int(result.folds.repeats[0].fold.max()) + 1)
     laid = (
         plural("{count} time", "{count:,} times", len(result.folds.repeats))
         if len(result.folds.repeats) > 1
-        else "once"
+        else tr("once")
     )
     return tr(
         "Blocks of {block} in {folds}, laid {laid}; everything is refitted in each fold.",
@@ -141,4 +159,4 @@ class ValidationView(TrainedView):
 
     def _tabulate(self, top: float) -> None:
         if self.subject and self.isVisible():
-            self.table.show_frame(self.subject.test_table(top), TEST_STYLES)
+            self.table.show_frame(with_intervals_joined(self.subject.test_table(top)), TEST_STYLES | JOINED_STYLES)

@@ -1,0 +1,84 @@
+"""Folders and lists of sites as surveys hand them out."""
+
+import numpy as np
+import pytest
+import shapely
+
+from algorithms.prospectivity import Study, analyse, features, layer
+from algorithms.prospectivity.analysis import evidence_of
+from algorithms.prospectivity.inputs.uses import with_folder
+from tests.algorithms.prospectivity.district import NORTH, WEST, write_points, write_vectors
+
+
+def said(result):
+    return " ".join(str(notice.text) for notice in result.notices)
+
+
+def units(east):
+    """Twenty-five squares that fill the ground up to `east` metres from the district's western edge."""
+    side = east / 5
+    corners = [(WEST + side * across, NORTH - 10_000 * down) for across in range(5) for down in range(5)]
+    return [shapely.box(x, y - 10_000, x + side, y) for x, y in corners]
+
+
+@pytest.mark.parametrize(
+    ("column", "deposit", "other"),
+    [
+        ("site_type", "Mine", "Infrastructure"),
+        ("DEV_STAT", "Producer", "Plant"),
+        ("Class", "Deposit", "Non-deposit"),
+        ("类型", "矿点", "非矿点"),
+        ("deposit_present", 1, 0),
+        ("DEP", 1, 0),
+        ("label", 1, -1),
+    ],
+)
+def test_sites_that_the_file_marks_as_no_deposit_are_not_trained_on(district, column, deposit, other):
+    elsewhere = np.random.default_rng(0).uniform((WEST, NORTH - 50_000), (WEST + 40_000, NORTH), (45, 2))
+    kinds = {column: [other] * 45 + [deposit] * 60}
+    mixed = write_points(district.folder / "sites.csv", np.vstack([elsewhere, district.points]), **kinds)
+    result = analyse(district.study(deposits=features(mixed)))
+    assert result.summary() == analyse(district.study()).summary()
+    assert f"Left out 45 sites that '{column}' marks" in said(result)
+
+
+def test_another_column_of_ones_and_zeros_leaves_out_nothing(district):
+    sites = write_points(district.folder / "sites.csv", district.points, drilled=[0, 1] * 30)
+    assert len(analyse(district.study(deposits=features(sites))).deposits.used) == 60
+
+
+def test_mixed_commodities_are_named_with_the_rule_that_keeps_one(district):
+    sites = write_points(district.folder / "sites.csv", district.points, commodity=["Au", "Au", "Fe"] * 20)
+    assert 'Au (40) and Fe (20). To map one, keep only those where commodity = "Au"' in said(
+        analyse(district.study(deposits=features(sites)))
+    )
+    assert "commodities" not in said(analyse(district.study(deposits=features(sites, keep='commodity = "Au"'))))
+
+
+def test_a_geology_map_with_area_in_its_name_is_evidence_and_the_tightest_outline_is_the_area(district):
+    write_vectors(district.folder / "area_geol.shp", units(40_000), ROCK=list("abcde") * 5)
+    write_vectors(district.folder / "a_state_boundary.shp", [shapely.box(0, 6e6, 9e5, 8e6)], id=[1])
+    write_vectors(district.folder / "area.shp", [shapely.box(WEST, NORTH - 5e4, WEST + 4e4, NORTH)], id=[1])
+    study = with_folder(Study(), district.folder, "categorical")
+    assert (study.ground.area.name, study.deposits.name) == ("area.shp", "deposits.csv")
+    assert [each.name for each in study.layers] == ["rock", "gravity", "ROCK"]
+
+
+def test_the_map_ends_with_the_sheet_to_which_the_deposits_were_clipped(district):
+    geology = layer(
+        write_vectors(district.folder / "sheet.shp", units(20_000), ROCK=list("abcde") * 5), attribute="ROCK"
+    )
+    study = district.study(layer(district.gravity_file), geology)
+    assert evidence_of(study)[0].km2 == 40 * 50
+    clipped = write_points(district.folder / "clipped.csv", district.points[district.points[:, 0] < WEST + 20_000])
+    assert evidence_of(study.edit(deposits=features(clipped)))[0].km2 == 20 * 50
+
+
+def test_the_best_targets_are_listed_and_a_named_one_stays(district):
+    every = analyse(district.study().edit_at("targets.most", None))
+    last = len(every.targets.table) - 1
+    short = analyse(every.noting(every.study, last, "Name", "Red Hill").edit_at("targets.most", 5))
+    expected = every.target_list.table.iloc[[0, 1, 2, 3, 4, last]]
+    assert short.target_list.table.drop(columns="Name").equals(expected.drop(columns="Name"))
+    assert short.target_list.table["Name"].iloc[-1] == "Red Hill"
+    assert f"The best 6 of {last + 1} targets are listed." in short.answer

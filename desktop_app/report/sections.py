@@ -27,7 +27,7 @@ def sections_of(method: str) -> list[Section]:
         Section("settings", message("Settings that differ from the defaults"), settings, in_appendix=True),
         Section("files", message("Data files"), data_files, applies=data_files, in_appendix=True),
     )
-    return sorted(every, key=lambda section: section.in_appendix)
+    return sorted(every, key=lambda section: (section.in_appendix, section.id == "method"))
 
 
 def is_chosen(section: Section, result: Result, options: ReportOptions) -> bool:

@@ -23,6 +23,8 @@ PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 210, 297, 16
 TEXT_WIDTH = PAGE_WIDTH - 2 * MARGIN
 MILLIMETRES_PER_PIXEL = 25.4 / 96
 LETTER_WIDTH, CELL_PADDING = 1.55, 3.2
+PICTURE_SHARE = 0.92
+"""Of its size in the PDF, where a picture can shrink to finish a page."""
 WIDE_TABLE = 9
 LONGEST_WORD, LONGEST_LINE = 19, 70
 FONT, CHINESE_FONT = "Calibri", "Microsoft YaHei"
@@ -48,8 +50,8 @@ LOOKS = {
     "heading": Look("Heading 1", 14, ACCENT, above=14, below=4, bold=True),
     "subheading": Look("Heading 2", 11, above=10, below=3, bold=True),
     "caption": Look("Caption", 9, MUTED, above=4, below=4),
-    "cell": Look("Table Text", 8.5, above=1, below=1),
-    "small cell": Look("Small Table Text", 7.5, above=1, below=1),
+    "cell": Look("Table Text", 8.5, above=0.5, below=1),
+    "small cell": Look("Small Table Text", 7.5, above=0.5, below=1),
     "after table": Look("After Table", 4),
     "footer": Look("Footer", 8, MUTED),
 }
@@ -114,10 +116,12 @@ def _add_text(document: Document, text: str, look: str) -> Any:
 def _add_picture(document: Document, picture: Picture) -> None:
     paragraph = document.add_paragraph()
     paragraph.alignment, paragraph.paragraph_format.keep_with_next = WD_ALIGN_PARAGRAPH.CENTER, True
-    paragraph.paragraph_format.space_before, paragraph.paragraph_format.line_spacing = Pt(4), 1
-    width = min(TEXT_WIDTH, picture.width * MILLIMETRES_PER_PIXEL)
+    paragraph.paragraph_format.space_before, paragraph.paragraph_format.line_spacing = Pt(8), 1
+    width = PICTURE_SHARE * min(TEXT_WIDTH, picture.width * MILLIMETRES_PER_PIXEL)
     shape = paragraph.add_run().add_picture(BytesIO(picture.png), width=Mm(width))
     shape._inline.docPr.set("descr", _plain(picture.caption))
+    for side in ("distL", "distR"):
+        shape._inline.set(side, "0")
     _add_text(document, picture.caption, "caption")
 
 
@@ -143,10 +147,12 @@ def _add_table(document: Document, grid: Grid) -> None:
         row = table.add_row()
         _append(row._tr.get_or_add_trPr(), "cantSplit")
         holds_next = bool(grid.cut) if at == last else last <= SHORT_TABLE or at < 3 or at > last - 3
-        for cell, text, side in zip(row.cells, texts, grid.sides, strict=True):
+        for cell, text, side, before in zip(row.cells, texts, grid.sides, ["", *grid.sides[:-1]], strict=True):
             paragraph = cell.paragraphs[0]
             paragraph._p.style, paragraph.paragraph_format.keep_with_next = style_id, holds_next
             paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if side == "right" else WD_ALIGN_PARAGRAPH.LEFT
+            if side == "left" and before == "right":
+                paragraph.paragraph_format.left_indent = Mm(2)
             paragraph.add_run(_plain(text)).bold = at == 0 or None
             if at == 0:
                 _append(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill="E8F1F3")

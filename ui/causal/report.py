@@ -20,7 +20,17 @@ from ui.causal.figures.theta_plot import ThetaPlot
 from ui.causal.risk.report import METHOD as RISK_METHOD
 from ui.causal.risk.report import RISK_SECTIONS, has_risk, risk_front, typed_model
 from ui.plots.legend import LegendBar
-from ui.shell.report_content import MOST_ROWS, Block, Figure, Outline, Section, Tabular, bar_figure, on_request
+from ui.shell.report_content import (
+    FULL_SIZE,
+    MOST_ROWS,
+    Block,
+    Figure,
+    Outline,
+    Section,
+    Tabular,
+    bar_figure,
+    on_request,
+)
 from ui.widgets.controls import column, row
 
 PATHS_LISTED = 5
@@ -84,7 +94,7 @@ def _factor_bars(ranking: Ranking) -> Figure:
         "was; joint includes what acts through other nodes.",
         what_happened=what_happened(ranking),
     )
-    return bar_figure(caption, bars)
+    return bar_figure(caption, bars, FULL_SIZE)
 
 
 def _factor_table(ranking: Ranking) -> Tabular:

@@ -14,6 +14,8 @@ from ui.tables.frame_model import ColumnStyle
 FRONT_ROWS = 12
 MOST_ROWS = 250
 BARS_DRAWN = 12
+FULL_SIZE = 672
+"""The width at which a figure's words are as large on paper as on screen."""
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,9 @@ class Outline:
     """Paths, without positions, that the appendix's list of settings leaves to the sections."""
 
 
-def bar_figure(caption: Text, bars: Bars) -> Figure:
+def bar_figure(caption: Text, bars: Bars, width: int = Figure.width) -> Figure:
     """As tall as its bars need."""
-    bars.resize(Figure.width, Figure.height)
+    bars.resize(width, Figure.height)
     bars.ensurePolished()
     rows = bars.row_rect(min(len(bars.bars), BARS_DRAWN)).top()
-    return Figure(caption, bars, height=int(rows) + 2 * bars.fontMetrics().height() + 10)
+    return Figure(caption, bars, width, int(rows) + 2 * bars.fontMetrics().height() + 10)

@@ -14,7 +14,7 @@ from ui.causal.risk.cut_sets_view import cut_sets_title, explanation_title
 from ui.causal.risk.measure_views import tornado_title
 from ui.causal.risk.scenarios_view import plan_text
 from ui.causal.risk.styles import STYLES
-from ui.shell.report_content import FRONT_ROWS, Block, Section, Tabular, bar_figure
+from ui.shell.report_content import FRONT_ROWS, FULL_SIZE, Block, Section, Tabular, bar_figure
 from ui.tables.frame_model import ColumnStyle
 
 ROWS_LISTED = 20
@@ -34,7 +34,7 @@ def has_risk(result: Result) -> bool:
 def risk_front(risk: Assessment) -> Iterator[Block]:
     roots = RootBars()
     roots.show_risk(risk)
-    yield bar_figure(tr("The share of the risk that goes without each root cause (Fussell-Vesely)."), roots)
+    yield bar_figure(tr("The share of the risk that goes without each root cause (Fussell-Vesely)."), roots, FULL_SIZE)
     if risk.plan:
         yield Tabular(plan_text(risk), frames.barrier_frame(risk), STYLES)
     else:

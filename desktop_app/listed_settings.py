@@ -37,7 +37,7 @@ _TITLES = {
     "outlines": message("Drawn outlines"),
     "parcels": message("Polygons to rank"),
     "saved_model": message("Saved model"),
-    "steps": message("Step"),
+    "steps": message("Preparation"),
     "table": message("Table"),
     "tenements": message("Tenements"),
     "truth": message("True class"),

@@ -1,13 +1,13 @@
 """Writing a result's report as HTML, PDF or Word."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
+from algorithms.cache import forget_stages
 from algorithms.io.atomic import replacing
-from algorithms.progress import Progress, silent
+from algorithms.progress import Progress, part, silent
+from algorithms.study import Result, method
 from desktop_app import language
 from desktop_app.application import application
 from desktop_app.report.content import report_of
@@ -17,15 +17,17 @@ from desktop_app.report_options import ReportOptions
 
 
 def write_report(
-    method: str, result: Any, paths: Sequence[Path], options: ReportOptions, progress: Progress = silent
+    name: str, result: Result, paths: Sequence[Path], options: ReportOptions, progress: Progress = silent
 ) -> None:
     """Write the report to each path, in the format that its ending gives."""
     application(off_screen=True)
-    if options.language not in (None, language.current):
-        # A copy has none of the sentences that the result has cached, and leaves it none.
-        result = dataclasses.replace(result)
-    with _speaking(options.language or language.current):
-        report = report_of(method, result, options, progress)
+    if options.language in (None, language.current):
+        report = report_of(name, result, options, progress)
+    else:
+        with _speaking(str(options.language)):
+            # A result holds some words as they were when it was worked out.
+            again = method(name).analyse(result.study, part(progress, 0, 0.7))
+            report = report_of(name, again, options, part(progress, 0.7, 1))
     for path in paths:
         with replacing(path) as scratch:
             match path.suffix.lower():
@@ -43,7 +45,9 @@ def write_report(
 def _speaking(code: str) -> Iterator[None]:
     usual = language.current
     language.use_language(code)
+    forget_stages()
     try:
         yield
     finally:
         language.use_language(usual)
+        forget_stages()

@@ -76,7 +76,7 @@ def stepwise():
         return [names[variable] for variable in model.variables]
 
     ours = timed(work, 7)
-    process = timed_command("discriminant", written(values, labels), "--class", "class", "--json")
+    process = timed_command("discriminant", written(values, labels), "--class", "class", "--classical", "--json")
     size = len(json.loads(process.value)["selected"])
     job, peers = "Stepwise selection and leave-one-out, 20,000 × 50", {}
     try:
@@ -91,7 +91,29 @@ def stepwise():
     peers["scikit-learn's selector"] = alone = selector(values, labels, size).seconds
     fastest = min(peers, key=peers.get)
     yield Row(job, ours, fastest, peers[fastest], 100, agrees=agrees, note="The peer's time is for selection only.")
-    yield Row("`footwall discriminant`, whole process, 20,000 × 50", process, "scikit-learn's selector", alone, 8)
+    yield Row(
+        "`footwall discriminant --classical`, whole process, 20,000 × 50", process, "scikit-learn's selector", alone, 25
+    )
+
+
+def default_analysis():
+    from sklearn.ensemble import RandomForestClassifier
+
+    values, labels = assays(30_000, 30, 12, seed=5)
+    values = np.exp(values / 2)
+    values[np.random.default_rng(0).random(values.shape) < 0.1] = np.nan
+    ours = timed_command("discriminant", written(values, labels), "--class", "class", "--json")
+    accuracy, folds = json.loads(ours.value)["accuracy"]["validated"], 10
+    held_out, forest = np.arange(len(labels)) % folds == 0, RandomForestClassifier(100, n_jobs=-1, random_state=0)
+    peer = timed(lambda: forest.fit(values[~held_out], labels[~held_out]).score(values[held_out], labels[held_out]), 1)
+    yield Row(
+        "`footwall discriminant`, whole process, 30,000 × 30, a tenth of the cells empty",
+        ours,
+        "a 100-tree forest in ten folds",
+        folds * peer.seconds,
+        10,
+        note=f"The forest's time is ten times one fold's. Accuracy {accuracy:.1%}; the forest's {peer.value:.1%}.",
+    )
 
 
 MASS = """
@@ -219,4 +241,4 @@ def cancelling(user):
     return Timing(worst)
 
 
-JOBS = {job.__name__: job for job in (stepwise, nested, features, command_line, window)}
+JOBS = {job.__name__: job for job in (stepwise, default_analysis, nested, features, command_line, window)}

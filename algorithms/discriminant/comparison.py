@@ -11,7 +11,6 @@ from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.discriminant.analysis import analyse, fit_whole, procedure_of
 from algorithms.discriminant.data.deriving import derived_table
-from algorithms.discriminant.data.rows import rows_by_code, thinned
 from algorithms.discriminant.data.sample import Sample, sample_of
 from algorithms.discriminant.data.screening import passes_screen
 from algorithms.discriminant.result import Result
@@ -24,6 +23,7 @@ from algorithms.discriminant.selection.best_subset import best_subsets
 from algorithms.discriminant.selection.stepwise import select
 from algorithms.discriminant.study import CRITERIA, RULE_NAMES, Selection, Stage, Study, Validation, Variables
 from algorithms.discriminant.validation.folds import cut_folds
+from algorithms.discriminant.validation.forest import held_out_votes
 from algorithms.discriminant.validation.held_out import validate
 from algorithms.discriminant.validation.outcome import Outcome
 from algorithms.discriminant.validation.prediction import Batch, predict
@@ -235,7 +235,7 @@ def _rule_table(study: Study, progress: Progress) -> pd.DataFrame:
 
 
 def forest_outcome(result: Result, trees: int, most_rows: int, progress: Progress = silent) -> Outcome:
-    """The held-out answers of scikit-learn's forest. Unlike the Bayes rules, it can learn from where the gaps are."""
+    """The held-out answers of a random forest. Unlike the Bayes rules, it can learn from where the gaps are."""
     sample, weights = result.sample, prior_weights(result.study.classification, result.sample.classes)
     votes = _forest_votes(
         sample, result.study.validation, result.plan.table, result.plan.variables, (trees, most_rows), progress
@@ -257,18 +257,9 @@ def _forest_votes(
     progress: Progress,
 ) -> Floats:
     """Remembered apart from the selection and the rule, which make no difference to a forest."""
-    from sklearn.ensemble import RandomForestClassifier
-
-    (trees, most_rows), folds = size, cut_folds(derived_table(source, variables), sample, validation)
-    values, votes = sample.unbent.clip(-1e38, 1e38), np.zeros((len(sample.labels), len(sample.classes)))
-    for fold, rows in enumerate(rows_by_code(folds.of_row, folds.count)):
-        if len(rows):
-            progress(fold / folds.count, tr("Growing a random forest"))
-            kept = thinned(np.flatnonzero(folds.of_row != fold), most_rows)
-            forest = RandomForestClassifier(trees, random_state=0, n_jobs=-1).fit(values[kept], sample.labels[kept])
-            # One thread adds the votes, so that their sum does not depend on the order.
-            votes[np.ix_(rows, forest.classes_)] = forest.set_params(n_jobs=1).predict_proba(values[rows])
-    return votes
+    trees, most_rows = size
+    folds = cut_folds(derived_table(source, variables), sample, validation)
+    return held_out_votes(sample.unbent, sample.labels, folds.of_row, trees, most_rows, progress)
 
 
 def _stepwise(selection: Selection) -> Selection:

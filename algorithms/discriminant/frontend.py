@@ -1,8 +1,8 @@
 """What the window may use besides the package's own exports. Unlike those, it can change between releases."""
 
 from algorithms.discriminant.analysis import classify_training_table
-from algorithms.discriminant.data.candidates import likeliest_class
-from algorithms.discriminant.data.deriving import derive, prepared_like
+from algorithms.discriminant.data.candidates import likeliest_class, with_classes_by_sheet
+from algorithms.discriminant.data.deriving import derive
 from algorithms.discriminant.data.gas_ratios import PRESETS, Preset, match_preset
 from algorithms.discriminant.data.overview import TABLES, Overview, overview_of
 from algorithms.discriminant.data.rows import thinned
@@ -55,6 +55,7 @@ from algorithms.discriminant.validation.cautions import prediction_cautions
 from algorithms.discriminant.validation.held_out import StageRecord
 from algorithms.discriminant.validation.outcome import Outcome
 from algorithms.discriminant.validation.prediction import BATCH_TITLES, Batch, Prediction
+from algorithms.tables.new_rows import prepared_like
 
 __all__ = [
     "BATCH_TITLES",
@@ -133,5 +134,6 @@ __all__ = [
     "variables_at",
     "well_log",
     "wells_of",
+    "with_classes_by_sheet",
     "write_las",
 ]

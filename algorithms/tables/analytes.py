@@ -9,7 +9,9 @@ _ELEMENTS = (
     "li|be|b|c|n|f|na|mg|al|si|p|s|cl|k|ca|sc|ti|v|cr|mn|fe|co|ni|cu|zn|ga|ge|as|se|br|rb|sr|y|zr|nb|mo|ru|rh|pd|ag|"
     "cd|in|sn|sb|te|i|cs|ba|la|ce|pr|nd|sm|eu|gd|tb|dy|ho|er|tm|yb|lu|hf|ta|w|re|os|ir|pt|au|hg|tl|pb|bi|th|u"
 )
-_ANALYTE = re.compile(rf"t?({_ELEMENTS})(\d?o\d?t?)?\d?|loi|hco3|nh4|h2s|[in]?c[1-5]|金|银|铜|铅|锌|钼|钨|砷|锑")
+_OTHERS = "loi|hco3|nh4|h2s|[in]?c[1-5]|金|银|铜|铅|锌|钼|钨|砷|锑"
+_ISOTOPE = rf"\d{{1,3}}(?!.$)({_ELEMENTS})|(?!.\d)({_ELEMENTS})\d{{2,3}}"
+_ANALYTE = re.compile(rf"t?({_ELEMENTS})(\d?o\d?t?)?\d?|{_ISOTOPE}|{_OTHERS}")
 _SIGNED = re.compile(r"δ|∆|ε|delta|\beps|\bd\d|\b(log|ln|lg|clr|alr|ilr)|log10|resid|score|diff|anom|change|err|bal")
 
 

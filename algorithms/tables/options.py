@@ -41,7 +41,12 @@ ROLE_NAMES = {
 class ReadOptions(Settings):
     """None leaves a choice to Footwall."""
 
-    sheet: str | None = setting(None, "Sheet", "The workbook's sheet that holds the table.", labels=AUTOMATIC)
+    sheet: str | None = setting(
+        None,
+        "Sheet",
+        "The workbook's sheet that holds the table; * stacks all that have its columns.",
+        labels=AUTOMATIC,
+    )
     encoding: str | None = setting(
         None, "Encoding", "How the file stores its letters, such as utf-8, gb18030 or cp1251.", labels=AUTOMATIC
     )

@@ -30,16 +30,18 @@ class Axis(StrEnum):
     LATITUDE = "latitude"
 
 
+_PLANE = (Axis.EAST, Axis.NORTH)
 _NUMBERED = r"( ?(id|no|nr|num|number|name|code))?"
-_SYSTEM = r"(point|utm|mga|amg|coord|coords|grid|collar|mid|local|gps|ddh|map)"
+_DATUM = r"(utm|mga|amg|gda|agd|nad|wgs|sad|sirgas|etrs|ed|bng|nztm|cgcs)[ z\d]*"
+_SYSTEM = rf"(point|coord|coords|grid|collar|mid|local|gps|ddh|map|({_DATUM}){{1,2}}(zone ?\d+)?)"
 _AXES = {
-    Axis.EAST: rf"x|(\w+ )?east(ing)?( .*)?|x ?(c|coo\w*|loc\w*|utm|mga|collar|proj|wgs\w*|gda\w*)( .*)?"
-    rf"|{_SYSTEM} ?[xe]|e (utm|mga).*|[x横东]坐标|坐标 ?x",
-    Axis.NORTH: rf"y|(\w+ )?north(ing)?( .*)?|y ?(c|coo\w*|loc\w*|utm|mga|collar|proj|wgs\w*|gda\w*)( .*)?"
-    rf"|{_SYSTEM} ?[yn]|n (utm|mga).*|[y纵北]坐标|坐标 ?y",
-    Axis.LONGITUDE: r"(\w+ )?longitude( .*)?|((dd|gps|dec|site|collar) ?)?d?(lon|long|lng)"
+    Axis.EAST: rf"x|(\w+ )?(east(ing)?|l?este)( .*)?|est|rechtswert|x ?(c|coo\w*|loc\w*|collar|proj|{_DATUM}\w?)( .*)?"
+    rf"|{_SYSTEM} ?[xe]|e {_DATUM}.*|[x横东]坐标|坐标 ?x",
+    Axis.NORTH: rf"y|(\w+ )?(north(ing)?|norte|nord|hochwert)( .*)?|y ?(c|coo\w*|loc\w*|collar|proj|{_DATUM}\w?)( .*)?"
+    rf"|{_SYSTEM} ?[yn]|n {_DATUM}.*|[y纵北]坐标|坐标 ?y",
+    Axis.LONGITUDE: r"(\w+ )?longitude?( .*)?|((dd|gps|dec|site|collar) ?)?d?(lon|long|lng)"
     r"( ?(dd|deg\w*|dec\w*|dms|[dew]|wgs.*|gda.*|nad.*))?|(经度|东经)( ?度)?",
-    Axis.LATITUDE: r"(\w+ )?latitude( .*)?|((dd|gps|dec|site|collar) ?)?d?lat"
+    Axis.LATITUDE: r"(\w+ )?latitude?( .*)?|((dd|gps|dec|site|collar) ?)?d?lat"
     r"( ?(dd|deg\w*|dec\w*|dms|[dns]|wgs.*|gda.*|nad.*))?|(纬度|北纬)( ?度)?",
 }
 _HEIGHT = rf"z|z ?(c|coo\w*|loc\w*|utm|collar)|{_SYSTEM} ?(z|rl)|rl|alt|altitude|elev(ation)?|.*(高程|标高|海拔|坐标).*"
@@ -131,6 +133,8 @@ def _role_of_numbers(name: str, column: "pd.Series[Any]", values: Floats) -> Rol
         return named
     if named is Role.IDENTIFIER:
         return named if varied else Role.CODE
+    if named is Role.DATE and column.dtype.kind != "f":
+        return named
     if named is Role.DATE and values.min() > SERIAL_DATES[0] and (values.max() < SERIAL_DATES[1] or whole):
         return named
     weighs = re.search("weight|wgt", folded(name)) and column.dtype.kind == "f"
@@ -166,7 +170,9 @@ def _unnamed_places(numbers: dict[str, Floats], frame: pd.DataFrame, units: Mapp
         and not is_content(units.get(name, ""))
         and (len(name) == 1 or not names_an_analyte(name))
     ]
-    places = [name for name in projected if any(abs(position[name] - position[other]) == 1 for other in projected)]
+    named = [name for name in frame.columns if name not in numbers and axis_of(name) in _PLANE]
+    partners = projected + named if len(named) == 1 else projected
+    places = [name for name in projected if any(abs(position[name] - position[other]) == 1 for other in partners)]
     xs, ys, zs = ([name for name in numbers if plain_name(name) == letter] for letter in "xyz")
     if not xs or not ys:
         return places + [name for name in xs if name in projected]

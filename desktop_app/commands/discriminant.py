@@ -20,7 +20,8 @@ from algorithms.discriminant import (
     save_model,
     with_preset,
 )
-from algorithms.discriminant.data.deriving import derived_table, prepared_like
+from algorithms.discriminant.data.candidates import with_classes_by_sheet
+from algorithms.discriminant.data.deriving import derived_table
 from algorithms.discriminant.data.gas_ratios import PRESETS
 from algorithms.discriminant.data.sample import sample_of
 from algorithms.discriminant.data.shows import planned
@@ -32,6 +33,7 @@ from algorithms.messages import tr
 from algorithms.names import find_name
 from algorithms.phrases import suggestion
 from algorithms.tables import TableSource, load_table
+from algorithms.tables.new_rows import prepared_like
 from desktop_app.commands.analysis import analysis_command, assignment, flag
 from desktop_app.commands.table_flags import TableReader, with_table_flags
 
@@ -82,6 +84,8 @@ def discriminant(
 ) -> Study:
     """Find the variables that tell the classes apart, and how often the rule is right on new samples."""
     source = read_table(table)
+    if class_column.lower() == "sheet":
+        source = with_classes_by_sheet(source)
     chosen: dict[str, Any] = {"criterion": criterion, "rule": rule, "priors": "typed" if prior else priors}
     variables = Variables().edit(transform=transform)
     for text in derive or ():

@@ -9,7 +9,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from algorithms.discriminant import Classification, Result, Selection, Shows, Staging, Study, Validation, Variables
-from algorithms.discriminant.frontend import TABLES, Overview, likeliest_class, overview_of, prepared_like
+from algorithms.discriminant.frontend import (
+    TABLES,
+    Overview,
+    likeliest_class,
+    overview_of,
+    prepared_like,
+    with_classes_by_sheet,
+)
 from algorithms.messages import tr
 from algorithms.progress import Progress
 from algorithms.settings import explanation_of
@@ -56,7 +63,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
         self.stages = self.add_view("stages", tr("Stages"), StagesView())
         self.compare = self.add_view("compare", tr("Compare"), CompareView())
         self.samples = self.add_view("new samples", tr("New samples"), SamplesView())
-        self.layers = self.add_view("layers", tr("Layers"), LayersView())
+        self.layers = self.add_view("layers", tr("Well layers"), LayersView())
         self.data = self.add_view("data", tr("Data"), DataView(tables_of), of_inputs=True)
         self._offer_layers(False)
         for editor in (
@@ -220,6 +227,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
 
 def first_study(source: TableSource, progress: Progress) -> Study:
     """The class is written down only if the column is a clear choice; otherwise a joined label can still take over."""
+    source = with_classes_by_sheet(source, progress)
     return Study(table=source, class_column=likeliest_class(source, progress, named_only=True))
 
 

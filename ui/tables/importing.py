@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from algorithms.io import EVERY_SHEET
 from algorithms.messages import message, tr
 from algorithms.sources import map_sources
 from algorithms.tables import ReadOptions, Table, TableSource
@@ -72,7 +73,8 @@ class ImportDialog(PreviewDialog):
         self.preview()
 
     def show_found(self, table: Table) -> None:
-        self.form.offer("sheet", table.found.get("sheets", ()))
+        every = {EVERY_SHEET: message("All sheets with these columns")} if table.found.get("alike") else {}
+        self.form.offer("sheet", {**every, **{name: name for name in table.found.get("sheets", ())}})
         for name in ("sheet", "encoding", "separator", "header_row", "decimal"):
             if name in table.found and getattr(self.settings, name) is None:
                 self.form.show_automatic(name, table.found[name])

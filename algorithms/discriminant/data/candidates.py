@@ -6,27 +6,39 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from algorithms.arrays import Indices
+from algorithms.arrays import Floats, Indices
 from algorithms.cache import stage
 from algorithms.discriminant.data.deriving import derived_table, inputs_of
 from algorithms.discriminant.data.labels import class_labels
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.study import Study, Transform, Variables
 from algorithms.errors import UnfinishedError
+from algorithms.io import EVERY_SHEET
 from algorithms.messages import Message, message, tr
 from algorithms.names import find_name, words_of
 from algorithms.progress import Progress, silent
 from algorithms.tables import Join, Role, Table, TableSource, load_table
+from algorithms.tables.analytes import names_an_analyte
 from algorithms.tables.profiles import Profile, profile_column
-from algorithms.tables.roles import FEW_VALUES
+from algorithms.tables.roles import FEW_VALUES, plain_name
 
-MOST_CLASSES = 100
+MOST_CLASSES = 200
 DESCRIBES_CLASS = message("describes the class")
 _CLASS_NAMES = (
-    "class|label|类别|類別|分类|结论|結論",
-    "facies|lithology|lith|fluid|岩性|岩相",
-    "type|group|category|species|affinity|grade|zone|formation|unit|类型|類型|层位",
+    "class(es)?|labels?|类别|類別|分类|结论|結論",
+    "(litho)?facies|lithology|litho?|fluid|岩性|岩相|流体",
+    "type|group|category|species|affinity|grade|zone|formation|unit|类型|類型|层位|等级|水源",
+    "style|setting|provenance|origin|source|rock|alteration|environment|aquifer|target|volcano|result|interpretation"
+    "|岩石|成因|含水层|解释|结果",
 )
+_REMARK = re.compile("remark|comment|note|edit|flag|ref|citation|author|investigator|analyst|method|备注|文献")
+_PREDICTED = re.compile(r"\bpred(ict\w*)?\b|\bresults?\b|cluster|posterior|probabilit|\bproba?\b|预测|判别|识别|概率")
+_UNCERTAINTY = re.compile(
+    r"(?P<stem>.+?)( pp[mb])? (int|prop)?[12]? ?(se|r?sd|std|stdev|sigma|σ|err|error|unc|uncertainty|lod|mdl)( .*)?"
+)
+_NUMBERING = re.compile(r".* (num|number|no|nr)")
+AGREEING = 0.9
+"""A column of codes that agrees this often with the class is another opinion on it."""
 
 ROWS_GLANCED_AT = 2_000
 MANY_VALUES = 200
@@ -57,16 +69,28 @@ def likeliest_class(source: TableSource, progress: Progress = silent, named_only
         rank = next(named, None)
         plain = profile.role in (Role.CATEGORY, Role.MEASUREMENT, Role.CODE) and "confidence" not in words
         coded = profile.whole and (rank is not None or profile.distinct <= FEW_VALUES)
-        if plain and 1 < profile.distinct <= MOST_CLASSES and (coded or not profile.numeric):
+        remark = rank is None and (any(map(_REMARK.match, words.split())) or _NUMBERING.fullmatch(words))
+        if plain and not remark and 1 < profile.distinct <= MOST_CLASSES and (coded or not profile.numeric):
             # Among equals the later column wins, since tables tend to end with their class.
             order = (
                 len(_CLASS_NAMES) if rank is None else rank,
+                bool(_PREDICTED.search(words)),
+                profile.mostly_empty,
                 profile.numeric,
                 profile.distinct > FEW_VALUES,
                 -position,
             )
-            ranked += [] if named_only and rank is None else [(order, profile.name)]
+            clear = rank is not None and rank < len(_CLASS_NAMES) - 1
+            ranked += [(order, profile.name)] if clear or not named_only else []
     return min(ranked)[1] if ranked else None
+
+
+def with_classes_by_sheet(source: TableSource, progress: Progress = silent) -> TableSource:
+    """A workbook with no class column and several sheets of one layout has a sheet for each class, or for each well."""
+    table = load_table(source, progress)
+    if source.options.sheet or not table.found.get("alike") or table.with_role(Role.DEPTH):
+        return source
+    return source if likeliest_class(source, progress) else source.edit_at("options.sheet", EVERY_SHEET)
 
 
 @stage
@@ -128,6 +152,7 @@ def _judged(
     for each in variables.derived:
         if tainted & set(inputs_of(each, table)):
             tainted.add(each.name)
+    stems = {plain_name(name) for name in table.columns}
     same = len(labelled) == len(table) and not derived
     judged: list[tuple[Profile, Message | None]] = []
     for profile in _whole_profiles(source, progress) if same else profiles_of(table, labelled, progress):
@@ -141,6 +166,10 @@ def _judged(
         elif not profile.informative or profile.role is not Role.MEASUREMENT:
             is_text = profile.informative and profile.role is Role.CATEGORY and not profile.numeric
             reason = message("text") if is_text else profile.description
+        elif _is_an_uncertainty(name, stems):
+            reason = message("an analytical error")
+        elif _PREDICTED.search(words_of(name)) and _is_an_answer(table, name, profile):
+            reason = message("another model's answer")
         elif profile.distinct <= max(FEW_VALUES, len(classes)) and name not in table.stray_text:
             reason = DESCRIBES_CLASS if _describes(table, name, class_column, labels, profile) else None
         judged.append((profile, reason))
@@ -165,9 +194,34 @@ def _describes(table: Table, name: str, class_column: str, labels: Indices, prof
     values = pd.Series(table.numbers(name)[labelled]).groupby(labels[labelled])
     if values.count().max() > 1 and not (values.max() > values.min()).any():
         return True
+    if _is_second_opinion(table.numbers(name)[labelled], labels[labelled]):
+        return True
     own, label = words_of(name), words_of(class_column)
     same_start = own.split()[:2] == label.split()[:2]
     return profile.whole and (same_start or f" {label} " in f" {own} " or "confidence" in own)
+
+
+def _is_an_uncertainty(name: str, stems: set[str]) -> bool:
+    """Such as Zr_2SE beside Zr. Errors and limits tell the laboratory or the session, not the rock."""
+    found = _UNCERTAINTY.fullmatch(words_of(name))
+    return found is not None and (found["stem"] in stems or names_an_analyte(found["stem"]))
+
+
+def _is_an_answer(table: Table, name: str, profile: Profile) -> bool:
+    """Class codes or probabilities. An assay may be called a result too."""
+    if name in table.stray_text or name in table.units:
+        return False
+    values = table.numbers(name)
+    is_share = "result" not in words_of(name) and np.nanmin(values) >= 0 and np.nanmax(values) <= 1
+    return bool(is_share or (profile.whole and profile.distinct <= FEW_VALUES))
+
+
+def _is_second_opinion(values: Floats, labels: Indices) -> bool:
+    """Each of three or more classes has a code of its own, nearly always. Of two, a true indicator may do that."""
+    counts = pd.crosstab(labels, values).to_numpy()
+    if len(counts) < 3 or counts.sum() < 5 * len(counts) or len(set(counts.argmax(axis=1))) < len(counts):
+        return False
+    return bool(counts.max(axis=1).sum() >= AGREEING * counts.sum())
 
 
 def profiles_of(table: Table, rows: Indices, progress: Progress) -> list[Profile]:

@@ -1,7 +1,6 @@
 """Adding the derived variables to a table."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,7 +15,7 @@ from algorithms.messages import plural, tr
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import listed
 from algorithms.progress import Progress, silent
-from algorithms.tables import DeclareMissing, Derive, Role, Table, TableSource, load_table
+from algorithms.tables import Derive, Role, Table, TableSource, load_table
 from algorithms.tables.steps.formula import evaluate
 from algorithms.tables.steps.formula_syntax import column_name, columns_in, parse
 
@@ -153,17 +152,6 @@ def _background(values: Floats, table: Table, span: int) -> tuple[Floats, int]:
         rows = rows[np.argsort(table.numbers(depth)[rows], kind="stable")] if depth else rows
         background[rows] = pd.Series(values[rows]).rolling(span, min_periods=1, center=True).median()
     return background, min(map(len, members), default=0)
-
-
-def prepared_like(training: TableSource, source: TableSource, progress: Progress = silent) -> TableSource:
-    """With the training table's missing codes and formulas, but not its corrections, filters or joined labels."""
-    for step in training.steps:
-        if isinstance(step, DeclareMissing | Derive):
-            # A step may name a column that these samples lack. If the model needs its output, a notice says so.
-            with suppress(InputError):
-                load_table(source.then(step), progress)
-                source = source.then(step)
-    return source
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from algorithms.discriminant.data.candidates import MOST_CLASSES, Candidate, can
 from algorithms.discriminant.data.deriving import derived_table
 from algorithms.discriminant.data.gaps import Completion, complete
 from algorithms.discriminant.data.labels import class_labels
+from algorithms.discriminant.data.origins import origin_column, runs_down_a_hole
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.data.scatter import Scatter
 from algorithms.discriminant.data.screening import class_quantiles
@@ -50,7 +51,11 @@ class Sample:
     quantiles: Floats
     candidates: tuple[Candidate, ...]
     group_column: str | None
+    """The well, hole or site."""
+    origin_column: str | None
+    """What is held out whole: that, or a deposit, paper or specimen."""
     depth_column: str | None
+    classical: bool
     notices: tuple[Notice, ...]
 
     @property
@@ -123,6 +128,11 @@ def _sample(
     placing = [each.profile for each in candidates if each.profile.informative]
     group = next((each.name for each in placing if each.role is Role.WELL and not each.names_each_row), None)
     depth = next((each.name for each in placing if each.role is Role.DEPTH), None)
+    origin = group
+    if not classical:
+        down_a_hole = depth is not None and runs_down_a_hole(table.numbers(depth)[rows], own)
+        others = [each.profile for each in candidates if not each.used]
+        origin = origin_column(table, rows, own, others, down_a_hole) or group
     return Sample(
         class_column=class_column,
         classes=classes,
@@ -137,6 +147,8 @@ def _sample(
         quantiles=class_quantiles(values, own, len(classes)),
         candidates=candidates,
         group_column=group,
+        origin_column=origin,
+        classical=classical,
         depth_column=depth,
         notices=(*notices, *cautions),
     )

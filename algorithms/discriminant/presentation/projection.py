@@ -40,7 +40,7 @@ class Plane:
             return values
         offsets = scatter.offsets[:, variables] / scatter.spread[variables]
         total = scatter.correlation[np.ix_(variables, variables)] + offsets.T * scatter.counts @ offsets
-        filled, completed = Gaps(np.isnan(deviations)).completed(inverse(total), deviations)[0], values.copy()
+        filled, completed = Gaps(np.isnan(deviations)).under(inverse(total)).completed(deviations), values.copy()
         completed[:, variables] = scatter.centre[variables] + filled * scatter.spread[variables]
         return completed
 

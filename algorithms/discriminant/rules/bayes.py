@@ -87,14 +87,13 @@ class Rule:
             # Without the row, each matrix loses a multiple of its residual's outer product.
             for other, loss in enumerate(factor * (1 - self.shrinkage) * (pooled_parts + own_parts * is_own)):
                 precision = inverse(covariances[other])
-                residuals, logs = gaps.completed(precision, chosen[rows] - means[k])
-                offsets = (
-                    factor * residuals if other == k else gaps.completed(precision, chosen[rows] - means[other])[0]
-                )
+                conditional = gaps.under(precision)
+                residuals = conditional.completed(chosen[rows] - means[k])
+                offsets = factor * residuals if other == k else conditional.completed(chosen[rows] - means[other])
                 pulls = offsets @ precision
                 remaining = np.maximum(1 - loss * _dots(residuals @ precision, residuals), SINGULAR)
                 distances = _dots(pulls, offsets) + loss * _dots(pulls, residuals) ** 2 / remaining
-                logs += np.linalg.slogdet(covariances[other])[1] + np.log(remaining)
+                logs = conditional.logs + np.linalg.slogdet(covariances[other])[1] + np.log(remaining)
                 scores[rows, other] = np.log(self.priors[other]) - logs / 2 - self._falloff(distances, gaps.measured)
             if count == 1:
                 scores[rows, k] = -np.inf
@@ -142,9 +141,10 @@ class Rule:
         """(n, g) squared distances and log determinants over each row's measured values, and (n,) their number."""
         chosen, (precisions, log_determinants) = self._standard(values), self._inverses
         gaps, (distances, logs) = Gaps(np.isnan(chosen)), np.empty((2, len(precisions), len(chosen)))
+        shared = None if self.own_weights.any() else gaps.under(precisions[0])
         for k, mean in enumerate(self._standard(self.scatter.means)):
-            offsets, logs[k] = gaps.completed(precisions[k], chosen - mean)
-            distances[k] = _dots(offsets @ precisions[k], offsets)
+            conditional = shared or gaps.under(precisions[k])
+            distances[k], logs[k] = conditional.distances(chosen - mean), conditional.logs
         return np.maximum(distances.T, 0), logs.T + log_determinants, gaps.measured
 
     def _scores(self, distances: Floats, log_determinants: Floats, measured: Indices) -> Floats:

@@ -1,20 +1,22 @@
 """Cutting the rows into folds that keep related samples together and every class in every training set."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
 
 from algorithms.arrays import Floats, Indices
+from algorithms.discriminant.data.origins import runs_down_a_hole
 from algorithms.discriminant.data.rows import rows_by_code
 from algorithms.discriminant.data.sample import Sample
 from algorithms.discriminant.study import Validation
 from algorithms.discriminant.validation.outcome import Outcome
 from algorithms.errors import InputError
 from algorithms.messages import Message, message
-from algorithms.names import folded
 from algorithms.notices import Notice, warning
-from algorithms.phrases import quoted
+from algorithms.phrases import percent, quoted
 from algorithms.tables import Role, Table
+from algorithms.tables.roles import FEW_VALUES, plain_name
 
 MOST_SINGLE_GROUP_FOLDS = 30
 USUAL_FOLDS = 10
@@ -22,7 +24,22 @@ DEPTH_BLOCKS = 5
 RUN_GAP = 3
 """A gap of more than this many depth steps ends a run."""
 
-_PLACES = {"well": message("wells"), "hole": message("holes"), "site": message("sites"), "station": message("stations")}
+FEW_IN_BLOCKS = 0.05
+FINE_VARIABLES = 3
+"""Rows that agree in this many continuous variables are copies of one analysis."""
+
+_PLACES = {
+    "well|uwi|井(号|名)?$": message("wells"),
+    "hole|钻孔|孔号": message("holes"),
+    "site|站点|采样点": message("sites"),
+    "station": message("stations"),
+    "^(ore )?deposits?( name)?$|^矿床(名称)?$": message("deposits"),
+    "^(localit|location|产地)": message("localities"),
+    "^volcano": message("volcanoes"),
+    "^eruption": message("eruptions"),
+    "^(ref|citation|stud|publication|paper)|文献": message("studies"),
+    "^(samp|specimen)[a-z]*( id| no| name| number)?$|^样品?(编号|号)?$": message("specimens"),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,14 +68,16 @@ def cut_folds(table: Table, sample: Sample, validation: Validation) -> Folds:
     by, column = validation.by, validation.column and table.column(validation.column)
     if by == "auto" and column:
         by = "depth" if table.role(column) is Role.DEPTH and table.is_numeric(column) else "group"
-    group = column if by == "group" and column else sample.group_column
+    group = column if by == "group" and column else sample.origin_column
+    if by == "depth":
+        group = sample.group_column or group
     depth = column if by == "depth" and column else sample.depth_column
     depths = table.numbers(depth)[sample.rows] if depth else None
     # Rows without a well count as one more well.
     groups = np.unique(table.labels(group)[0][sample.rows], return_inverse=True)[1] if group else None
     if by == "auto":
         by = "group" if groups is not None and groups.any() else "random"
-        if by == "random" and depths is not None and _runs_down_a_hole(depths, sample.labels):
+        if by == "random" and depths is not None and runs_down_a_hole(depths, sample.labels):
             by = "depth"
     if by == "random":
         return _at_random(sample, validation)
@@ -77,7 +96,9 @@ def cut_folds(table: Table, sample: Sample, validation: Validation) -> Folds:
         raise InputError(
             "The folds cannot follow '{name}', which is the class. Choose another column under Validation.", name=group
         )
-    return _by_group(sample, group, groups, depths, validation.folds)
+    other = message("places") if table.role(group) is Role.COORDINATE else message("values of '{column}'", column=group)
+    places = next((words for named, words in _PLACES.items() if re.search(named, plain_name(group))), other)
+    return _by_group(sample, group, places, groups, depths, validation.folds)
 
 
 def by_runs(labels: Indices, depths: Floats, groups: Indices | None, wanted: int, column: str | None = None) -> Folds:
@@ -116,24 +137,27 @@ def _at_random(sample: Sample, validation: Validation) -> Folds:
     dealt = shuffled[np.concatenate(rows_by_code(sample.labels[shuffled], len(sample.classes)))]
     of_row = np.empty_like(dealt)
     of_row[dealt] = np.arange(len(dealt)) % count
+    copies = None if sample.classical else _first_copies(sample.unbent)
+    if copies is not None and np.array_equal(copies, np.arange(len(copies))):
+        copies = None
     return Folds(
-        of_row=of_row,
+        of_row=of_row if copies is None else of_row[copies],
         count=count,
-        clusters=None,
+        clusters=copies,
         by="random",
         column=None,
         samples=message("samples held out at random in {count} folds", count=count),
     )
 
 
-def _runs_down_a_hole(depths: Floats, labels: Indices) -> bool:
-    """The rows are in depth order, or, once put in it, neighbours mostly share a class."""
-    steps = np.diff(depths[~np.isnan(depths)])
-    if max(np.mean(steps > 0), np.mean(steps < 0)) > 0.9 if len(steps) else False:
-        return True
-    ordered = labels[np.argsort(depths, kind="stable")]
-    by_chance = np.sum((np.bincount(labels) / len(labels)) ** 2)
-    return bool(np.mean(ordered[1:] == ordered[:-1]) > (1 + by_chance) / 2)
+def _first_copies(values: Floats) -> Indices:
+    """For each row, the first that has the same values. Among a few coarse grades, equal rows are no copies."""
+    keys = np.einsum("ij,j->i", np.nan_to_num(values), np.random.default_rng(0).normal(size=values.shape[1]))
+    _, first, copy_of = np.unique(keys, return_index=True, return_inverse=True)
+    if len(first) == len(values):
+        return np.arange(len(values))
+    fine = sum(len(np.unique(column)) > FEW_VALUES for column in values[:2_000].T)
+    return np.asarray(first[copy_of]) if fine >= FINE_VARIABLES else np.arange(len(values))
 
 
 def _blocks(order: Indices, labels: Indices, count: int) -> Indices:
@@ -144,7 +168,9 @@ def _blocks(order: Indices, labels: Indices, count: int) -> Indices:
     return blocks
 
 
-def _by_group(sample: Sample, column: str, groups: Indices, depths: Floats | None, wanted: int | None) -> Folds:
+def _by_group(
+    sample: Sample, column: str, places: Message, groups: Indices, depths: Floats | None, wanted: int | None
+) -> Folds:
     labels, classes, total = sample.labels, len(sample.classes), int(groups.max()) + 1
     count = min(wanted or (total if total <= MOST_SINGLE_GROUP_FOLDS else USUAL_FOLDS), total)
     holdings = np.bincount(groups * classes + labels, minlength=total * classes).reshape(total, classes)
@@ -153,8 +179,6 @@ def _by_group(sample: Sample, column: str, groups: Indices, depths: Floats | Non
     fold_of_group = np.empty(total, dtype=np.intp)
     fold_of_group[np.lexsort((-holdings.sum(axis=1), rarest))] = np.arange(total) % count
     of_row, notices = fold_of_group[groups], []
-    other = message("values of '{column}'", column=column)
-    places = next((words for word, words in _PLACES.items() if word in folded(column)), other)
     samples = message("samples from {places} the model has not seen", places=places)
     spread = np.bincount(of_row * classes + labels, minlength=count * classes).reshape(count, classes)
     confined = np.flatnonzero(((spread > 0).sum(axis=0) == 1) & (spread.sum(axis=0) > 1))
@@ -162,8 +186,15 @@ def _by_group(sample: Sample, column: str, groups: Indices, depths: Floats | Non
     if len(confined):
         blocks = runs.of_row if runs else _blocks(np.argsort(groups, kind="stable"), labels, count)
         of_row = np.where(np.isin(labels, confined), blocks, of_row)
-        if len(confined) == classes:
+        in_blocks = np.isin(labels, confined).mean()
+        if in_blocks > 1 - FEW_IN_BLOCKS:
             samples = message("samples in held-out blocks of the same {places}", places=places)
+        elif in_blocks > FEW_IN_BLOCKS:
+            samples = message(
+                "held-out samples, {share} of them from {places} the model has not seen",
+                share=percent(1 - in_blocks),
+                places=places,
+            )
         notices.append(
             warning(
                 "Holding out {places} would take every sample of {names} out of training, so those samples were held "

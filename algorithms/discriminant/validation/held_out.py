@@ -71,7 +71,8 @@ def validate_in_detail(
         measured[-1][thinned(reaching, max(FEWEST_CURVE_ROWS, ROW_STEPS // len(node.steps)))] = True
     for _, model, rows, values, report in _fold_models(sample, folds, [procedure], progress):
         _answer(outcome, model, values, rows, report)
-        typicality.append(model.typicality(values[:: len(values) // TYPICALITY_ROWS + 1]).max(axis=1))
+        if not sample.classical:
+            typicality.append(model.typicality(values[:: len(values) // TYPICALITY_ROWS + 1]).max(axis=1))
         twins = {node.path: node for node in model.nodes}
         for node, record, wanted in zip(whole.nodes, records, measured, strict=True):
             if twin := twins.get(node.path):
@@ -86,7 +87,7 @@ def validate_in_detail(
                     labels=sample.labels[rows[wanted[rows]]],
                     progress=report,
                 )
-    return outcome, tuple(records), np.concatenate(typicality)
+    return outcome, tuple(records), np.concatenate(typicality or [np.zeros(0)])
 
 
 def _fold_models(

@@ -35,6 +35,8 @@ class Sheet:
     found: Mapping[str, Any] = field(default_factory=dict)
     """The encoding, separator or sheet that was used."""
     notices: tuple[Notice, ...] = ()
+    following: Sequence["Sheet"] = ()
+    """Other sheets of the workbook, whose rows go below this one's."""
 
 
 def text_cells(values: Any) -> Cells:

@@ -4,6 +4,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -15,17 +16,21 @@ from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, Shee
 
 from algorithms.arrays import Floats
 from algorithms.errors import Cancelled, FootwallError, InputError
+from algorithms.io import EVERY_SHEET
 from algorithms.io.limits import check_shape
 from algorithms.io.sheets.sheet import Cells, Sheet, named_sheet, text_cells
 from algorithms.io.sheets.workbook_extent import MOST_SHEET_CELLS, check_extent
 from algorithms.io.sheets.workbook_marks import Cell, Marks, marks_of
 from algorithms.io.text import damaged
 from algorithms.messages import tr
+from algorithms.names import folded
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import listed, quoted
 from algorithms.progress import Progress
 
 CELLS_AT_ONCE = 20_000
+HEADING_ROWS = 10
+SHARED_HEADINGS = 0.7
 LONGEST_WHOLE = 1e16
 COVER_PAGE_SHARE = 0.25
 """A sheet with less than this share of the largest one's cells is taken for a cover page."""
@@ -33,36 +38,82 @@ COVER_PAGE_SHARE = 0.25
 
 def read_workbook(path: Path, wanted: str | None, progress: Progress) -> Sheet:
     """The wanted sheet, or else the first that is more than a cover page. The format follows the content."""
+    every = wanted == EVERY_SHEET
     try:
         check_extent(path, progress)
-        names, sheets, marked = _sheets(path, wanted, progress)
+        names, sheets, marked = _sheets(path, None if every else wanted, progress)
         largest = max(sheet.height * sheet.width for sheet in sheets)
-        sheet = next(sheet for sheet in sheets if sheet.height * sheet.width >= COVER_PAGE_SHARE * largest)
-        check_shape(path.name, sheet.height, sheet.width, MOST_SHEET_CELLS)
-        marks = marked[sheet.name].result() if sheet.name in marked else marks_of(path, sheet.name, progress)
+        main = next(sheet for sheet in sheets if sheet.height * sheet.width >= COVER_PAGE_SHARE * largest)
+        alike = _alike(main, sheets)
+        taken = alike if every else [main]
+        check_shape(path.name, sum(sheet.height for sheet in taken), main.width, MOST_SHEET_CELLS)
+        marks = [
+            marked[each.name].result() if each.name in marked else marks_of(path, each.name, progress) for each in taken
+        ]
     except PasswordError:
         raise InputError("'{name}' has a password. Save a copy without one.", name=path.name) from None
     except (FootwallError, Cancelled, MemoryError, KeyboardInterrupt):
         raise
     except BaseException as error:  # A panic in the Rust reader is no Exception.
         raise damaged(path.name, error) from None
-    notices = list(_cell_notices(path.name, marks))
-    if others := [other.name for other in sheets if other is not sheet]:
-        notices.append(
-            note(
-                "Read sheet '{sheet}' of '{name}', which also has {others}.",
-                sheet=sheet.name,
-                name=path.name,
-                others=quoted(others),
-            )
-        )
+    first, *following = (_cells_of(path, *pair, progress) for pair in zip(taken, marks, strict=True))
+    return replace(
+        first,
+        found={**first.found, "sheets": tuple(names), "alike": len(alike) > 1},
+        notices=(*first.notices, *_sheet_notices(path.name, sheets, taken, alike)),
+        following=following,
+    )
+
+
+def _cells_of(path: Path, sheet: CalamineSheet, marks: Marks, progress: Progress) -> Sheet:
     marks.merges += () if _is_open_document(path) else sheet.merged_cell_ranges or ()
     return Sheet(
         _as_shown(_columns(sheet, path.name, progress), sheet.start[1] if sheet.start else 0, marks),
         hidden=marks.hidden_rows,
-        found={"sheet": sheet.name, "sheets": tuple(names), "hidden": len(marks.hidden_rows)},
-        notices=tuple(notices),
+        found={"sheet": sheet.name, "hidden": len(marks.hidden_rows)},
+        notices=tuple(_cell_notices(path.name, marks)),
     )
+
+
+def _alike(main: CalamineSheet, sheets: list[CalamineSheet]) -> list[CalamineSheet]:
+    """The sheets that have mostly the same headings, the main one among them."""
+
+    def headings(sheet: CalamineSheet) -> set[str]:
+        rows = islice(sheet.iter_rows(), HEADING_ROWS)
+        return max(({folded(cell) for cell in row if cell and isinstance(cell, str)} for row in rows), key=len)
+
+    own = headings(main)
+    return [
+        sheet
+        for sheet in sheets
+        if sheet is main or len(own & (other := headings(sheet))) >= max(2, SHARED_HEADINGS * len(own | other))
+    ]
+
+
+def _sheet_notices(
+    name: str, sheets: list[CalamineSheet], taken: list[CalamineSheet], alike: list[CalamineSheet]
+) -> Iterator[Notice]:
+    if len(taken) > 1:
+        yield note(
+            "Stacked the sheets {sheets} of '{name}'; the column 'Sheet' tells them apart.",
+            sheets=quoted(sheet.name for sheet in taken),
+            name=name,
+        )
+    elif len(alike) > 1:
+        yield warning(
+            "Read only sheet '{sheet}' of '{name}', but the same columns are in {others}. Do those rows belong too? "
+            "Then choose all the sheets in the import options (--sheet '*').",
+            sheet=taken[0].name,
+            name=name,
+            others=quoted(sheet.name for sheet in alike if sheet is not taken[0]),
+        )
+    elif len(sheets) > 1:
+        yield note(
+            "Read sheet '{sheet}' of '{name}', which also has {others}.",
+            sheet=taken[0].name,
+            name=name,
+            others=quoted(sheet.name for sheet in sheets if sheet is not taken[0]),
+        )
 
 
 def _is_open_document(path: Path) -> bool:

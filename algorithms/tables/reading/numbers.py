@@ -24,17 +24,18 @@ UNIT = (
     r"min|g?api|ohm[. ]?m|wt ?%|米"
 )
 ERROR_CELLS = {"#n/a", "#div/0!", "#value!", "#ref!", "#num!", "#name?", "#null!"}
-NOT_DETECTED = {
-    *("bdl", "b.d.l.", "b.d.l", "b.d.", "bd", "bld", "<dl", "<d.l.", "<lod", "< lod", "<loq", "<mdl", "<lld", "<"),
-    *("lod", "not detected", "below detection", "tr", "trace", "未检出", "低于检出限", "<检出限", "痕量"),
-}
 NO_NUMBER = {
     *ERROR_CELLS,
-    *NOT_DETECTED,
     *("na", "n/a", "n.a.", "n.a", "nan", "null", "none", "nd", "n.d.", "n.d", "n/d", "ns", "n.s.", "missing"),
-    *("nss", "i.s.", "lnr", "-", "--", "---", ".", "/", "?", "缺失", "未测"),
+    *("nss", "i.s.", "lnr", "-", "--", "---", ".", "/", "?", "缺失", "未测", "未分析"),
+    *("n.m.", "n.m", "not analysed", "not analyzed", "not determined", "not measured", "no data"),
 }
 UNANIMOUS_VOTES = 8
+_LIMIT = r"[ml]?d\.?l|l\.?o\.?[dqr]|ll?d|detection( limits?)?|limit of detection|检[出测]限"
+_NOT_DETECTED = re.compile(
+    rf"((<|below|under|less than|低于|小于) ?({_LIMIT})|<|b\.?d(\.?l)?|b\.?l\.?d|udl|lod|not detected|tr|trace"
+    r"|未检出|痕量)\.?"
+)
 _DASHES = str.maketrans("−–—‐‑", "-----")
 _WRITTEN = re.compile(
     r"(?P<bound>[<>≤≥]=?)? ?(?P<open>\()?(?P<sign>[-+])? ?(?P<currency>[$€£¥])?(?P<late_sign>-)?"
@@ -80,12 +81,12 @@ def simplified(text: str) -> str:
 
 
 def means_no_number(text: str) -> bool:
-    return _is_one_of(text, NO_NUMBER)
-
-
-def _is_one_of(text: str, words: set[str]) -> bool:
     word = simplified(text)
-    return word in words or word.removesuffix(".") in words
+    return word in NO_NUMBER or word.removesuffix(".") in NO_NUMBER or means_undetected(text)
+
+
+def means_undetected(text: str) -> bool:
+    return bool(_NOT_DETECTED.fullmatch(simplified(text)))
 
 
 @lru_cache(maxsize=5_000)
@@ -170,7 +171,7 @@ def read_numbers(
         [each.values.get(mark, *list(each.values.values())[:1]) if each else np.nan for each in kept]
     )
     blank = spread([means_no_number(text) for text in texts])
-    undetected = spread([_is_one_of(text, NOT_DETECTED) for text in texts])
+    undetected = spread([means_undetected(text) for text in texts])
     bounds = spread([written.bound if written else "" for written in kept])
     unread[unusual] = np.isnan(values[unusual]) & ~blank
     below[unusual], above[unusual] = (bounds == "<") | undetected, bounds == ">"

@@ -1,7 +1,7 @@
 """The one table reader: files in, a typed table out."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -13,15 +13,15 @@ from algorithms.errors import InputError
 from algorithms.io.sheets.formats import read_sheet
 from algorithms.messages import Message, message, plural, tr
 from algorithms.notices import Notice, note
-from algorithms.phrases import listed
+from algorithms.phrases import listed, quoted
 from algorithms.progress import Progress, cancellable, during, part, silent
 from algorithms.sources import Source
 from algorithms.tables.analytes import names_an_analyte
-from algorithms.tables.options import ReadOptions
+from algorithms.tables.options import ReadOptions, Role
 from algorithms.tables.reading.cells import RawColumn, ReadColumn, read_column, sample_of
 from algorithms.tables.reading.layout import find_table
 from algorithms.tables.reading.numbers import decimal_marks
-from algorithms.tables.reading.stacking import stacked
+from algorithms.tables.reading.stacking import naming_column, stacked
 from algorithms.tables.roles import judge_roles
 from algorithms.tables.table import Table
 from algorithms.threads import in_parallel
@@ -58,19 +58,25 @@ def _read(name: str, files: tuple[Source, ...], options: ReadOptions, progress: 
     stray = {
         column: {at + 1: text for at, text in read.stray.items()} for column, read in columns.items() if read.stray
     }
+    roles = judge_roles(frame, units, stray)
+    free_text = [column for column, role in roles.items() if role is Role.TEXT]
     return Table(
         name,
         frame,
         units=units,
-        roles=judge_roles(frame, units, stray),
+        roles=roles,
         limits={column: read.limit for column, read in columns.items() if read.limit},
-        notices=(*notices, *column_notices(columns, options)),
+        notices=(*notices, *column_notices(columns, options, free_text)),
         stray_text=stray,
         found=found,
     )
 
 
-def column_notices(columns: Mapping[str, ReadColumn], options: ReadOptions) -> Iterator[Notice]:
+def column_notices(
+    columns: Mapping[str, ReadColumn], options: ReadOptions, unnamed: Container[str] = ()
+) -> Iterator[Notice]:
+    """`unnamed` are the columns of free text, whose spellings interest nobody."""
+
     def tally(kind: str) -> tuple[int, Message]:
         counts = {name: read.counts[kind] for name, read in columns.items() if read.counts[kind]}
         return sum(counts.values()), listed(f"{name} ({count:,})" for name, count in counts.items())
@@ -117,6 +123,7 @@ def column_notices(columns: Mapping[str, ReadColumn], options: ReadOptions) -> I
                 where=where,
             )
         )
+    yield from _merges({name: read.merged for name, read in columns.items() if read.merged and name not in unnamed})
     for name, read in columns.items():
         if read.counts["converted"]:
             yield note(
@@ -128,11 +135,15 @@ def column_notices(columns: Mapping[str, ReadColumn], options: ReadOptions) -> I
                     unit=read.unit,
                 )
             )
-        if read.merged:
-            merges = (message("'{old}' as '{new}'", old=old, new=new) for old, new in read.merged.items())
-            yield note("Merged spellings in '{name}': read {merges}.", name=name, merges=listed(merges, 4))
         if read.remark:
             yield note(read.remark)
+
+
+def _merges(merged: Mapping[str, Mapping[str, str]]) -> Iterator[Notice]:
+    spellings = {old: new for column in merged.values() for old, new in column.items()}
+    pairs = [message("'{old:.40}' as '{new:.40}'", old=old, new=new) for old, new in spellings.items()]
+    if pairs:
+        yield note("Merged spellings in {names}: read {merges}.", names=quoted(merged, 4), merges=listed(pairs, 4))
 
 
 def _raw_columns(
@@ -144,11 +155,14 @@ def _raw_columns(
     for done, file in enumerate(dict.fromkeys(files)):
         reading = part(progress, done / len(files), (done + 1) / len(files))
         sheet = read_sheet(file.verified_path(), options.sheet, options.encoding, options.separator, reading)
-        layout = find_table(file.name, sheet, options)
-        tables.append((file.name, layout.columns))
-        notices += [*sheet.notices, *layout.notices]
+        for each in (sheet, *sheet.following):
+            layout = find_table(file.name, each, options)
+            if sheet.following:
+                layout.columns.append(naming_column("Sheet", each.found["sheet"], layout.columns))
+            tables.append((file.name, layout.columns))
+            notices += [*each.notices, *layout.notices]
         found = {**sheet.found, **({"header_row": layout.header_row} if sheet.names is None else {}), **found}
-    return {column.name: column for column in stacked(name, tables, options)}, found, notices
+    return {column.name: column for column in stacked(name, tables, options)}, found, list(dict.fromkeys(notices))
 
 
 def _decimal_marks(name: str, columns: list[RawColumn], options: ReadOptions, separator: str | None) -> dict[str, str]:

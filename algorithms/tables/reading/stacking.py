@@ -28,9 +28,15 @@ def stacked(name: str, files: list[tuple[str, list[RawColumn]]], options: ReadOp
             pieces.setdefault(matching_name(column.name, free) or column.name, {})[at] = column
     heights = [len(columns[0].cells) for _, columns in files]
     check_shape(name, sum(heights), len(pieces))
-    if not find_name("Well", pieces) and not find_name("File", pieces):
+    one_workbook = "Sheet" in pieces and len({file for file, _ in files}) == 1
+    if not (one_workbook or find_name("Well", pieces) or find_name("File", pieces)):
         pieces["File"] = {at: RawColumn("File", pa.repeat(file, heights[at])) for at, (file, _) in enumerate(files)}
     return [_joined(shared, owners, [file for file, _ in files], heights, options) for shared, owners in pieces.items()]
+
+
+def naming_column(name: str, text: str, beside: list[RawColumn]) -> RawColumn:
+    taken = any(column.name == name for column in beside)
+    return RawColumn(f"{name} name" if taken else name, pa.repeat(text, len(beside[0].cells)))
 
 
 def _joined(

@@ -69,8 +69,8 @@ def test_unusable_tables(text, message):
 
 
 def test_a_measurement_as_the_class_is_refused(draw, study_of):
-    with pytest.raises(LimitError, match="150 different values"):
-        analyse(study_of(draw(sizes=(75, 75)), class_column="a"))
+    with pytest.raises(LimitError, match="250 different values"):
+        analyse(study_of(draw(sizes=(125, 125)), class_column="a"))
 
 
 def test_columns_start_off_with_a_reason(draw, study_of):

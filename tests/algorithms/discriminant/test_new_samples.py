@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 from algorithms.discriminant import analyse, prediction_table
-from algorithms.discriminant.data.deriving import prepared_like
 from algorithms.discriminant.presentation.well_log import well_log, wells_of
 from algorithms.tables import DeclareMissing, Derive, Keep, TableSource, load_table
+from algorithms.tables.new_rows import prepared_like
 
 
 def test_columns_are_matched_by_name_and_kept_beside_the_answers(draw, study_of):

@@ -1,5 +1,6 @@
 """Tables as laboratories, databases and spreadsheets really write them."""
 
+import threading
 import zipfile
 
 import numpy as np
@@ -8,8 +9,10 @@ import pytest
 import xlsxwriter
 import xlwt
 
-from algorithms.errors import InputError
+from algorithms.errors import Cancelled, InputError
+from algorithms.progress import cancellable
 from algorithms.tables import Declare, Role, TableSource, load_table
+from algorithms.tables.roles import Axis, axis_of
 from algorithms.tables.steps.preparing import undetected_blanks
 from tests.table_forms import write_ods
 
@@ -245,3 +248,57 @@ def test_editing_a_loaded_table_leaves_the_next_one_alone(source):
     first.units.clear()
     second = load_table(kept)
     assert second.frame.to_dict("list") == {"Au_ppm": [1, 3], "y": [2, 4]} and second.units == {"Au_ppm": "ppm"}
+
+
+@pytest.mark.parametrize("word", ["Below LOD", "< D.L.", "below detection limit", "b.l.d.", "<LOQ", "低于检测限"])
+def test_any_wording_of_below_detection(read, word):
+    assert read(f"Pr,La\n0.2,1\n{word},2\n0.8,3\n").numbers("Pr").tolist() == [0.2, 0.1, 0.8]
+
+
+def test_a_workbook_keeps_every_digit_of_its_numbers(tmp_path):
+    numbers = [12345678901234.0, 1.234, -0.001, 1e-7, 0.1 + 0.2, 1e21, 5.0]
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        book.add_worksheet().write_column(0, 0, ["v", *numbers])
+    assert load_table(TableSource.of(tmp_path / "a.xlsx")).numbers("v").tolist() == [
+        float(f"{v:.16g}") for v in numbers
+    ]
+    as_text = load_table(TableSource.of(tmp_path / "a.xlsx", text_columns=("v",))).frame["v"].tolist()
+    assert (as_text[0], as_text[-1]) == ("12345678901234", "5")
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("UTM13E", "UTM13N"),
+        ("MGA94_E", "MGA_Z50_N"),
+        ("NAD83_X", "GDA2020_Y"),
+        ("E_UTM13", "N_UTM13"),
+        ("Este", "Norte"),
+        ("Longitud", "Latitud"),
+    ],
+)
+def test_coordinates_with_a_zone_or_in_another_language(pair):
+    first, second = map(axis_of, pair)
+    assert (first, second) in ((Axis.EAST, Axis.NORTH), (Axis.LONGITUDE, Axis.LATITUDE))
+
+
+def test_cancelling_does_not_wait_for_a_long_library_call():
+    release, stopped = threading.Event(), threading.Event()
+
+    def work(report):
+        release.wait()
+        with pytest.raises(Cancelled):
+            report(0.5, "")
+        stopped.set()
+
+    asked = []
+
+    def progress(fraction, phrase):
+        asked.append(phrase)
+        if len(asked) > 1:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        cancellable(work, progress, "Reading")
+    release.set()
+    assert stopped.wait(30)

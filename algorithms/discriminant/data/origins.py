@@ -1,0 +1,125 @@
+"""What makes rows alike besides their class: one deposit, one paper, one rock sample analysed in many spots."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+import numpy as np
+
+from algorithms.arrays import Floats, Indices
+from algorithms.tables import Role, Table
+from algorithms.tables.profiles import Profile
+from algorithms.tables.roles import axis_of, plain_name
+
+FEWEST_ORIGINS = 5
+LEAST_SHARED = 0.3
+"""An origin matters once this share of the rows could meet a relative in training."""
+LEAST_ELSEWHERE = 0.7
+"""The share of rows whose class also occurs at another origin, and so can be learnt without their own."""
+ONE_CLASS_EACH = 0.9
+UNNAMED_PER_CLASS = 4
+
+
+class Origin(IntEnum):
+    """In order of preference."""
+
+    WELL = 0
+    FILE = 1
+    PLACE = 2
+    PAPER = 3
+    SPECIMEN = 4
+    UNNAMED = 5
+    POSITION = 6
+
+
+_NAME = r"s?( ?(id|no|nr|number|name|code|label))?"
+_NAMED = {
+    Origin.FILE: "file|sheet",
+    Origin.PLACE: r"(ore |sampl(e|ing) )?(deposit|mine|prospect|orebody|localit(y|ie)|location|outcrop|section|profile"
+    rf"|volcano(e)?|eruption|pluton|intrusion|pipe|quarry|pit|trench|core|spring|oil ?field){_NAME}"
+    "|(矿床|矿区|矿山|矿井|产地|剖面|岩体|火山|采样点|采样地点|取样地点|地点)(名称|名|编号)?",
+    Origin.PAPER: r"(references?|refs?|citations?|stud(y|ies)|authors?|publications?|papers?|doi|data sources?)"
+    "|(参考)?文献|(数据|资料)来源",
+    Origin.SPECIMEN: rf"(sample|samp|specimen|thin section|grain|crystal|mount){_NAME}|样品(编号|号|名称)?|样号",
+}
+
+
+@dataclass(frozen=True)
+class _Grouping:
+    column: str
+    kind: Origin
+    count: int
+    one_class_each: bool
+
+
+def origin_column(
+    table: Table, rows: Indices, labels: Indices, profiles: Sequence[Profile], down_a_hole: bool
+) -> str | None:
+    """The column whose rows must be held out together for the accuracy to hold somewhere new.
+
+    Where each deposit has one class, a model can earn its score by recognising deposits, so the widest such grouping
+    wins. Otherwise the most usual kind does.
+    """
+    kinds = {profile.name: _kind_of(profile) for profile in profiles}
+    if down_a_hole and Origin.WELL not in kinds.values():
+        # Runs down the hole are held out whole, which is stricter than its cores or samples.
+        kinds = {name: kind for name, kind in kinds.items() if kind is Origin.FILE}
+    found = [
+        grouping
+        for name, kind in kinds.items()
+        if kind is not None and (grouping := _grouping(name, kind, table.labels(name)[0][rows], labels))
+    ]
+    named = [each for each in found if each.kind < Origin.UNNAMED]
+    if nested := [each for each in named if each.one_class_each]:
+        return min(nested, key=lambda each: each.count).column
+    if named:
+        return min(named, key=lambda each: each.kind).column
+    # With no name to go by, the finest grouping is the least likely to be a kind of rock.
+    return min(found, key=lambda each: (each.kind, -each.count)).column if found else None
+
+
+def runs_down_a_hole(depths: Floats, labels: Indices) -> bool:
+    """The rows are in depth order, or, once put in it, neighbours mostly share a class."""
+    steps = np.diff(depths[~np.isnan(depths)])
+    if max(np.mean(steps > 0), np.mean(steps < 0)) > 0.9 if len(steps) else False:
+        return True
+    ordered = labels[np.argsort(depths, kind="stable")]
+    by_chance = np.sum((np.bincount(labels) / len(labels)) ** 2)
+    return bool(np.mean(ordered[1:] == ordered[:-1]) > (1 + by_chance) / 2)
+
+
+def _kind_of(profile: Profile) -> Origin | None:
+    if not profile.informative or profile.names_each_row:
+        return None
+    if profile.role is Role.WELL:
+        return Origin.WELL
+    if profile.role is Role.COORDINATE:
+        return Origin.POSITION if axis_of(profile.name) else None
+    if profile.role in (Role.DEPTH, Role.DATE, Role.WEIGHT) or (profile.numeric and not profile.whole):
+        return None
+    words = plain_name(profile.name)
+    named = next((kind for kind, pattern in _NAMED.items() if re.fullmatch(pattern, words)), None)
+    return Origin.UNNAMED if named is None and profile.role is not Role.MEASUREMENT else named
+
+
+def _grouping(column: str, kind: Origin, codes: Indices, labels: Indices) -> _Grouping | None:
+    classes = int(labels.max()) + 1
+    groups = np.unique(codes, return_inverse=True)[1]
+    count = int(groups.max()) + 1
+    cells, sizes = np.unique(groups * classes + labels, return_counts=True)
+    commonest = np.zeros(count, dtype=np.intp)
+    np.maximum.at(commonest, cells // classes, sizes)
+    # Counted on the second and later rows of a group, since a group of one always has one class.
+    one_class_each = bool(commonest.sum() - count >= ONE_CLASS_EACH * (len(labels) - count))
+    grouping = _Grouping(column, kind, count, one_class_each)
+    if kind is Origin.WELL:
+        return grouping
+    shared = np.mean((np.bincount(groups)[groups] > 1) & (codes >= 0))
+    elsewhere = np.mean(np.bincount(cells % classes, minlength=classes)[labels] > 1)
+    fewest = 2 if kind is Origin.FILE else FEWEST_ORIGINS
+    if count < fewest or shared < LEAST_SHARED or elsewhere < LEAST_ELSEWHERE:
+        return None
+    if kind >= Origin.UNNAMED and not (one_class_each and count >= UNNAMED_PER_CLASS * classes):
+        return None
+    return grouping

@@ -18,7 +18,7 @@ LEAST_SHARED = 0.3
 LEAST_ELSEWHERE = 0.7
 """The share of rows whose class also occurs at another origin, and so can be learnt without their own."""
 ONE_CLASS_EACH = 0.9
-UNNAMED_PER_CLASS = 4
+PLENTY_PER_CLASS = 4
 
 
 class Origin(IntEnum):
@@ -71,6 +71,9 @@ def origin_column(
         if kind is not None and (grouping := _grouping(name, kind, table.labels(name)[0][rows], labels))
     ]
     named = [each for each in found if each.kind < Origin.UNNAMED]
+    if wells := [each for each in named if each.kind is Origin.WELL]:
+        # A few wide areas, such as two reaches of each river, are the classes over again.
+        named = wells + [each for each in named if each.count >= PLENTY_PER_CLASS * (labels.max() + 1)]
     if nested := [each for each in named if each.one_class_each]:
         return min(nested, key=lambda each: each.count).column
     if named:
@@ -120,6 +123,6 @@ def _grouping(column: str, kind: Origin, codes: Indices, labels: Indices) -> _Gr
     fewest = 2 if kind is Origin.FILE else FEWEST_ORIGINS
     if count < fewest or shared < LEAST_SHARED or elsewhere < LEAST_ELSEWHERE:
         return None
-    if kind >= Origin.UNNAMED and not (one_class_each and count >= UNNAMED_PER_CLASS * classes):
+    if kind >= Origin.UNNAMED and not (one_class_each and count >= PLENTY_PER_CLASS * classes):
         return None
     return grouping

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from algorithms.discriminant import Study, analyse
+from algorithms.discriminant import EXAMPLES, Study, analyse
 from algorithms.discriminant.frontend import likeliest_class, with_classes_by_sheet
 from algorithms.discriminant.validation.forest import held_out_votes
 from algorithms.progress import silent
@@ -54,6 +54,10 @@ def test_a_few_subtypes_and_the_class_itself_are_no_origins():
     frame, origin = spots()
     frame = frame.assign(Subtype=[f"S{at % 6}" for at in origin], Deposit=frame["Type"] + " mine")
     assert result_of(frame, class_column="Type").folds.by == "random"
+
+
+def test_two_reaches_of_each_river_do_not_replace_the_sites():
+    assert analyse(EXAMPLES["llobregat"]()).folds.column == "Site"
 
 
 def test_classical_keeps_every_row_a_sample():

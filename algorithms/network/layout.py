@@ -1,5 +1,6 @@
 """Where nodes are drawn: in layers from causes to effects (Sugiyama et al. 1981), unless they were put somewhere."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import networkx as nx
@@ -8,7 +9,7 @@ import numpy as np
 from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.network.graph import Network, Point, Positions
-from algorithms.network.tree_layout import as_tree, columns_of, is_tree_like
+from algorithms.network.tree_layout import as_tree, is_tree_like
 
 NODE_WIDTH, TITLE_HEIGHT, STATE_HEIGHT = 164, 24, 16
 MOST_STATES_DRAWN = 12
@@ -19,7 +20,7 @@ LANE_PRICE = 1.2
 """Staggering layers over one more lane must let the whole be drawn this much larger."""
 SWEEPS = 4
 LARGEST_OPEN_TREE, MOST_NODES_OPENED = 40, 18
-BRANCH_GAP, COLUMN_GAP, SYMBOL_HEIGHT = 12, 54, 28
+BRANCH_GAP, COLUMN_GAP, SYMBOL_HEIGHT = 12, 42, 28
 WIDEST_SPREAD = 4.0
 
 
@@ -31,15 +32,29 @@ def folded_nodes(network: Network, folded: Sequence[str] | None) -> list[str]:
     """Left to Footwall, a large tree with no places of its own is opened from the top while it stays legible."""
     if folded is not None or len(network.names) <= LARGEST_OPEN_TREE or network.positions or not is_tree_like(network):
         return list(folded or ())
-    columns = columns_of(network.graph)
-    shown, closed = {node for node in columns if not columns[node]}, []
-    for node in sorted(columns, key=columns.__getitem__):
-        opened = shown | set(network.parents[node])
-        if node in shown and (len(opened) <= MOST_NODES_OPENED or not columns[node]):
-            shown = opened
-        elif network.parents[node]:
-            closed.append(network.names[node])
-    return closed
+    return list(_folded_at_first(network))
+
+
+@stage
+def _folded_at_first(network: Network) -> tuple[str, ...]:
+    """The way to the top event is always open. Other top events stay shut."""
+    graph = network.graph
+    ends = [node for node in graph if not graph[node]]
+    way, tops = [], ends
+    if network.top_event in network.numbers:
+        way = [network.numbers[network.top_event]]
+        while graph[way[-1]]:
+            way.append(min(graph[way[-1]]))
+        tops = way[:1]
+    elif len(ends) == 1:
+        way = ends
+    opened = set(way)
+    shown = {*ends, *(parent for node in way for parent in network.parents[node])}
+    for node in itertools.chain.from_iterable(nx.bfs_layers(graph.reverse(copy=False), tops)) if way else ():
+        if node in shown and len(wider := shown | set(network.parents[node])) <= MOST_NODES_OPENED:
+            shown = wider
+            opened.add(node)
+    return tuple(network.names[node] for node in graph if network.parents[node] and node not in opened)
 
 
 def unfolded_nodes(network: Network, folded: Sequence[str] | None) -> list[int]:

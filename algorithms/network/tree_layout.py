@@ -17,7 +17,9 @@ Outline = dict[int, tuple[float, float]]
 def is_tree_like(network: Network) -> bool:
     count = len(network.names)
     if network.gates:
-        return len(network.arcs) <= MOST_ARCS_PER_NODE * count
+        # A plant's fault tree shares its events among many gates, and is still read from the top down.
+        all_gates = all(node in network.gates for node, parents in enumerate(network.parents) if parents)
+        return all_gates or len(network.arcs) <= MOST_ARCS_PER_NODE * count
     roots = sum(not parents for parents in network.parents)
     single = sum(degree <= 1 for _, degree in network.graph.out_degree)
     return (

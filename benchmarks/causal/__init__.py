@@ -12,6 +12,7 @@ JOBS = {
     "fault_trees": risk.fault_trees,
     "long_chains": risk.long_chains,
     "refusal": risk.refusal,
+    "window_trees": risk.window,
     "sensitivities": risk.sensitivities,
     "features": features.features,
     "million_rows": features.million_rows,

@@ -17,9 +17,10 @@ from algorithms.causal.risk.question import Question
 from algorithms.causal.risk.sensitivity import tornado
 from algorithms.io.networks import read_network
 from algorithms.network.expansion import for_inference
+from algorithms.network.gates import Gate
 from algorithms.network.triangulation import plan_elimination
 from algorithms.sources import Source
-from benchmarks.harness import Row, reference_folder, timed
+from benchmarks.harness import Row, Timing, reference_folder, timed
 
 TREES = ("BSCU", "three_motor", "chinese", "baobab2", "baobab1")
 
@@ -81,6 +82,76 @@ def refusal() -> Iterator[Row]:
         nodes.append(Node(name=f"{row},{column}", states=states, parents=parents, probabilities=table))
     ours = timed(partial(analyse, Study(nodes=nodes, outcome="29,29")), before=_afresh)
     yield Row("Refusing a grid of 30 x 30 nodes", ours, at_most=1, agrees="too dense" in ours.value.answer)
+
+
+def _plant(systems: int) -> Study:
+    """Synthetic: systems of three trains, two of which must fail. The trains share a few supplies."""
+    states, random = ("yes", "no"), np.random.default_rng(0)
+
+    def basic(name: str) -> Node:
+        chance = 10 ** random.uniform(-4, -2)
+        return Node(name=name, states=states, probabilities=(chance, 1 - chance))
+
+    def gate(name: str, kind: str, inputs: list[str]) -> Node:
+        return Node(name=name, states=states, parents=[(it, states) for it in inputs], gate=Gate(kind=kind))
+
+    nodes = [basic(f"Supply {train}") for train in "ABC"]
+    for system in range(systems):
+        for train in "ABC":
+            parts = [f"Part {system}{train}{part}" for part in range(4)]
+            nodes += [*map(basic, parts), gate(f"Train {system}{train}", "or", [*parts, f"Supply {train}"])]
+        nodes.append(gate(f"System {system}", "k-of-n", [f"Train {system}{train}" for train in "ABC"]))
+    for unit in range(systems // 6):
+        nodes.append(gate(f"Unit {unit}", "or", [f"System {6 * unit + at}" for at in range(6)]))
+    return Study(nodes=[*nodes, gate("Top", "or", [f"Unit {unit}" for unit in range(systems // 6)])], outcome="Top")
+
+
+def window() -> Iterator[Row]:
+    from benchmarks.window_timing import GAP_SECONDS, new_user, time_and_gap
+
+    user = new_user()
+    bench = user.open_example("causal", "gas-explosion")
+    for study in (bench.study, _plant(60)):
+        size, canvas = f"{len(study.nodes):,} nodes", bench.network_view.editor.canvas
+        acts = {"opening": partial(bench.edit, "Open", lambda _, study=study: study)}
+        for view in ("importance", "sensitivity", "cut sets", "scenarios", "probabilities", "network"):
+            acts[f"showing {view}"] = partial(user.view, view)
+        acts["unfolding all"] = partial(user.press, "U", canvas)
+        acts["observing a state"] = partial(canvas.state_clicked.emit, study.nodes[0].name, "yes", False)
+        gaps = {what: time_and_gap(user, act)[1] for what, act in acts.items()}
+        worst = max(gaps, key=lambda what: gaps[what].seconds)
+        yield Row(f"Longest gap in any risk view, {size}", gaps[worst], at_most=GAP_SECONDS, note=f"While {worst}.")
+        yield from _frames(user, size)
+    user.leave()
+
+
+def _frames(user, size: str) -> Iterator[Row]:
+    from PySide6.QtCore import QPoint
+    from PySide6.QtTest import QTest
+
+    from benchmarks.window_timing import FRAME_SECONDS, frame_time
+    from tests.ui.causal.pointing import LEFT, canvas_of, move_held
+
+    canvas, first = canvas_of(user), user.bench.study.nodes[0].name
+
+    def dragging(start: QPoint) -> Timing:
+        QTest.mousePress(canvas.viewport(), LEFT, pos=start)
+        timing = frame_time(partial(move_held, canvas.viewport(), start + QPoint(12 + at, at)) for at in range(30))
+        QTest.mouseRelease(canvas.viewport(), LEFT, pos=start)
+        user.settle()
+        return timing
+
+    frames = {
+        "Panning the whole tree": dragging(QPoint(3, 3)),
+        "Zooming": frame_time(partial(canvas.zoom, 1.15 if at < 20 else 1 / 1.15) for at in range(40)),
+    }
+    canvas.go_to(first)
+    frames["Dragging a node"] = dragging(canvas.mapFromScene(canvas.picture.nodes[first].pos()))
+    user.view("cut sets")
+    table = user.bench.risk.cut_sets.sets
+    frames["Stepping through cut sets"] = frame_time(partial(table.selectRow, at % 3) for at in range(20))
+    user.view("network")
+    return (Row(f"{what}, {size}", timing, at_most=FRAME_SECONDS) for what, timing in frames.items())
 
 
 def sensitivities() -> Iterator[Row]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
@@ -56,11 +57,11 @@ class Assessment:
     doubt: Doubt | None = None
     notices: tuple[Notice, ...] = ()
 
-    @property
+    @cached_property
     def root_causes(self) -> tuple[Importance, ...]:
         return tuple(cause for cause in self.causes if cause.root)
 
-    @property
+    @cached_property
     def leading(self) -> list[str]:
         return leading_roots(self.causes)
 
@@ -98,9 +99,9 @@ def assess(
 
     def explained() -> Explanation:
         given = {**question.likelihoods, outcome: question.happened * question.likelihoods.get(outcome, 1.0)}
-        states, share = most_probable(question.network, given)
+        states, share = most_probable(question.network, marginals.keys(), given)
         unusual = (network.names[node] for node in marginals if marginals[node].argmax() != states[node])
-        return Explanation(named(dict(enumerate(states))), share, tuple(unusual))
+        return Explanation(named(states), share, tuple(unusual))
 
     causes, possible = importance_of(question, slopes), slopes.total[0] > 0
     marginals = {
@@ -119,7 +120,7 @@ def assess(
         information=information_of(question, slopes),
         strengths=arc_strengths(question.network, marginals),
         cut_sets=attempted(0.4, lambda: cut_sets_of(question, causes, part(progress, 0.4, 0.6))) if possible else None,
-        explanation=attempted(0.6, explained) if possible and len(marginals) == len(network.names) else None,
+        explanation=attempted(0.6, explained) if possible else None,
         outlooks=tuple(outlook_of(question, scenario, risk) for scenario in risk.scenarios),
         loss=np.nan if loss is None else loss,
         plan=None if loss is None else attempted(0.7, lambda: best_plan(question, risk, part(progress, 0.7, 0.85))),

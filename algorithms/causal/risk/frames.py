@@ -1,7 +1,7 @@
 """An assessment as tables and as JSON."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -14,12 +14,12 @@ from algorithms.messages import heading, tr
 
 
 def root_frame(risk: Assessment) -> pd.DataFrame:
-    return _importance_frame(risk.root_causes, heading("Root cause"))
+    return _importance_frame(risk, risk.root_causes, heading("Root cause"))
 
 
 def inner_frame(risk: Assessment) -> pd.DataFrame:
     """The gates and barriers between the root causes and the outcome."""
-    return _importance_frame([cause for cause in risk.causes if not cause.root], heading("Cause"))
+    return _importance_frame(risk, [cause for cause in risk.causes if not cause.root], heading("Cause"))
 
 
 def tornado_frame(risk: Assessment) -> pd.DataFrame:
@@ -147,7 +147,7 @@ def _as_json(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _importance_frame(causes: Iterable[Importance], first: str) -> pd.DataFrame:
+def _importance_frame(risk: Assessment, causes: Sequence[Importance], first: str) -> pd.DataFrame:
     rows = [
         (
             it.name,
@@ -161,7 +161,7 @@ def _importance_frame(causes: Iterable[Importance], first: str) -> pd.DataFrame:
         )
         for it in causes
     ]
-    return pd.DataFrame(
+    frame = pd.DataFrame(
         rows,
         columns=[
             first,
@@ -174,6 +174,10 @@ def _importance_frame(causes: Iterable[Importance], first: str) -> pd.DataFrame:
             heading("RRW"),
         ],
     )
+    comments = [" ".join(risk.question.network.comments.get(it.name, "").split()) for it in causes]
+    if any(comments):
+        frame[heading("Comment")] = comments
+    return frame
 
 
 def _cause_frame(risk: Assessment) -> pd.DataFrame:

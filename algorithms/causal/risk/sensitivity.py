@@ -13,6 +13,7 @@ from algorithms.network.graph import Arc, Network
 
 MOST_PARAMETERS = 200
 NO_SWING = 1e-12
+LONGEST_NAME = 60
 
 
 class Swing(NamedTuple):
@@ -35,6 +36,13 @@ class Swing(NamedTuple):
             return f"{self.given[0][0]} = {self.given[0][1]}{self.node.removeprefix(self.given[0][0])} = {self.state}"
         conditions = ", ".join(f"{parent} = {state}" for parent, state in self.given)
         return " | ".join(filter(None, (f"{self.node} = {self.state}", conditions)))
+
+    @property
+    def short_name(self) -> str:
+        """A long row goes by its states alone, since the last of them would be cut off."""
+        if len(self.name) <= LONGEST_NAME or len(self.given) < 2:
+            return self.name
+        return f"{self.node} = {self.state} | {', '.join(state for _, state in self.given)}"
 
 
 def tornado(network: Network, slopes: Slopes, factor: float, most: int = MOST_PARAMETERS) -> tuple[Swing, ...]:

@@ -22,14 +22,14 @@ def risk_answer(risk: Assessment, event: str) -> str:
         event = _described(question.network, question.outcome)
     if not risk.probability:
         return _under_evidence(risk, tr("{event} cannot happen in this network.", event=event))
-    start = tr("The probability of {event} is {chance}.", event=event, chance=chance(risk.probability))
+    start = tr("The probability of {event} is {chance}.", event=event, chance=probability(risk.probability))
     if doubt := risk.doubt:
         start = tr(
             "The probability of {event} is {chance} (90\u00a0% interval {low} to {high}).",
             event=event,
-            chance=chance(risk.probability),
-            low=chance(doubt.low),
-            high=chance(doubt.high),
+            chance=probability(risk.probability),
+            low=probability(doubt.low),
+            high=probability(doubt.high),
         )
     return str(sentences(_under_evidence(risk, start), _of_sighting(risk), _of_roots(risk), _of_loss(risk)))
 
@@ -41,6 +41,19 @@ def pairs_text(pairs: tuple[tuple[str, str], ...], most: int = MOST_NAMED) -> Me
 def change_text(change: Change) -> str:
     value = "" if change.kind in ("observed", "forced") else figure(change.value, 3)
     return f"{change.node} = {change.state} {labels_of(Change.model_fields['kind'])[change.kind]} {value}".strip()
+
+
+def probability(value: float) -> str:
+    """Rare events go by their exponent, as analysts write them, and only certainty is 100 %."""
+    if 0 < value < 1e-3:
+        return f"{value:.2e}"
+    return ">\u00a099.9\u00a0%" if 0.9995 <= value < 1 - 1e-12 else chance(value)
+
+
+def share(value: float) -> str:
+    if 0 < value < 1e-4:
+        return "<\u00a00.01\u00a0%"
+    return chance(value) if value < 1e-3 else probability(value)
 
 
 def amount(value: float) -> str:
@@ -84,24 +97,24 @@ def _of_roots(risk: Assessment) -> str:
             return tr("No root cause that is still open changes that.")
         return tr("No root cause changes that yet: edit the tables of probabilities.")
     first, network = risk.root_causes[0], risk.question.network
-    node, share = network.numbers[first.name], chance(first.fussell_vesely)
+    node, part = network.numbers[first.name], share(first.fussell_vesely)
     if risk.leading[1:]:
         return tr(
             "The main contributors are {names}: holding any one of them safe would remove {share} of the risk.",
             names=listed(map(in_quotes, risk.leading), MOST_NAMED),
-            share=share,
+            share=part,
         )
     if _is_plain(network, node, network.states[node].index(first.riskiest)):
         return tr(
             "The main contributor is {name}: preventing it would remove {share} of the risk.",
             name=_described(network, node),
-            share=share,
+            share=part,
         )
     return tr(
         "The main contributor is {name}: holding it at {safest} would remove {share} of the risk.",
         name=_described(network, node),
         safest=in_quotes(first.safest.strip()),
-        share=share,
+        share=part,
     )
 
 

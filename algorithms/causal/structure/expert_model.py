@@ -16,9 +16,10 @@ from algorithms.causal.study import Study
 from algorithms.errors import UnfinishedError
 from algorithms.io.networks import read_network
 from algorithms.messages import plural
+from algorithms.names import find_name
 from algorithms.network.derivatives import upstream_of
 from algorithms.network.graph import Arc, Network
-from algorithms.network.layout import place_nodes, unfolded_nodes
+from algorithms.network.layout import folded_nodes, place_nodes, unfolded_nodes
 from algorithms.network.updating import updated
 from algorithms.notices import note, warning
 from algorithms.phrases import quoted
@@ -41,10 +42,18 @@ def expert_model(study: Study, progress: Progress) -> FittedNetwork:
             "(--update)."
         )
         model = replace(model, notices=(*model.notices, question))
+    if study.outcome and study.outcome != model.network.top_event and folded_nodes(model.network, None):
+        model = _leading_to(model, study.outcome)
     # The layouts are cached, so that the window finds them made.
     for shown in (range(len(model.network.names)), unfolded_nodes(model.network, study.risk.folded)):
         place_nodes(model.network, shown, study.positions, whole=True)
     return model
+
+
+@stage
+def _leading_to(model: FittedNetwork, outcome: str) -> FittedNetwork:
+    """A large tree opens from the chosen outcome."""
+    return replace(model, network=replace(model.network, top_event=find_name(outcome, model.network.names)))
 
 
 @stage

@@ -58,17 +58,19 @@ def read(roots: Sequence[Element], mission_time: float) -> Network:
             "its formulas are nested too deeply, or a parameter is defined by itself. Correct them."
         ) from None
     used = {parent for node in model.nodes for parent in node.parents}
-    network = assemble([node for node in model.nodes if node.gate or node.identifier in used])
+    nodes = [node for node in model.nodes if node.gate or node.identifier in used]
+    # Top events come first, so that they head every list of nodes.
+    network = assemble(sorted(nodes, key=lambda node: node.identifier in used))
     tops = [network.names[node] for node in network.gates if not network.graph[node]]
     notices, is_timed = [], "system-mission-time" in model.used
+    if len(tops) > 1:
+        notices.append(note("The file has {count:,} top events: {names}.", count=len(tops), names=listed(tops, 12)))
     if is_timed and mission_time == USUAL_MISSION_HOURS:
         notices.append(note("The file gives no mission time, so a year of 8,760 hours was taken (--mission-time)."))
     if "define-event-tree" in model.used:
         notices.append(note("The file's fault trees were read, but not its event trees."))
     if any(tag.endswith("-deviate") for tag in model.used):
         notices.append(note("Each uncertain parameter of the file stands at its mean."))
-    if len(tops) > 1:
-        notices.append(note("The file has {count:,} top events: {names}.", count=len(tops), names=listed(tops, 12)))
     return replace(
         network,
         notices=tuple(notices),

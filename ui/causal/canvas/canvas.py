@@ -68,14 +68,15 @@ class Canvas(QGraphicsView):
         self.picture.show_graph(result, positions or (result.focus_positions if focused else result.shown_positions))
         selected = self.marks.selected
         still_there = selected in self.picture.nodes or selected in self.picture.arcs
-        self.mark(factor=factor, selected=selected if still_there else None, cycle=())
+        self.marks = replace(self.marks, factor=factor, selected=selected if still_there else None, cycle=())
+        self.picture.colour(result, self.marks)
         unfolded = len(self.picture.nodes) > len(before) + 1
         if refit or unfolded or self._follows_size or not before & set(self.picture.nodes):
             self.show_all()
 
     def mark(self, **changes: Any) -> None:
-        self.marks = replace(self.marks, **changes)
-        if self.result:
+        before, self.marks = self.marks, replace(self.marks, **changes)
+        if self.result and self.marks != before:
             self.picture.colour(self.result, self.marks)
 
     def select(self, item: str | Arc | None) -> None:

@@ -70,7 +70,7 @@ class Editor(EditingView):
         if names != self._names.stringList():
             self._names.setStringList(names)
         self.canvas.show_result(subject, focused, self.factor)
-        self._legend.show_entries(legend_entries(subject))
+        self._legend.show_entries(legend_entries(subject, len(self.canvas.picture.arcs)))
         self._clear.setVisible(bool(subject.study.observed or subject.study.intervened))
         self._show_selection(self.canvas.marks.selected)
 
@@ -212,7 +212,7 @@ class Editor(EditingView):
             self,
             title=tr("Add a node"),
             name="",
-            states=("yes", "no"),
+            states=(str(tr("yes")), str(tr("no"))),
             check=partial(node_edits.add_node, shown.study, shown),
             accepted=add,
         )

@@ -1,28 +1,28 @@
 """A node on the canvas: its name and a probability bar for each state."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from algorithms.causal.risk.frontend import probability
 from algorithms.messages import tr
 from algorithms.network.gates import Gate
 from algorithms.network.layout import MOST_STATES_DRAWN, NODE_WIDTH, STATE_HEIGHT, TITLE_HEIGHT, node_height
-from algorithms.phrases import chance as chance_text
 from ui.causal.canvas import gate_symbols
 from ui.widgets.text import LEFT, RIGHT
 from ui.widgets.theme import colours, tint
 
 HANDLE_RADIUS = 6
 FOLD_RADIUS = 9
-BARS_FROM_SCALE = 0.55
-NAMES_FROM_SCALE = 0.14
+BARS_FROM_SCALE, BOXES_FROM_SCALE = 0.55, 0.1
+SMALL_TYPE_FROM_SCALE, FIGURES_FROM_SCALE, NAMES_FROM_SCALE = 0.85, 0.3, 0.14
+LONGEST_IN_LARGE_TYPE = 10
 _WRAPPED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
-@dataclass(frozen=True)
-class Look:
+class Look(NamedTuple):
     chances: tuple[float, ...] | None = None
     evidence: int | None = None
     forced: bool = False
@@ -52,6 +52,8 @@ class NodeItem(QGraphicsItem):
         self.box = QRectF(-NODE_WIDTH / 2, -height / 2, NODE_WIDTH, height)
         self._bounds = self.box.adjusted(-FOLD_RADIUS - 2, -2 * gate_symbols.HEIGHT - 4, HANDLE_RADIUS + 3, 4)
         self._large: tuple[QFont, str] | None = None
+        self._title: tuple[QFont, str] | None = None
+        self._is_brief = max(map(len, states)) <= LONGEST_IN_LARGE_TYPE
         self.setZValue(2)
 
     def boundingRect(self) -> QRectF:
@@ -89,10 +91,15 @@ class NodeItem(QGraphicsItem):
     def show_look(self, look: Look) -> None:
         if look != self.look:
             self.look = look
+            self.setZValue(2.5 if look.handle else 2)
             self.update()
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None) -> None:
         shades, look, scale = colours(), self.look, painter.worldTransform().m11()
+        if scale < BOXES_FROM_SCALE:
+            # A few pixels across, and there may be thousands.
+            painter.fillRect(self.box, QColor(look.outline or look.fill or shades.muted))
+            return
         detailed = scale >= BARS_FROM_SCALE
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(shades.surface))
@@ -111,16 +118,21 @@ class NodeItem(QGraphicsItem):
         painter.drawRoundedRect(self.box, 6, 6)
         painter.setPen(QColor(shades.on_accent if look.solid else shades.text))
         if detailed:
-            painter.setFont(_font(13, bold=True))
-            name = painter.fontMetrics().elidedText(self.name, Qt.TextElideMode.ElideMiddle, NODE_WIDTH - 16)
-            painter.drawText(title.adjusted(8, 0, -4, 0), LEFT, name)
-            self._paint_states(painter)
+            font, name = self._title = self._title or self._fitted_title()
+            painter.setFont(font)
+            painter.drawText(title.adjusted(7, 0, -3, 0), LEFT, name)
+            self._paint_states(painter, 14 if scale < SMALL_TYPE_FROM_SCALE and self._is_brief else 12)
         elif scale >= NAMES_FROM_SCALE:
             font, name = self._large = self._large or self._large_name()
             font.setUnderline(look.evidence is not None)
             painter.setFont(font)
             painter.drawText(self.box.adjusted(4, 0, -4, 0), _WRAPPED, name)
-        if look.gate:
+            if look.gate and look.chances and scale >= FIGURES_FROM_SCALE:
+                painter.setPen(QColor(shades.muted))
+                painter.setFont(_font(21))
+                above = QRectF(self.box.left(), self.box.top() - 28, NODE_WIDTH - 2, 26)
+                painter.drawText(above, RIGHT, probability(look.chances[-look.gate.on_last]))
+        if look.gate and scale >= NAMES_FROM_SCALE:
             # Above the box, where it takes nothing from the name, and large enough to see from afar.
             size = 1.1 if detailed else 1.7
             painter.save()
@@ -146,7 +158,7 @@ class NodeItem(QGraphicsItem):
             return states
         return sorted(sorted(states, key=lambda state: -chances[state] if chances else 0)[: MOST_STATES_DRAWN - 1])
 
-    def _paint_states(self, painter: QPainter) -> None:
+    def _paint_states(self, painter: QPainter, pixels: int) -> None:
         shades, look, drawn = colours(), self.look, self._drawn_states()
         for row, state in enumerate(drawn):
             area, is_set = self.state_rect(row), state == look.evidence
@@ -157,8 +169,8 @@ class NodeItem(QGraphicsItem):
                 chance = look.chances[state]
                 colour = tint(shades.good if look.forced else shades.accent, 130 if is_set else 55)
                 painter.fillRect(QRectF(area.left(), area.top() + 1, area.width() * chance, STATE_HEIGHT - 2), colour)
-                figure = figure or chance_text(chance)
-            painter.setFont(_font(12, bold=is_set))
+                figure = figure or probability(chance)
+            painter.setFont(_font(pixels, bold=is_set))
             metrics, words = painter.fontMetrics(), area.adjusted(3, 0, -2, 0)
             room = int(words.width()) - metrics.horizontalAdvance(figure) - 5
             painter.setPen(QColor(shades.text))
@@ -167,6 +179,13 @@ class NodeItem(QGraphicsItem):
         if left := len(self.states) - len(drawn):
             painter.setPen(QColor(shades.muted))
             painter.drawText(self.state_rect(len(drawn)).adjusted(3, 0, 0, 0), LEFT, tr("and {left:,} more", left=left))
+
+    def _fitted_title(self) -> tuple[QFont, str]:
+        for pixels in (15, 14, 13, 12):
+            metrics = QFontMetrics(font := _font(pixels, bold=True))
+            if metrics.horizontalAdvance(self.name) <= NODE_WIDTH - 12:
+                break
+        return font, metrics.elidedText(self.name, Qt.TextElideMode.ElideMiddle, NODE_WIDTH - 12)
 
     def _large_name(self) -> tuple[QFont, str]:
         """Zoomed out, the name alone fills the box."""

@@ -23,6 +23,8 @@ from ui.plots.legend import Entry
 from ui.widgets.theme import class_colour, colours, tint
 
 MOST_ARCS_BENT = 130
+MOST_ARCS_THICKENED = 300
+"""A line wider than a pixel takes ten times as long to paint."""
 THINNEST, THICKEST = 0.7, 3.0
 
 
@@ -49,13 +51,13 @@ def role_colours() -> RoleColours:
     return RoleColours(outcome=colours().accent, factor=class_colour(0).name(), interacting=interacting_colour().name())
 
 
-def legend_entries(result: Result) -> list[Entry]:
+def legend_entries(result: Result, arcs_drawn: int = 0) -> list[Entry]:
     roles, entries = role_colours(), []
     if result.outcome is not None:
         entries += [Entry(tr("Outcome"), QColor(roles.outcome)), Entry(tr("Direct factor"), tint(roles.factor, 120))]
     if result.ranking:
         entries.append(Entry(tr("Interacts"), tint(roles.interacting, 120)))
-    if result.risk:
+    if result.risk and arcs_drawn <= MOST_ARCS_THICKENED:
         entries.append(Entry(tr("Thicker is stronger"), QColor(colours().muted), "line"))
     if result.model.undecided:
         entries.append(Entry(tr("Direction undecided"), QColor(colours().muted), "dashed"))
@@ -90,7 +92,7 @@ class NetworkScene(QGraphicsScene):
                 self.nodes[name] = NodeItem(name, states[name])
                 self.addItem(self.nodes[name])
             self.nodes[name].setPos(*positions[name])
-        added = [arc for arc in arcs if arc not in self.arcs]
+        added = dict.fromkeys(arc for arc in arcs if arc not in self.arcs)
         for arc in added:
             self.arcs[arc] = ArcItem(arc)
             self.addItem(self.arcs[arc])
@@ -106,8 +108,8 @@ class NetworkScene(QGraphicsScene):
         return next((item for item in self.items(point) if isinstance(item, NodeItem)), None)
 
     def arc_at(self, point: QPointF, reach: float) -> Arc | None:
-        nearest = min(self.arcs.values(), key=lambda item: item.distance_to(point), default=None)
-        return nearest.arc if nearest and nearest.distance_to(point) <= reach else None
+        distances = {arc: item.distance_to(point, reach) for arc, item in self.arcs.items()}
+        return min((arc for arc in distances if distances[arc] <= reach), key=distances.__getitem__, default=None)
 
     def colour(self, result: Result, marks: Marks) -> None:
         network, shades, roles = result.network, colours(), role_colours()
@@ -154,12 +156,15 @@ class NetworkScene(QGraphicsScene):
         marked = dict.fromkeys(itertools.pairwise(marks.path), shades.highlight)
         marked |= dict.fromkeys(itertools.pairwise((*marks.cycle, *marks.cycle[:1])), shades.error)
         locked, crowded = set(result.study.learning.required), len(self.arcs) > MOST_ARCS_BENT
+        plain = tint(shades.muted, 150)
+        strengths = result.risk.strengths if result.risk and len(self.arcs) <= MOST_ARCS_THICKENED else {}
         for arc, item in self.arcs.items():
-            colour, width = tint(shades.muted, 150), 1.0 if crowded else 1.3
+            colour, width = plain, 1.0 if crowded else 1.3
             if result.support is not None:
-                colour.setAlpha(40 + round(190 * min(1, result.support.get(arc, 0) + result.support.get(arc[::-1], 0))))
-            if result.risk and arc in result.risk.strengths:
-                width = THINNEST + (THICKEST - THINNEST) * result.risk.strengths[arc]
+                support = min(1, result.support.get(arc, 0) + result.support.get(arc[::-1], 0))
+                colour = tint(shades.muted, 40 + round(190 * support))
+            if arc in strengths:
+                width = THINNEST + (THICKEST - THINNEST) * strengths[arc]
             if arc in locked:
                 colour, width = QColor(shades.text), 2.0
             if acting >= set(arc):
@@ -169,16 +174,21 @@ class NetworkScene(QGraphicsScene):
             item.show_style(colour, width, arc in undecided, width > 1.5)
 
     def _route(self, arcs: Sequence[Arc]) -> None:
-        if not arcs:
-            return
-        places = {name: at for at, name in enumerate(self.nodes)}
-        boxes: Floats = np.array(
-            [(*self._positions[name], item.box.width() / 2, item.box.height() / 2) for name, item in self.nodes.items()]
-        )
+        winding = []
         for arc in arcs:
-            ends = [places[arc[0]], places[arc[1]]]
-            if self._is_tree and boxes[ends[1], 0] - boxes[ends[0], 0] > NODE_WIDTH + 2 * HEAD_LENGTH:
-                self.arcs[arc].flow(boxes[ends[0]], boxes[ends[1]])
-                continue
-            obstacles = np.delete(boxes, ends, axis=0) if len(self.arcs) <= MOST_ARCS_BENT else boxes[:0]
-            self.arcs[arc].route(boxes[ends[0]], boxes[ends[1]], obstacles)
+            tail, head = self._box(arc[0]), self._box(arc[1])
+            if self._is_tree and head[0] - tail[0] > NODE_WIDTH + 2 * HEAD_LENGTH:
+                self.arcs[arc].flow(QPointF(tail[0] + tail[2], tail[1]), QPointF(head[0] - head[2], head[1]))
+            elif len(self.arcs) > MOST_ARCS_BENT or len(self.nodes) == 2:
+                self.arcs[arc].join(tail, head)
+            else:
+                winding.append(arc)
+        if winding:
+            places = {name: at for at, name in enumerate(self.nodes)}
+            boxes: Floats = np.array(list(map(self._box, self.nodes)))
+            for arc in winding:
+                ends = [places[arc[0]], places[arc[1]]]
+                self.arcs[arc].route(boxes[ends[0]], boxes[ends[1]], np.delete(boxes, ends, axis=0))
+
+    def _box(self, name: str) -> tuple[float, ...]:
+        return (*self._positions[name], NODE_WIDTH / 2, self.nodes[name].box.height() / 2)

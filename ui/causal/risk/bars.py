@@ -2,25 +2,27 @@
 
 from PySide6.QtGui import QColor
 
-from algorithms.causal.risk.frontend import Assessment
+from algorithms.causal.risk.frontend import Assessment, probability, share
 from algorithms.messages import tr
-from algorithms.phrases import chance
 from ui.plots.bars import Bar, Bars
 from ui.plots.legend import Entry
 from ui.widgets.theme import class_colour, colours
 
-MOST_BARS = 200
-
 
 class RootBars(Bars):
     def __init__(self) -> None:
-        super().__init__(tr("Root causes"), tr("Share of the risk that it brings"), selectable=True)
+        super().__init__(tr("Root causes"), tr("Share of the risk (%)"), selectable=True)
 
     def show_risk(self, risk: Assessment) -> None:
         solid, leading = QColor(colours().accent), risk.leading
         bars = [
-            Bar(root.name, chance(root.fussell_vesely), ((root.fussell_vesely, solid),), strong=root.name in leading)
-            for root in risk.root_causes[:MOST_BARS]
+            Bar(
+                root.name,
+                share(root.fussell_vesely),
+                ((100 * root.fussell_vesely, solid),),
+                strong=root.name in leading,
+            )
+            for root in risk.root_causes
             if risk.probability
         ]
         self.show_bars(bars, empty=tr("No root cause is left open."))
@@ -28,17 +30,18 @@ class RootBars(Bars):
 
 class Tornado(Bars):
     def __init__(self) -> None:
-        super().__init__(tr("Tornado"), tr("Change in the event's probability (percentage points)"))
+        super().__init__(tr("Tornado"), tr("Change in the risk (%)"))
 
     def show_risk(self, risk: Assessment) -> None:
         down, up, now = class_colour(0), class_colour(1), risk.probability
         bars = [
             Bar(
-                swing.name,
-                tr("{low} to {high}", low=chance(swing.at_low), high=chance(swing.at_high)),
-                ((100 * (swing.at_low - now), down), (100 * (swing.at_high - now), up)),
+                swing.short_name,
+                tr("{low} to {high}", low=probability(swing.at_low), high=probability(swing.at_high)),
+                ((100 * (swing.at_low / now - 1), down), (100 * (swing.at_high / now - 1), up)),
             )
             for swing in risk.swings
+            if now
         ]
         legend = Entry(tr("Probability lowered"), down), Entry(tr("Probability raised"), up)
         self.show_bars(bars, legend, empty=tr("No probability bears on the event."))
@@ -46,12 +49,13 @@ class Tornado(Bars):
 
 class ScenarioBars(Bars):
     def __init__(self) -> None:
-        super().__init__(tr("Scenarios"), tr("The event's probability (%)"))
+        super().__init__(tr("Scenarios"), tr("Times the risk as it stands"))
 
     def show_risk(self, risk: Assessment) -> None:
-        bars = [Bar(tr("As it stands"), chance(risk.probability), ((100 * risk.probability, QColor(colours().muted)),))]
+        now = risk.probability
+        bars = [Bar(tr("As it stands"), probability(now), ((float(now > 0), QColor(colours().muted)),))]
         for each in risk.outlooks:
-            text, length = "" if each.problem else chance(each.probability), 100 * each.probability
+            text, length = "" if each.problem else probability(each.probability), each.probability / (now or 1)
             bars.append(
                 Bar(each.scenario.name, text, ((length, QColor(colours().accent)),), caution=str(each.problem or ""))
             )

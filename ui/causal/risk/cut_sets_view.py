@@ -6,10 +6,9 @@ import networkx as nx
 
 from algorithms.arrays import Indices
 from algorithms.causal import Result
-from algorithms.causal.risk.frontend import Assessment, frames
+from algorithms.causal.risk.frontend import Assessment, frames, probability
 from algorithms.messages import Text, plural, tr
 from algorithms.network.layout import place_nodes
-from algorithms.phrases import chance
 from ui.causal.canvas.canvas import Canvas
 from ui.causal.risk.measure_views import RiskView
 from ui.causal.risk.styles import STYLES
@@ -17,6 +16,7 @@ from ui.plots.pictures import offer_picture
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import button
 from ui.widgets.panels import Panel, above, beside
+from ui.widgets.text import Label
 
 MOST_NODES_DRAWN_WHOLE = 20
 
@@ -34,12 +34,15 @@ class CutSetsView(RiskView):
         self.explanation.rows_selected.connect(lambda rows: self._show_explanation() if len(rows) else None)
         self._sets, self._graph = Panel("", self.sets), Panel("", self.canvas)
         show = button(tr("Show"), self._show_explanation, role="link", key="show explanation")
-        self._explanation = Panel("", self.explanation, show, tip=tr("The nodes that are not in their usual state."))
+        self._why_none, tip = Label(role="muted", wrap=True), tr("The nodes that are not in their usual state.")
+        self._explanation = Panel("", self.explanation, show, tip=tip, below=[self._why_none])
         self.fill(beside((above((self._sets, 3), (self._explanation, 2)), 2), (self._graph, 3)))
 
     def draw_risk(self, result: Result, risk: Assessment) -> None:
         self.sets.show_frame(frames.cut_set_frame(risk), STYLES)
         self._sets.title.setText(cut_sets_title(risk))
+        self._sets.setVisible(risk.cut_sets is not None)
+        self._why_none.say("" if risk.cut_sets else _why_no_cut_sets(result))
         self.explanation.show_frame(frames.explanation_frame(risk), STYLES)
         self._explanation.title.setText(explanation_title(risk))
         if len(self.sets.frame):
@@ -75,13 +78,20 @@ class CutSetsView(RiskView):
 
 def cut_sets_title(risk: Assessment, most: int | None = None) -> Text:
     if risk.cut_sets is None:
-        return tr("No cut sets: they need an outcome that is a gate without noise")
+        return tr("Minimal cut sets")
     if risk.cut_sets.count > (shown := len(risk.cut_sets.likeliest[:most])):
         return tr("The likeliest {shown} of {count:,} minimal cut sets", shown=shown, count=risk.cut_sets.count)
     return plural("{count} minimal cut set", "{count:,} minimal cut sets", risk.cut_sets.count)
 
 
+def _why_no_cut_sets(result: Result) -> str:
+    gate = result.network.gates.get(result.outcome or 0)
+    if gate and not gate.is_noisy:
+        return tr("No cut sets are listed. The message above says why.")
+    return tr("There are no cut sets, since the outcome is not a logic gate such as OR or AND.")
+
+
 def explanation_title(risk: Assessment) -> str:
     if risk.explanation is None:
         return tr("Most probable explanation")
-    return tr("Most probable explanation ({share})", share=chance(risk.explanation.probability))
+    return tr("Most probable explanation ({share})", share=probability(risk.explanation.probability))

@@ -62,4 +62,4 @@ class SensitivityView(RiskView):
 
 
 def tornado_title(result: Result) -> str:
-    return tr("Each probability's odds divided and multiplied by {factor:g}", factor=result.study.risk.swing)
+    return tr("Tornado: each probability's odds ÷ {factor:g} and × {factor:g}", factor=result.study.risk.swing)

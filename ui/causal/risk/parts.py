@@ -53,6 +53,10 @@ class RiskParts:
         self._section.setVisible(study.is_experts)
         self._form.show_row("update", study.table is not None)
         self._form.show_row("experience", study.risk.update is not None)
+        self._form.show_row("budget", any(terms.cost is not None for terms in study.risk.terms))
+
+    def show_result(self, result: Result) -> None:
+        self._form.show_row("mission_time", result.network.mission_time is not None)
 
     def _apply(self, text: str, change: Change) -> None:
         if result := self._bench.result:

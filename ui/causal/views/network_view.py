@@ -29,7 +29,7 @@ class NetworkView(EditingView):
             tip=tr("Nodes with no parents, by the share of the risk that goes without each (Fussell-Vesely)."),
         )
         self._side = above((self._factors, 2), (self._roots, 2), (self.paths, 1))
-        column(beside((self.editor, 19), (self._side, 7)), into=self)
+        column(beside((self.editor, 20), (self._side, 6)), into=self)
         self.editor.edited.connect(self.edited)
         self.bars.chosen.connect(self.factor_chosen)
         self.roots.chosen.connect(self.editor.go_to)

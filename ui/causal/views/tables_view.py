@@ -164,7 +164,7 @@ class TablesView(EditingView):
             true = network.states[node][-gate.on_last]
             self._origin.setText(
                 tr(
-                    "The gate gives '{state}' when its rule holds of these. Add or remove arcs to change them.",
+                    "These inputs decide whether the gate is '{state}'. Add or remove arcs to change them.",
                     state=true,
                 )
             )

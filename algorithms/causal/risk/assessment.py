@@ -20,7 +20,7 @@ from algorithms.messages import tr
 from algorithms.network.expansion import with_parameters_as_entries
 from algorithms.network.explanation import most_probable
 from algorithms.network.graph import Arc, Network
-from algorithms.notices import Notice, warning
+from algorithms.notices import Notice, note, warning
 from algorithms.progress import Progress, part
 
 T = TypeVar("T")
@@ -110,6 +110,9 @@ def assess(
         if node < len(network.names)
     }
     loss = attempted(0.3, lambda: float(expected_loss(question, risk)[0]))
+    cut_sets = attempted(0.4, lambda: cut_sets_of(question, causes, part(progress, 0.4, 0.6))) if possible else None
+    if cut_sets and cut_sets.without_certain:
+        notices.append(note("The tree is large, so its cut sets take events with a probability of 0 or 1 as settled."))
     return Assessment(
         question=question,
         probability=float(share_of_event(slopes.total)),
@@ -119,7 +122,7 @@ def assess(
         swings=tornado(whole, slopes, risk.swing),
         information=information_of(question, slopes),
         strengths=arc_strengths(question.network, marginals),
-        cut_sets=attempted(0.4, lambda: cut_sets_of(question, causes, part(progress, 0.4, 0.6))) if possible else None,
+        cut_sets=cut_sets,
         explanation=attempted(0.6, explained) if possible else None,
         outlooks=tuple(outlook_of(question, scenario, risk) for scenario in risk.scenarios),
         loss=np.nan if loss is None else loss,

@@ -1,9 +1,8 @@
 """The smallest sets of failures that bring the event about."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
@@ -13,7 +12,6 @@ from algorithms.causal.risk.importance import Importance
 from algorithms.causal.risk.question import Question
 from algorithms.errors import LimitError
 from algorithms.network.decision_diagrams import ALWAYS, NEVER, Diagrams
-from algorithms.network.gates import lists_safe_state_first
 from algorithms.network.graph import Network
 from algorithms.progress import Progress, silent
 
@@ -33,6 +31,8 @@ class CutSet:
 class CutSets:
     by_size: Mapping[int, int]
     likeliest: tuple[CutSet, ...]
+    without_certain: bool = False
+    """Whether basic events with a probability of 0 or 1 had to be taken as settled, to keep within the limits."""
 
     @property
     def count(self) -> int:
@@ -44,6 +44,24 @@ def cut_sets_of(question: Question, causes: Sequence[Importance], progress: Prog
     network = question.network
     settled = {node: int(network.tables[node].argmax()) for node in question.fixed if not network.parents[node]}
     settled |= {node: int(weights.argmax()) for node, weights in question.likelihoods.items()}
+    certain = {
+        node: int(table.argmax())
+        for node, table in enumerate(network.tables)
+        if not network.parents[node] and node not in network.gates and node not in settled and table.max() == 1
+    }
+    try:
+        return _cut_sets(question, settled, causes, progress)
+    except LimitError:
+        if not certain:
+            raise
+    found = _cut_sets(question, settled | certain, causes, progress)
+    return found and replace(found, without_certain=True)
+
+
+def _cut_sets(
+    question: Question, settled: Mapping[int, int], causes: Sequence[Importance], progress: Progress
+) -> CutSets | None:
+    network = question.network
     logic = {node for node in range(len(network.names)) if _is_logic(network, node)} - settled.keys()
     if question.outcome not in logic or not network.parents[question.outcome]:
         return None
@@ -56,10 +74,7 @@ def cut_sets_of(question: Question, causes: Sequence[Importance], progress: Prog
             count=len(basic),
         )
     by_name, states = {cause.name: cause for cause in causes}, _States(network, progress)
-    events, diagrams = (
-        [_as_failure(network.states[node], by_name[network.names[node]]) for node in basic],
-        states.diagrams,
-    )
+    events, diagrams = [by_name[network.names[node]] for node in basic], states.diagrams
     for node, state in settled.items():
         states.settle(node, state)
     for level, (node, event) in enumerate(zip(basic, events, strict=True)):
@@ -70,29 +85,16 @@ def cut_sets_of(question: Question, causes: Sequence[Importance], progress: Prog
     family = diagrams.minimal_solutions(states.any_of(question.outcome, question.event))
     likeliest = islice(diagrams.likeliest(family, [event.prior for event in events]), MOST_LISTED)
     listed = (
-        CutSet(tuple((events[at].name, events[at].failed) for at in levels), chance) for levels, chance in likeliest
+        CutSet(tuple((events[at].name, events[at].riskiest) for at in levels), chance) for levels, chance in likeliest
     )
     return CutSets(diagrams.sizes(family), tuple(listed))
-
-
-class _BasicEvent(NamedTuple):
-    name: str
-    failed: str
-    safe: str
-    prior: float
-
-
-def _as_failure(states: Sequence[str], cause: Importance) -> _BasicEvent:
-    """Behind a NOT a failure can lower the risk. A state that is rare and named as a failure still counts as one."""
-    if len(states) == 2 and cause.prior > 0.5 and lists_safe_state_first((cause.riskiest, cause.safest)):
-        return _BasicEvent(name=cause.name, failed=cause.safest, safe=cause.riskiest, prior=1 - cause.prior)
-    return _BasicEvent(name=cause.name, failed=cause.riskiest, safe=cause.safest, prior=cause.prior)
 
 
 def _is_logic(network: Network, node: int) -> bool:
     if node in network.gates:
         return not network.gates[node].is_noisy
-    return bool(np.isin(network.tables[node], (0, 1)).all())
+    # A basic event stays one even if it is given a probability of 0 or 1, as plant models often do.
+    return bool(network.parents[node] and np.isin(network.tables[node], (0, 1)).all())
 
 
 def _depth_first(network: Network, outcome: int, logic: Collection[int]) -> list[int]:
@@ -116,9 +118,9 @@ class _States:
     def settle(self, node: int, state: int) -> None:
         self._holds[node] = {at: int(at == state) for at in range(self._network.sizes[node])}
 
-    def leave_to_chance(self, node: int, level: int, event: _BasicEvent) -> None:
+    def leave_to_chance(self, node: int, level: int, event: Importance) -> None:
         fails = self.diagrams.variable(level)
-        cases = {event.safe: self.diagrams.choose(fails, NEVER, ALWAYS), event.failed: fails}
+        cases = {event.safest: self.diagrams.choose(fails, NEVER, ALWAYS), event.riskiest: fails}
         self._holds[node] = {at: cases.get(state, NEVER) for at, state in enumerate(self._network.states[node])}
 
     def derive(self, node: int) -> None:

@@ -58,7 +58,7 @@ def read(roots: Sequence[Element], mission_time: float) -> Network:
             "its formulas are nested too deeply, or a parameter is defined by itself. Correct them."
         ) from None
     used = {parent for node in model.nodes for parent in node.parents}
-    nodes = [node for node in model.nodes if node.gate or node.identifier in used]
+    nodes = [node for node in model.nodes if node.parents or node.identifier in used]
     # Top events come first, so that they head every list of nodes.
     network = assemble(sorted(nodes, key=lambda node: node.identifier in used))
     tops = [network.names[node] for node in network.gates if not network.graph[node]]
@@ -117,8 +117,10 @@ class _Model:
             raise InputError("'{name}' has no formula or probability. Give it one.", name=name)
         if body is not None and element.tag == "define-gate":
             node = self._gate(name, body, scope)
+        elif body is not None and element.tag == "define-basic-event":
+            node = self._basic(name, self._value(name, body, scope))
         else:
-            node = self._basic(name, 0.0 if body is None else self._value(name, body, scope))
+            node = self._constant(name, body is not None and self._value(name, body, scope) > 0)
         node.comment = " ".join(element.findtext("label", "").split())
 
     def _basic(self, name: str, chance: float) -> Declared:
@@ -127,9 +129,14 @@ class _Model:
         self.nodes.append(node := Declared(name, STATES, table=lambda _: np.array([chance, 1 - chance])))
         return node
 
+    def _constant(self, name: str, holds: bool) -> Declared:
+        """A house event is no cause. With no inputs, NOT is true and OR is false."""
+        self.nodes.append(node := Declared(name, STATES, gate=lambda _: Gate(kind="not" if holds else "or")))
+        return node
+
     def _gate(self, name: str, formula: Element, scope: Scope) -> Declared:
         if formula.tag == "constant":
-            return self._basic(name, self._value(name, formula, scope))
+            return self._constant(name, self._value(name, formula, scope) > 0)
         formula = _in_basic_gates(formula)
         if formula.tag == "atleast" and formula.get("min", "").isdecimal():
             gate = Gate(kind="k-of-n", k=formula.get("min"))

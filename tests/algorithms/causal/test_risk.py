@@ -14,6 +14,7 @@ from scipy import stats
 
 from algorithms.causal import Node, Risk, Study, analyse, graph_edits, node_edits
 from algorithms.causal.expert import Change, Failure, Scenario, Terms
+from algorithms.causal.risk import cut_sets
 from algorithms.io.networks import read_network, write_network
 from algorithms.network.gates import KINDS, Gate
 from algorithms.sources import Source
@@ -334,3 +335,13 @@ def test_cut_sets_hold_failures_even_where_a_failure_lowers_the_risk():
     nodes += [gate("all", "and", *"abc"), gate("sound", "not", "a"), gate("alone", "and", "d", "sound")]
     risk = analyse(Study(nodes=[*nodes, gate("top", "or", "all", "alone")], outcome="top")).risk
     assert [dict(it.states) for it in risk.cut_sets.likeliest] == [{"d": "yes"}, dict.fromkeys("abc", "yes")]
+    assert risk.leading == ["d"]
+    assert (risk.root_causes[-1].name, risk.root_causes[-1].birnbaum) == ("a", pytest.approx(0.01**2 - 0.01))
+
+
+def test_certain_events_are_settled_when_a_tree_is_too_large_with_them(monkeypatch):
+    monkeypatch.setattr(cut_sets, "MOST_BASIC_EVENTS", 2)
+    nodes = [node("a", [0.1]), node("never", [0]), node("always", [1]), gate("both", "and", "a", "always")]
+    result = analyse(Study(nodes=[*nodes, gate("top", "or", "both", "never")], outcome="top"))
+    assert [it.states for it in result.risk.cut_sets.likeliest] == [(("a", "yes"),)]
+    assert "as settled" in result.notices[0].text

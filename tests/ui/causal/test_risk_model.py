@@ -132,7 +132,7 @@ def test_a_bow_tie_goes_from_an_empty_canvas_to_a_report(user, tmp_path):
     user.click("go ahead")
     user.give_files(tmp_path / "blast.html")
     report = (tmp_path / "blast.html").read_text(encoding="utf-8")
-    assert "odds divided and multiplied" in report and "Scenario 3" in report
+    assert "odds ÷ 2 and × 2" in report and "Scenario 3" in report
     assert user.save_and_reopen(tmp_path / "blast.footwall") == user.findings()
 
 

@@ -2,12 +2,16 @@
 
 Van Gestel, Suykens, Lanckriet, Lambrechts, De Moor and Vandewalle 2002, Neural Computation 14, 1115-1147.
 Level 1 gives the weights, level 2 the constant C, level 3 the kernel's width.
+
+Fitting and testing are in double precision. In single, each of BLAS's routines rounds in its own way, which parts
+tied scores, moves C in its fifth digit, and can tip a percentage in the answer.
 """
 
 import math
 from collections.abc import Callable
+from copy import copy
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -38,7 +42,7 @@ _FIGURES = (
 @dataclass(frozen=True, eq=False)
 class Training:
     inputs: Array
-    """(n, d), z-scored. Everything is worked out in their precision."""
+    """(n, d), z-scored. Single precision asks for a model that is quick to tune, and steady enough to map in it."""
     labels: Floats
     """+1 for a deposit, -1 otherwise."""
     weights: Floats
@@ -52,22 +56,26 @@ class Spectrum:
     """All that levels 1 and 2 need, from two eigendecompositions for one kernel width."""
 
     def __init__(self, training: Training, family: Family, width: float) -> None:
-        inputs, weights, dtype = training.inputs, training.weights, training.inputs.dtype
-        self.kernel = Kernel(family, width, inputs[training.landmarks], training.span)
+        inputs, weights = training.inputs, training.weights
+        self.kernel = Kernel(family, width, inputs[training.landmarks].astype(float), training.span)
         values = self.kernel(inputs)
-        sizes, axes = np.linalg.eigh(values[training.landmarks].astype(float))
-        kept = sizes > sizes[-1] * (1e-12 if dtype == np.float64 else 1e-6)
+        sizes, axes = np.linalg.eigh(values[training.landmarks])
+        kept = sizes > sizes[-1] * (1e-12 if inputs.dtype == np.float64 else 1e-6)
         nystrom = axes[:, kept] / np.sqrt(sizes[kept])
         self.count = float(weights.sum())
         self.mean_label = float(weights @ training.labels / self.count)
-        features, roots = values @ nystrom.astype(dtype), np.sqrt(weights)
-        mean = (weights / self.count).astype(dtype) @ features
-        features -= mean
-        features *= roots.astype(dtype)[:, None]
-        eigenvalues, rotation = np.linalg.eigh((features.T @ features).astype(float))
-        self.eigenvalues = np.maximum(eigenvalues, 0)
-        self.projection, self.mean = nystrom @ rotation, mean @ rotation
-        self.covariances = ((roots * training.labels).astype(dtype) @ features) @ rotation
+        mean, roots = weights @ values / self.count, np.sqrt(weights)
+        values -= mean
+        values *= roots[:, None]
+        if inputs.dtype == np.float64:
+            # Landmarks as near alike as these may be would lose every digit in a scatter of the kernel's values.
+            features = values @ nystrom
+            scatter = features.T @ features
+        else:
+            scatter = nystrom.T @ (values.T @ values) @ nystrom
+        eigenvalues, rotation = np.linalg.eigh(scatter)
+        self.eigenvalues, self.projection = np.maximum(eigenvalues, 0), nystrom @ rotation
+        self.mean, self.covariances = np.array([mean, (roots * training.labels) @ values]) @ self.projection
         self.label_scatter = self.count * (1 - self.mean_label**2)
 
     def residual(self, c: Floats) -> Floats:
@@ -111,7 +119,7 @@ class Classifier:
         self.prior_logit = math.log(weights[deposit].sum() / weights[~deposit].sum())
         # Expanding (φ - m)'(I + C H)⁻¹(φ - m) - |φ|² lets one product give the latent value and both variances.
         columns = np.column_stack([slopes, (-2 * left * centres).T, np.diag(np.sqrt(1 - left))])
-        self._readout = (spectrum.projection @ columns).astype(training.inputs.dtype)
+        self._readout, self._single = spectrum.projection @ columns, bool(training.inputs.dtype == np.float32)
         self._offsets = (left * centres**2).sum(axis=1).tolist()
 
     def as_data(self) -> dict[str, Any]:
@@ -120,7 +128,7 @@ class Classifier:
         return {
             **{name.lstrip("_"): np.asarray(getattr(self, name)).tolist() for name in _FIGURES},
             "family": [kernel.family.name, kernel.family.degree],
-            "single": bool(kernel.landmarks.dtype == np.float32),
+            "single": self._single,
             "landmarks": kernel.landmarks.tolist(),
             "span": kernel.span.tolist(),
             "readout": self._readout.tolist(),
@@ -128,11 +136,22 @@ class Classifier:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> Self:
-        made, dtype = cls.__new__(cls), np.float32 if data["single"] else np.float64
+        made = cls.__new__(cls)
+        made._single = bool(data["single"])
         vars(made).update({name: np.asarray(data[name.lstrip("_")], float).tolist() for name in _FIGURES})
-        landmarks, span, made._readout = (np.array(data[name], dtype) for name in ("landmarks", "span", "readout"))
+        landmarks, span, made._readout = (np.array(data[name], float) for name in ("landmarks", "span", "readout"))
         made.kernel = Kernel(Family(*data["family"]), made.width, landmarks, span)
         return made
+
+    @cached_property
+    def for_maps(self) -> Self:
+        """The same model in single precision if it allows that, which halves the time for a map."""
+        if not self._single:
+            return self
+        kernel, single = self.kernel, copy(self)
+        single.kernel = Kernel(kernel.family, kernel.width, kernel.landmarks.astype(np.float32), kernel.span)
+        single._readout = self._readout.astype(np.float32)
+        return single
 
     def score(self, inputs: Array) -> Scores:
         """For inputs (n, d), encoded as those of the training."""
@@ -183,20 +202,24 @@ def fit(training: Training, tuning: Tuning, pause: Callable[[], object] = lambda
         rounds = 4 if training.inputs.dtype == np.float64 else 1
         ladder = np.log(count * np.geomspace(*WIDTH_RANGE, 15)).tolist()
         # The hyperprior makes the far widths unlikely, so they are tried only if the best is at an end.
-        first = (5, 11) if tuning.hyperprior else (0, len(ladder))
+        first = (7, 10) if tuning.hyperprior else (0, len(ladder))
         best = _summit(lambda log_width: at_width(log_width)[0], ladder, first, rounds)
     _, c, spectrum = at_width(best)
     return Classifier(training, spectrum, c)
 
 
 def _best_c(merit: Callable[[Floats], Floats]) -> float:
-    """A grid, narrowed three times around its best point: the evidence has plateaus that would stall a gradient."""
+    """A grid, narrowed once, and then a parabola's vertex: the evidence has plateaus that would stall a gradient."""
     low, high = np.log(C_RANGE)
-    for _ in range(4):
-        tried = low + (high - low) * np.arange(41) / 40
-        best = int(np.argmax(merit(np.exp(tried))))
+    for _ in range(2):
+        tried = np.linspace(low, high, 41)
+        merits = merit(np.exp(tried))
+        best = int(np.argmax(merits))
         low, high = tried[max(best - 1, 0)], tried[min(best + 1, 40)]
-    return float(np.exp(tried[best]))
+    if not 0 < best < 40:
+        return math.exp(tried[best])
+    before, at, after = merits[best - 1 : best + 2]
+    return math.exp(tried[best] + (high - low) / 4 * (after - before) / max(2 * at - before - after, 1e-12))
 
 
 def _summit(merit: Callable[[float], float], ladder: list[float], first: tuple[int, int], rounds: int) -> float:

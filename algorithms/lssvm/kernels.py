@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from algorithms.arrays import Array, Indices
 
@@ -43,28 +44,34 @@ class Kernel:
         self._exponent = (np.vstack([landmarks.T, np.full(len(landmarks), -0.5), constant]) * rate).astype(dtype)
         self._underflows = ((span[1] - span[0]) ** 2).sum() * rate / 2 > -LEAST_EXPONENT
         if family.name == "blend":
-            self._step = (np.maximum(span[1] - span[0], 1e-6) / (STEPS - 1)).astype(dtype)[:, None]
-            self._start = (span[0][:, None] - self._step / 2).astype(dtype)
-            squares = np.arange(1 - STEPS, STEPS) ** 2 * (count * rate / 2 * self._step**2)
-            bells = (np.exp2(np.maximum(-squares, LEAST_EXPONENT)) / (2 * count)).astype(dtype)
-            apart = np.arange(STEPS - 1, 2 * STEPS - 1)[:, None] - self._steps_of(landmarks)[:, None, :]
-            self._tables = [bell.take(steps) for bell, steps in zip(bells, apart, strict=True)]
+            # Sums of looked-up values come out alike on every processor, so single precision serves them always.
+            self._step = (np.maximum(span[1] - span[0], 1e-6) / (STEPS - 1)).astype(np.float32)[:, None]
+            self._start = (span[0][:, None] - self._step / 2).astype(np.float32)
+            squares = np.arange(1 - STEPS, STEPS) ** 2 * (count * rate / 2 * self._step.astype(float) ** 2)
+            bells = (np.exp2(np.maximum(-squares, LEAST_EXPONENT)) / (2 * count)).astype(np.float32)
+            starts = STEPS - 1 - np.clip(self._steps_of(landmarks), 0, STEPS - 1)
+            columns = sliding_window_view(bells, STEPS, axis=1)[np.arange(count)[:, None], starts]
+            self._tables = np.ascontiguousarray(columns.transpose(0, 2, 1))
 
     def __call__(self, inputs: Array) -> Array:
         """(n, m) for inputs (n, d)."""
         if self.family.name in ("linear", "polynomial"):
             return self._of_products(inputs @ self.landmarks.T)
         rows, count = inputs.shape
-        extended = np.ones((rows, count + 2), inputs.dtype, order="F")
-        extended[:, :count], extended[:, count] = inputs, np.einsum("ij,ij->i", inputs, inputs)
+        extended = np.ones((rows, count + 2), self.landmarks.dtype, order="F")
+        extended[:, :count] = inputs
+        np.einsum("ij,ij->i", extended[:, :count], extended[:, :count], out=extended[:, count])
         values: Array = extended @ self._exponent
         if self._underflows:
             np.maximum(values, LEAST_EXPONENT, out=values)
         np.exp2(values, out=values)
         if self.family.name == "blend":
-            looked_up = np.empty_like(values)
-            for table, steps in zip(self._tables, self._steps_of(inputs), strict=True):
-                values += table.take(steps, axis=0, out=looked_up, mode="clip")
+            steps = self._steps_of(inputs)
+            total = self._tables[0].take(steps[0], axis=0, mode="clip")
+            looked_up = np.empty_like(total)
+            for table, own in zip(self._tables[1:], steps[1:], strict=True):
+                total += table.take(own, axis=0, out=looked_up, mode="clip")
+            values += total
         return values
 
     def with_itself(self, inputs: Array) -> Array | float:
@@ -77,4 +84,6 @@ class Kernel:
 
     def _steps_of(self, inputs: Array) -> Indices:
         """(d, n); one beyond the span is clipped when it is looked up."""
-        return np.asarray((inputs.T - self._start) / self._step, dtype=np.intp, order="C")
+        return np.asarray(
+            (inputs.T.astype(np.float32, copy=False) - self._start) / self._step, dtype=np.intp, order="C"
+        )

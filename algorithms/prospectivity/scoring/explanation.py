@@ -122,5 +122,5 @@ def _response(stack: Stack, fitted: Fitted, layer: int, deposits: Array) -> Resp
     )
     inputs = np.tile(training.inputs[typical], (len(levels), 1))
     inputs[:, layer] = np.repeat(fitted.encoding.inputs(list(codes.T), list(values.T))[:, layer], len(typical))
-    scores = probability(fitted.classifier.score(inputs).logit).reshape(len(levels), -1)
+    scores = probability(fitted.classifier.for_maps.score(inputs).logit).reshape(len(levels), -1)
     return Response(levels, scores.mean(axis=1).astype(float))

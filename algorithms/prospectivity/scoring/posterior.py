@@ -84,7 +84,7 @@ def score_cells(stack: Stack, fitted: Fitted, progress: Progress) -> tuple[Field
 
 
 def logit_and_variance(classifier: Classifier, inputs: Array) -> Array:
-    scores = classifier.score(inputs)
+    scores = classifier.for_maps.score(inputs)
     return np.array([scores.logit, _variance(scores)])
 
 

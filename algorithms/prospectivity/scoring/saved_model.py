@@ -134,7 +134,7 @@ def _applied(data: dict[str, Any], stack: Stack) -> AppliedModel:
             names=quoted(here),
         )
     layers, classifier = tuple(here[each["name"]] for each in saved), Classifier.from_data(data["classifier"])
-    levels, dtype = tuple(np.array(each, float) for each in data["levels"]), classifier.kernel.landmarks.dtype
+    levels, dtype = tuple(np.array(each, float) for each in data["levels"]), classifier.for_maps.kernel.landmarks.dtype
     textures = []
     for at, radius in enumerate(data["texture_radii"]):
         own = layers[at].levels

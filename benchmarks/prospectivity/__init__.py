@@ -14,7 +14,8 @@ def _job(module: str, name: str):
 
 
 _JOBS = {
-    "peers": ("tuning", "scoring", "weights", "accuracy", "paper"),
+    "peers": ("tuning", "default_analysis", "scoring", "weights", "accuracy", "paper"),
+    "evidence": ("filters", "kriging", "huge_polygon"),
     "nulls": ("false_alarms",),
     "features": ("vectors", "analysis", "command", "hundred_million"),
     "window": ("window_example", "window_large"),

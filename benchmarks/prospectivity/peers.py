@@ -1,6 +1,7 @@
 """The models beside scikit-learn's, for speed and for accuracy."""
 
 from collections.abc import Iterator
+from importlib import import_module
 
 import numpy as np
 import pandas as pd
@@ -11,9 +12,11 @@ from algorithms.prospectivity import Ground, Model, Pattern, Weighting, analyse,
 from algorithms.prospectivity.evidence.sites import locate
 from algorithms.prospectivity.evidence.stack import build_stack
 from algorithms.prospectivity.grid.layout import lay_out
+from algorithms.prospectivity.models.baselines import Baseline
 from algorithms.prospectivity.models.learning import learn
 from algorithms.prospectivity.models.training_set import Splitting, whole_training_set
 from algorithms.prospectivity.scoring.posterior import score_cells
+from algorithms.prospectivity.validation.held_out import Trial, cross_validate
 from algorithms.threads import one_blas_thread
 from benchmarks.harness import Row, Timing, reference_folder, timed
 from benchmarks.prospectivity.inputs import real_studies, synthetic
@@ -40,6 +43,22 @@ def tuning() -> Iterator[Row]:
     peer = timed(lambda: search.fit(*_sites(ours.value, 1000)), 1)
     note = "The search has 25 points and 5 folds, on all cores."
     yield Row("Tuning the default LS-SVM, 1,000 deposits", ours, "SVC grid search", peer.seconds, 20, note=note)
+
+
+def default_analysis() -> Iterator[Row]:
+    study = synthetic(1000, deposits=40)
+    ours = timed(lambda: analyse(study), 3, forget_stages)
+    result, job = ours.value, "Default analysis with textures and both tests, 1M cells × 10 layers, 40 deposits"
+    yield Row(job, ours, at_most=3.6)
+    trial, forest = (
+        Trial(result.stack, result.deposits, None, result.folds),
+        Baseline("random_forest", result.plan.buffer, 0),
+    )
+    import_module("sklearn.ensemble")
+    theirs = timed(lambda: cross_validate(trial, forest), 1)
+    aucs = f"AUC {result.test.success_rate.auc:.3f}; the forest's {theirs.value.success_rate.auc:.3f}."
+    note = f"The forest is the comparison's, of 300 trees, on the same 50 folds; it reads and maps nothing. {aucs}"
+    yield Row(job, ours, "random forest", theirs.seconds, 5, note=note)
 
 
 def scoring() -> Iterator[Row]:

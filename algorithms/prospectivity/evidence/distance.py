@@ -9,42 +9,56 @@ from algorithms.prospectivity.grid.shapes import Segments
 TILE = 128
 LEAF = 8
 TILES_AT_ONCE = 4
+PAIRS_AT_ONCE = 120_000
+"""Of a square and a segment, which bounds the memory."""
+_CORNERS = np.array([[-1, 1, -1, 1], [-1, -1, 1, 1]])
 
 
-def distances(segments: Segments, rows: slice, width: int) -> NDArray[np.float32]:
+def lines_of(segments: Segments) -> Floats:
+    """(5, n): each segment's start, direction and length."""
+    along = (segments[:, 2:] - segments[:, :2]).T
+    length = np.hypot(*along)
+    return np.vstack(
+        [segments[:, :2].T, np.where(length > 0, along, [[1], [0]]) / np.where(length > 0, length, 1), length]
+    )
+
+
+def distances(lines: Floats, rows: slice, width: int) -> NDArray[np.float32]:
     """In cells, for at most TILE rows. Squares are quartered again and again, each keeping its possible nearest."""
-    start, along = segments[:, :2] - (0, rows.start), segments[:, 2:] - segments[:, :2]
-    length = np.hypot(*along.T)
-    direction = np.where(length > 0, along.T, [[1], [0]]) / np.where(length > 0, length, 1)
     leaves = np.empty((TILE // LEAF, -(-width // TILE) * TILE // LEAF, LEAF, LEAF), np.float32)
+    middle = rows.start + TILE / 2
 
     def descend(lines: Floats, left: int, tiles: int) -> None:
-        centre = np.array([[left + tiles * TILE / 2], [TILE / 2]])
-        kept = _survivors(*_offsets(lines, *centre), np.array([lines.shape[1]]), np.hypot(tiles, 1) * TILE / 2)[0]
-        if tiles > TILES_AT_ONCE:
-            descend(lines[:, kept], left, tiles // 2)
-            descend(lines[:, kept], left + tiles // 2 * TILE, tiles - tiles // 2)
+        centre, radius = np.array([[left + tiles * TILE / 2], [middle]]), np.hypot(tiles, 1) * TILE / 2
+        batches = np.array_split(lines, lines.shape[1] // PAIRS_AT_ONCE + 1, axis=1)
+        kept = (some[:, _survivors(*_offsets(some, *centre), np.array([some.shape[1]]), radius)[0]] for some in batches)
+        lines = np.hstack(list(kept))
+        if tiles > TILES_AT_ONCE or (tiles > 1 and lines.shape[1] * tiles > PAIRS_AT_ONCE):
+            descend(lines, left, tiles // 2)
+            descend(lines, left + tiles // 2 * TILE, tiles - tiles // 2)
         else:
-            x, y, nearest = _quartered(lines[:, kept], left + (np.arange(tiles) + 0.5) * TILE)
-            leaves[(y // LEAF).astype(int), (x // LEAF).astype(int)] = nearest.T.reshape(-1, LEAF, LEAF)
+            x = left + (np.arange(tiles) + 0.5) * TILE
+            quarter(np.tile(lines, tiles), x, np.full(tiles, middle), np.full(tiles, lines.shape[1]), TILE)
 
-    descend(np.vstack([start.T, direction, length]), 0, leaves.shape[1] * LEAF // TILE)
-    return leaves.swapaxes(1, 2).reshape(TILE, -1)[: rows.stop - rows.start, :width]
-
-
-def _quartered(lines: Floats, x: Floats) -> tuple[Floats, Floats, NDArray[np.float32]]:
-    """From the centres of some tiles to those of their leaves, with a column of distances for each leaf."""
-    y, counts, side = np.full(len(x), TILE / 2), np.full(len(x), lines.shape[1]), TILE
-    lines = np.tile(lines, len(x))
-    while True:
+    def quarter(lines: Floats, x: Floats, y: Floats, counts: Indices, side: int) -> None:
+        """`lines` holds the candidates of one square after another."""
         offsets = _offsets(lines, np.repeat(x, counts), np.repeat(y, counts))
         kept, counts = _survivors(*offsets, counts, (side - 1) / np.sqrt(2))
-        lines = lines.take(kept, axis=1)
-        if side == LEAF:
-            return x, y, _in_leaves(lines, x, y, counts)
-        lines, counts, side = np.tile(lines, 4), np.tile(counts, 4), side // 2
-        x = np.concatenate([x + shift * side / 2 for shift in (-1, 1, -1, 1)])
-        y = np.concatenate([y + shift * side / 2 for shift in (-1, -1, 1, 1)])
+        del offsets
+        ends = np.cumsum(counts)
+        for squares in np.split(np.arange(len(x)), np.flatnonzero(np.diff(ends // (PAIRS_AT_ONCE // 4))) + 1):
+            own = lines.take(kept[ends[squares[0]] - counts[squares[0]] : ends[squares[-1]]], axis=1)
+            if side == LEAF:
+                nearest = _in_leaves(own, x[squares], y[squares], counts[squares]).T.reshape(-1, LEAF, LEAF)
+                leaves[((y[squares] - rows.start) // LEAF).astype(int), (x[squares] // LEAF).astype(int)] = nearest
+                continue
+            for corners in np.split(_CORNERS * side / 4, 4 if own.shape[1] > PAIRS_AT_ONCE // 2 else 1, axis=1):
+                copies, centres = corners.shape[1], corners[:, :, None] + np.array([x[squares], y[squares]])[:, None]
+                across, down = centres.reshape(2, -1)
+                quarter(np.tile(own, copies), across, down, np.tile(counts[squares], copies), side // 2)
+
+    descend(lines, 0, leaves.shape[1] * LEAF // TILE)
+    return leaves.swapaxes(1, 2).reshape(TILE, -1)[: rows.stop - rows.start, :width]
 
 
 def _in_leaves(lines: Floats, x: Floats, y: Floats, counts: Indices) -> NDArray[np.float32]:

@@ -1,5 +1,6 @@
 """Filters of potential fields (Blakely 1995, Potential Theory in Gravity and Magnetic Applications, ch. 12)."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -8,6 +9,7 @@ from scipy import fft, ndimage
 from algorithms.arrays import Array
 from algorithms.errors import InputError
 from algorithms.prospectivity.layer_steps import Filter
+from algorithms.threads import CORES
 
 MARGIN = 0.15
 """Of each side, added so that opposite edges do not meet in the transform."""
@@ -18,28 +20,33 @@ LEAST_INCLINATION = 15
 def filtered(step: Filter, values: Array, cell: float) -> Array:
     """Rows run south. Derivatives are per metre, the vertical one downwards; angles are degrees. Gaps stay gaps."""
     gaps = np.isnan(values)
-    level = float(np.nanmean(values, dtype=float))
-    centred = (values - level).astype(np.float32)
+    level = float(np.mean(values[~gaps] if gaps.any() else values, dtype=float))
+    centred = (values - level).astype(np.float32, copy=False)
     if step.kind in ("mean", "texture"):
         mean, spread = _local(centred, 2 * max(1, round(step.distance / cell)) + 1)
         return np.where(gaps, np.nan, mean + level if step.kind == "mean" else spread)
     whole = bridged(centred)
-    south, east = np.gradient(whole, cell)
+
+    def along(axis: int) -> Array:
+        return np.asarray(np.gradient(whole, cell, axis=axis))
+
+    def horizontal() -> Array:
+        return _length(along(0), along(1))
 
     def vertical() -> Array:
-        return _by_wavenumber(whole, cell, np.hypot)
+        return _by_wavenumber(whole, cell, _length)
 
     def upward() -> Array:
-        return _by_wavenumber(whole, cell, lambda kx, ky: np.exp(-step.distance * np.hypot(kx, ky)))
+        return _by_wavenumber(whole, cell, lambda kx, ky: np.exp(-step.distance * _length(kx, ky)))
 
     kinds: dict[str, Callable[[], Array]] = {
-        "east": lambda: east,
-        "north": lambda: -south,
-        "horizontal": lambda: np.hypot(east, south),
-        "slope": lambda: np.degrees(np.arctan(np.hypot(east, south))),
+        "east": lambda: along(1),
+        "north": lambda: -along(0),
+        "horizontal": horizontal,
+        "slope": lambda: np.degrees(np.arctan(horizontal())),
         "vertical": vertical,
-        "tilt": lambda: np.degrees(np.arctan2(vertical(), np.hypot(east, south))),
-        "analytic": lambda: np.hypot(vertical(), np.hypot(east, south)),
+        "tilt": lambda: np.degrees(np.arctan2(vertical(), horizontal())),
+        "analytic": lambda: _length(vertical(), horizontal()),
         "upward": lambda: upward() + level,
         "residual": lambda: whole - upward(),
         "pole": lambda: _by_wavenumber(whole, cell, _to_the_pole(step)) + level,
@@ -64,6 +71,11 @@ def bridged(values: Array) -> Array:
     return whole
 
 
+def _length(one: Array, other: Array) -> Array:
+    """A tenth of the time of np.hypot, which guards against an overflow that no field comes near."""
+    return np.asarray(np.sqrt(one * one + other * other))
+
+
 def _local(values: Array, side: int) -> tuple[Array, Array]:
     known, plain = ~np.isnan(values), np.nan_to_num(values).astype(float)
     count, total, squares = (
@@ -78,14 +90,14 @@ def _by_wavenumber(values: Array, cell: float, response: Callable[[Array, Array]
     rim = float(np.concatenate([values[0], values[-1], values[:, 0], values[:, -1]]).mean())
     sizes = [fft.next_fast_len(int(side * (1 + 2 * MARGIN)) + 2, real=True) for side in values.shape]
     margins = [((size - side) // 2, (size - side + 1) // 2) for size, side in zip(sizes, values.shape, strict=True)]
-    spectrum = fft.rfft2(np.pad(values - rim, margins, "linear_ramp"))
+    spectrum = fft.rfft2(np.pad(values - rim, margins, "linear_ramp"), workers=CORES)
     kx, ky = (
         2 * np.pi * each.astype(np.float32) for each in (fft.rfftfreq(sizes[1], cell), -fft.fftfreq(sizes[0], cell))
     )
     gain = response(kx[None, :], ky[:, None])
     spectrum *= gain
     window = tuple(slice(before, before + side) for (before, _), side in zip(margins, values.shape, strict=True))
-    return np.asarray(fft.irfft2(spectrum, sizes)[window] + rim * gain[0, 0].real)
+    return np.asarray(fft.irfft2(spectrum, sizes, overwrite_x=True, workers=CORES)[window] + rim * gain[0, 0].real)
 
 
 def _to_the_pole(step: Filter) -> Callable[[Array, Array], Array]:
@@ -99,8 +111,8 @@ def _to_the_pole(step: Filter) -> Callable[[Array, Array], Array]:
     dip, bearing = np.radians([step.inclination, step.declination]).tolist()
 
     def response(kx: Array, ky: Array) -> Array:
-        along = (kx * np.sin(bearing) + ky * np.cos(bearing)) / np.maximum(np.hypot(kx, ky), 1e-30)
-        gain: Array = 1 / (np.sin(dip) + 1j * np.cos(dip) * along) ** 2
+        along = (kx * math.sin(bearing) + ky * math.cos(bearing)) / np.maximum(_length(kx, ky), 1e-30)
+        gain: Array = 1 / (math.sin(dip) + 1j * math.cos(dip) * along) ** 2
         gain[0, 0] = 1
         return gain
 

@@ -78,18 +78,29 @@ class Variogram:
     reach: float
 
     def covariance(self, apart: Floats) -> Floats:
-        return np.asarray(self.sill * np.exp(-3 * apart / self.reach))
+        return np.asarray(self.sill * np.exp(apart * (-3 / self.reach)))
 
-    def weights(self, points: Points, nearest: Indices, apart: Floats) -> Floats:
-        """Ordinary kriging's, for (nodes, neighbours) samples at these distances (Cressie 1993, section 3.2)."""
-        x, y = points[:, 0][nearest], points[:, 1][nearest]
-        between = self.covariance(np.hypot(x[:, :, None] - x[:, None], y[:, :, None] - y[:, None]))
+    def estimates(self, points: Points, values: Floats, nearest: Indices, apart: Floats) -> Floats:
+        """Ordinary kriging from (nodes, neighbours) samples at these distances (Cressie 1993, section 3.2).
+
+        In its dual form, nodes with the same neighbours share one solution.
+        """
+        # A set of samples is known by the sum of their random keys.
+        keys = np.random.default_rng(0).integers(2**63, size=len(points), dtype=np.uint64)
+        shared, distinct = pd.factorize(keys[nearest].sum(axis=1))
+        example = np.empty(len(distinct), np.intp)
+        example[shared] = np.arange(len(shared))
+        sets = np.sort(nearest[example], axis=1)
+        x, y = points[:, 0][sets], points[:, 1][sets]
+        between = self.covariance(np.sqrt((x[:, :, None] - x[:, None]) ** 2 + (y[:, :, None] - y[:, None]) ** 2))
         # A trace of nugget keeps duplicate samples from making the system singular.
-        between += np.eye(nearest.shape[1]) * max(self.nugget, 1e-9 * self.sill)
-        simple, ones = np.linalg.solve(
-            between, np.stack([self.covariance(apart), np.ones(apart.shape)], axis=2)
-        ).transpose(2, 0, 1)
-        return np.asarray(simple + ones * ((1 - simple.sum(axis=1)) / ones.sum(axis=1))[:, None])
+        between += np.eye(sets.shape[1]) * max(self.nugget, 1e-9 * self.sill)
+        sides = np.stack([values[sets], np.ones(sets.shape)], axis=2)
+        of_values, of_ones = np.linalg.solve(between, sides).transpose(2, 0, 1)
+        mean = of_values.sum(axis=1) / of_ones.sum(axis=1)
+        dual = of_values - mean[:, None] * of_ones
+        covariances = self.covariance(np.take_along_axis(apart, np.argsort(nearest, axis=1), axis=1))
+        return np.asarray(mean[shared] + np.einsum("ij,ij->i", dual[shared], covariances))
 
 
 def fitted_variogram(points: Points, values: Floats) -> Variogram:
@@ -100,11 +111,11 @@ def fitted_variogram(points: Points, values: Floats) -> Variogram:
     near = (apart > 0) & (apart < farthest)
     if not halves[near].any():
         raise InputError("There are too few differing samples for a variogram. Interpolate by inverse distance.")
-    pairs = pd.DataFrame({"lag": apart[near], "half": halves[near]}).groupby(
-        np.sqrt(apart[near] / farthest) * LAGS // 1
-    )
-    lag, half = pairs.mean().to_numpy().T
-    weight, reaches = np.sqrt(pairs.size().to_numpy()) / lag, np.geomspace(lag[0], 3 * farthest, 40)
+    apart, halves = apart[near], halves[near]
+    bins = (np.sqrt(apart / farthest) * LAGS).astype(np.intp)
+    pairs = np.bincount(bins)
+    lag, half = (np.bincount(bins, each)[pairs > 0] / pairs[pairs > 0] for each in (apart, halves))
+    weight, reaches = np.sqrt(pairs[pairs > 0]) / lag, np.geomspace(lag[0], 3 * farthest, 40)
     fits = [
         nnls(np.column_stack([weight, weight * (1 - np.exp(-3 * lag / reach))]), weight * half) for reach in reaches
     ]

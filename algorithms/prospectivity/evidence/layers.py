@@ -20,7 +20,7 @@ from algorithms.prospectivity.evidence.resampling import resampled
 from algorithms.prospectivity.grid.cells import Grid, distance_text, round_length
 from algorithms.prospectivity.grid.features import points_of, polygons_on, read_features, shapes_on
 from algorithms.prospectivity.grid.fields import Field, filled
-from algorithms.prospectivity.grid.shapes import Cover, Segments, segments_of
+from algorithms.prospectivity.grid.shapes import Cover, Segments, segments_of, thinned
 from algorithms.prospectivity.recipes import Features, Raster, Recipe
 from algorithms.tables import Table
 from algorithms.tables.reading.detection import least_measured
@@ -81,7 +81,7 @@ def _distance(recipe: Recipe, features: Features, grid: Grid, progress: Progress
     elif recipe.make == "bends":
         segments = structures.bends(shapes, recipe.turn)
     else:
-        segments = _of_strike(recipe, features, segments_of(shapes))
+        segments = _of_strike(recipe, features, segments_of(shapes if recipe.strike is not None else thinned(shapes)))
     if not len(segments):
         raise InputError("'{name}' has no such intersections or bends. Make something else of it.", name=features.name)
     solid = recipe.make == "distance" and recipe.strike is None
@@ -99,10 +99,10 @@ def _of_strike(recipe: Recipe, features: Features, segments: Segments) -> Segmen
 
 
 def distances_to(segments: Segments, cover: Cover, grid: Grid, name: str, progress: Progress) -> Aligned:
-    cell = grid.cell
+    cell, lines = grid.cell, distance.lines_of(segments)
 
     def rows_of(rows: slice) -> Array:
-        metres = distance.distances(segments, rows, grid.width) * cell
+        metres = distance.distances(lines, rows, grid.width) * cell
         return np.where(cover.owners(rows, slice(0, grid.width)) >= 0, 0, metres)
 
     phrase = tr("Measuring distances to {name}", name=name)

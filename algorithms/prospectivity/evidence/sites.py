@@ -193,10 +193,10 @@ def _importance(table: Table, column: str) -> Floats:
 
 
 def _names(table: Table, rows: list[int]) -> tuple[str, ...]:
-    named = [column for column in table.columns if _NAME.search(column) and not table.is_numeric(column)]
-    named = [column for column in named if table.frame[column].nunique() > 1 or len(table) == 1]
+    titled = (column for column in table.columns if _NAME.search(column) and not table.is_numeric(column))
+    counts = {column: table.frame[column].nunique() for column in titled}
     # Of a site's name and its model's name, the site's differs most often.
-    named.sort(key=lambda column: -table.frame[column].nunique())
+    named = sorted((column for column in counts if counts[column] >= min(2, len(table))), key=lambda at: -counts[at])
     columns = named or [column for column in table.columns if table.role(column) is Role.IDENTIFIER]
     given = table.frame[columns[0]].dropna().astype(str).str.removesuffix(".0").to_dict() if columns else {}
     return tuple(given.get(row) or tr("row {rows}", rows=row) for row in rows)

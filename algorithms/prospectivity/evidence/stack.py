@@ -70,7 +70,8 @@ class Places:
         return len(self.cells)
 
     def __getitem__(self, chosen: Any) -> "Places":
-        return Places(self.cells[chosen], self.codes[chosen], self.values[chosen])
+        rows = np.arange(len(self))[chosen]
+        return Places(self.cells[rows], self.codes.take(rows, axis=0), self.values.take(rows, axis=0))
 
     def __add__(self, other: "Places") -> "Places":
         cells = np.concatenate([self.cells, other.cells])

@@ -58,8 +58,13 @@ def surface(
     def on_nodes(rows: slice, columns: slice) -> Floats:
         y, x = (np.mgrid[rows, columns] + 0.5) * step
         distance, sample = tree.query(np.column_stack([x.ravel(), y.ravel()]), k=list(range(1, count + 1)))
-        weight = variogram.weights(points, sample, distance) if variogram else 1 / np.maximum(distance, 1e-9) ** 2
-        mean = values[sample[:, 0]] if nearest else (weight * values[sample]).sum(axis=1) / weight.sum(axis=1)
+        if nearest:
+            mean = values[sample[:, 0]]
+        elif variogram:
+            mean = variogram.estimates(points, values, sample, distance)
+        else:
+            weight = 1 / np.maximum(distance, 1e-9) ** 2
+            mean = (weight * values[sample]).sum(axis=1) / weight.sum(axis=1)
         return np.where(distance[:, 0] <= radius, mean, np.nan).reshape(x.shape)
 
     return _between_nodes(on_nodes, step, width)

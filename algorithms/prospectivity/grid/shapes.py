@@ -10,6 +10,9 @@ Segments = NDArray[np.float64]
 """Shape (n, 4): x and y of the start, then of the end. A point is a segment of no length."""
 
 
+MOST_VERTICES = 300_000
+
+
 def simple_parts(shapes: Array) -> tuple[Array, Indices]:
     """Single points, lines and polygons, and the shape that each came from."""
     owners = np.flatnonzero(~shapely.is_missing(shapes))
@@ -28,6 +31,18 @@ def segments_of(shapes: Array) -> Segments:
     points = shapely.get_coordinates(parts[dimensions == 0])
     segments = np.vstack([np.hstack([vertices[:-1], vertices[1:]])[line[:-1] == line[1:]], np.hstack([points, points])])
     return np.asarray(segments[np.isfinite(segments).all(axis=1)])
+
+
+def thinned(shapes: Array) -> Array:
+    """Outlines of very many vertices, without those that move them by less than a hundredth of a cell."""
+    if shapely.get_num_coordinates(shapes).sum() <= MOST_VERTICES:
+        return shapes
+    parts = simple_parts(shapes)[0]
+    solid = shapely.get_dimensions(parts) == 2
+    vertices, ring = shapely.get_coordinates(shapely.get_rings(parts[solid]), return_index=True)
+    # As lines, since a polygon would be checked and mended.
+    outlines = np.concatenate([parts[~solid], shapely.linestrings(vertices, indices=ring) if len(ring) else parts[:0]])
+    return np.asarray(shapely.simplify(outlines, 0.01, preserve_topology=False))
 
 
 class Cover:

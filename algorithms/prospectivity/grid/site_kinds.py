@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from algorithms.arrays import Flags
 from algorithms.names import words_of
@@ -10,13 +11,16 @@ from algorithms.tables import Table
 from algorithms.tables.steps.formula_syntax import quote
 
 MOST_KINDS = 12
+MOST_SITE_TYPES = 60
 FEWEST_OF_A_KIND = 3
 _PRESENCE = re.compile(
     r"(is |has )?(dep|deposits?|ore|mineral[a-z]*|occurrences?)( (present|presence|label|flag|class))?"
     r"|presen(t|ce)|label|class|target|value|有矿|是否.*矿.*|标签"
 )
 _NO_DEPOSIT = re.compile(
-    r"infrastructure|(processing )?plant|barren|(non|no|not) ?(deposit|occurrence|ore|mineral[a-z]*)s?|[非无]矿[点床]?"
+    r"infrastructure|(processing )?plant|barren|(non|no|not)[-_ ]?(deposit|occurrence|ore|mineral[a-z]*)s?"
+    r"|[非无]矿[点床]?",
+    re.IGNORECASE,
 )
 _COMMODITY = re.compile("comm(od|o$|_|$)|target_com|metal|矿种", re.IGNORECASE)
 _KIND = re.compile("type|class|model|style|layer|status|stage|类型|规模", re.IGNORECASE)
@@ -24,18 +28,15 @@ _KIND = re.compile("type|class|model|style|layer|status|stage|类型|规模", re
 
 def no_deposits(table: Table) -> dict[str, Flags]:
     """By column, the rows that it marks as barren ground or as a mine's buildings."""
-    found = {}
-    for name in table.columns:
-        column = table.frame[name]
-        if column.dtype == "category":
-            marked = column.isin([text for text in column.cat.categories if _NO_DEPOSIT.fullmatch(words_of(text))])
-        elif _PRESENCE.fullmatch(words_of(name)) and set(column.dropna().unique()) in ({0, 1}, {-1, 1}):
-            marked = column < 1
-        else:
-            continue
-        if marked.any() and not marked.all():
-            found[name] = marked.to_numpy()
-    return found
+    marks = {}
+    for name, kind in table.frame.dtypes.items():
+        if isinstance(kind, pd.CategoricalDtype):
+            texts = kind.categories.tolist() if len(kind.categories) <= MOST_SITE_TYPES else []
+            if words := [text for text in texts if _NO_DEPOSIT.fullmatch(text)]:
+                marks[str(name)] = table.frame[name].isin(words).to_numpy()
+        elif _PRESENCE.fullmatch(words_of(str(name))) and set(table.frame[name].dropna()) in ({0, 1}, {-1, 1}):
+            marks[str(name)] = (table.frame[name] < 1).to_numpy()
+    return {name: marked for name, marked in marks.items() if marked.any() and not marked.all()}
 
 
 def commodity_column(table: Table) -> str | None:
@@ -69,4 +70,4 @@ def any_marked(marks: dict[str, Flags], count: int) -> Flags:
 
 
 def _text_columns(table: Table) -> list[str]:
-    return [str(name) for name in table.frame.select_dtypes("category").columns]
+    return [str(name) for name, kind in table.frame.dtypes.items() if isinstance(kind, pd.CategoricalDtype)]

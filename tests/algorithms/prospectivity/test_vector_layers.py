@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 from algorithms.errors import InputError
 from algorithms.io.gis.crs import placed
 from algorithms.prospectivity import features, layer
-from algorithms.prospectivity.evidence.distance import distances
+from algorithms.prospectivity.evidence import distance
+from algorithms.prospectivity.evidence.distance import distances, lines_of
 from algorithms.prospectivity.evidence.layers import align
+from algorithms.prospectivity.grid import shapes as cell_shapes
 from algorithms.prospectivity.grid.cells import Grid
 from algorithms.prospectivity.grid.shapes import Cover, segments_of
 from tests.algorithms.prospectivity.district import CRS, NORTH, WEST, write_points, write_vectors
@@ -34,7 +36,9 @@ def test_distances_are_those_of_geos(seed, stride):
     shapes = np.append(shapely.linestrings(walks), shapely.Point(random.uniform(0, 100, 2)))
     rows, columns = random.integers(0, (100, 290), (300, 2)).T
     expected = shapely.distance(shapely.points(columns + 0.5, rows + 20.5), shapely.GeometryCollection(list(shapes)))
-    np.testing.assert_allclose(distances(segments_of(shapes), slice(20, 120), 290)[rows, columns], expected, atol=1e-4)
+    np.testing.assert_allclose(
+        distances(lines_of(segments_of(shapes)), slice(20, 120), 290)[rows, columns], expected, atol=1e-4
+    )
 
 
 @given(st.integers(0, 999))
@@ -130,3 +134,18 @@ def test_a_folder_with_an_exclamation_mark_is_no_archive(tmp_path):
     for part in tmp_path.glob("units.*"):
         part.rename(folder / part.name)
     assert values_of(folder / "units.shp")[0, 5] == 50
+
+
+def test_distances_are_the_same_when_little_memory_is_allowed(monkeypatch):
+    walk = shapely.linestrings(np.cumsum(np.random.default_rng(0).normal(0.1, 1, (2000, 2)), axis=0))
+    monkeypatch.setattr(distance, "PAIRS_AT_ONCE", 400)
+    rows, columns = np.random.default_rng(1).integers(0, (100, 290), (300, 2)).T
+    found = distances(lines_of(segments_of(np.array([walk]))), slice(20, 120), 290)[rows, columns]
+    np.testing.assert_allclose(found, shapely.distance(shapely.points(columns + 0.5, rows + 20.5), walk), atol=1e-4)
+
+
+def test_thinning_moves_an_outline_by_under_a_hundredth_of_a_cell(monkeypatch):
+    monkeypatch.setattr(cell_shapes, "MOST_VERTICES", 100)
+    ring = shapely.Point(0, 0).buffer(30, 500).difference(shapely.Point(0, 0).buffer(5, 500))
+    thin = shapely.GeometryCollection(list(cell_shapes.thinned(np.array([ring, None]))))
+    assert shapely.get_num_coordinates(thin) < 400 and shapely.hausdorff_distance(thin, ring.boundary) <= 0.01

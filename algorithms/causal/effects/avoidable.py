@@ -24,7 +24,7 @@ from algorithms.causal.effects.safest import (
     forced_rates,
     resampled_total_shares,
 )
-from algorithms.causal.effects.uncertainty import CASES_PER_GRAPH, other_networks, setting_of, spread_sample
+from algorithms.causal.effects.uncertainty import other_networks, setting_of, spread_sample
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.messages import tr
 from algorithms.network.graph import Network
@@ -33,7 +33,8 @@ from algorithms.progress import Progress, during, silent
 
 MOST_ROWS = 4_000
 """Different rows on which the part that runs through mediators is worked out."""
-MOST_SETTINGS = 8
+MOST_SETTINGS, ROWS_PER_SETTING, COARSE_STRIDE = 8, 200, 5
+"""Other directions of the arcs are tried on so many graphs and rows, and at every fifth theta."""
 NEGLIGIBLE = 1e-6
 
 
@@ -137,8 +138,8 @@ class _Question:
     def __init__(self, model: FittedNetwork, factor: int, outcome: int, event: tuple[int, ...], progress: Progress):
         self.model, self.factor, self.outcome, self.event, self.progress = model, factor, outcome, event, progress
 
-    def mediated(self, network: Network, most_rows: int) -> Floats:
-        """(states, THETAS)"""
+    def mediated(self, network: Network, most_rows: int, stride: int = 1) -> Floats:
+        """(states, THETAS). With a `stride`, each value stands for so many thetas."""
         size, falls = network.sizes[self.factor], np.zeros((network.sizes[self.factor], len(THETAS)))
         if not mediators_of(network, self.factor, self.outcome):
             return falls
@@ -151,8 +152,9 @@ class _Question:
             reading="causal",
             prevalence=np.ones(size),
             progress=self.progress,
+            thetas=THETAS[::stride],
         )
-        steps = influence.steps()
+        steps = np.unique(-(-influence.steps() // stride) * stride)
         for start, end in zip(steps, [*steps[1:], len(THETAS)], strict=True):
             extra = np.nan_to_num(influence.by_state(THETAS[start]) - influence.effects[..., 0]) * weights[:, None]
             falls[:, start:end] = np.bincount(influence.others.ravel(), extra.ravel(), size)[:, None] / weights.sum()
@@ -166,8 +168,10 @@ class _Question:
         settings.pop(setting_of(own, factor, outcome), None)
         changes = [-falls] if any(factor not in it.parents[outcome] for it in others) else []
         if settings:
-            base = self.mediated(own, CASES_PER_GRAPH)
-            changes += [self.mediated(it, CASES_PER_GRAPH) - base for it in list(settings.values())[:MOST_SETTINGS]]
+            affordable = affordable_cases(own, outcome)
+            tried = list(settings.values())[: max(1, min(affordable // ROWS_PER_SETTING, MOST_SETTINGS))]
+            base = self.mediated(own, ROWS_PER_SETTING, COARSE_STRIDE)
+            changes += [self.mediated(it, ROWS_PER_SETTING, COARSE_STRIDE) - base for it in tried]
         return changes
 
     def _rows(self, network: Network, most: int) -> tuple[Codes, Floats]:

@@ -116,9 +116,18 @@ def other_states(states: np.ndarray, prevalence: Floats) -> tuple[Indices, Float
 
 
 def influence_of(
-    network: Network, factor: int, subjects: Subjects, reading: Reading, prevalence: Floats, progress: Progress = silent
+    network: Network,
+    factor: int,
+    subjects: Subjects,
+    reading: Reading,
+    prevalence: Floats,
+    progress: Progress = silent,
+    thetas: Floats | None = None,
 ) -> Influence:
-    """`prevalence` weighs the factor's other states in the causal reading; the paper takes each as equally likely."""
+    """`prevalence` weighs the factor's other states in the causal reading; the paper takes each as equally likely.
+
+    Given `thetas`, only the levels that those reach are worked out, beside level 0.
+    """
     mediators = mediators_of(network, factor, subjects.outcome)
     weighing = prevalence if reading == "causal" else np.ones(len(prevalence))
     others, weights = other_states(subjects.codes[factor], weighing)
@@ -140,8 +149,10 @@ def influence_of(
         )
         shifts[cases] = moved = change.shifts()
         places = np.argsort(np.argsort(-moved, axis=-1, kind="stable"), axis=-1)
-        for level in range(1 + np.sum(~np.isnan(moved), axis=-1).max()):
-            effects[cases, :, level], impossible[cases, :, level] = change.effect(free=places < level)
+        for level, wanted in enumerate(_levels_wanted(moved, thetas)):
+            if (some := np.flatnonzero(wanted)).size:
+                found = change.effect(some, free=places[some] < level)
+                effects[cases[some], :, level], impossible[cases[some], :, level] = found
     return Influence(
         factor=factor,
         mediators=mediators,
@@ -151,6 +162,17 @@ def influence_of(
         effects=effects,
         impossible=impossible,
     )
+
+
+def _levels_wanted(shifts: Floats, thetas: Floats | None) -> Flags:
+    """(levels, cases)"""
+    levels = np.arange(shifts.shape[-1] + 1)[:, None]
+    if thetas is None:
+        return np.asarray(levels <= np.sum(~np.isnan(shifts), axis=-1).max(axis=-1))
+    # A level is reached if a theta lies between the shifts of the last mediator that it frees and the next.
+    passed = np.where(np.isnan(shifts), 0, np.searchsorted(thetas - ROUNDING, shifts, side="right"))
+    falling = np.pad(np.sort(passed)[..., ::-1], ((0, 0), (0, 0), (1, 1)), constant_values=(len(thetas) + 1, 0))
+    return np.asarray((np.diff(falling) < 0).any(axis=1).T)
 
 
 class _Change:
@@ -191,17 +213,17 @@ class _Change:
             shifts[..., at] = np.abs(np.take_along_axis(chances, self.others, axis=1) - actual[:, None])
         return shifts
 
-    def effect(self, free: Flags) -> tuple[Floats, Flags]:
+    def effect(self, cases: Indices, free: Flags) -> tuple[Floats, Flags]:
         """The fall in the outcome's probability from the actual state to each other one, and whether it is void."""
-        count, others = self.others.shape
+        count, others = len(cases), self.others.shape[1]
         # The actual state needs asking once for each different set of free mediators, not for each other state.
         fresh = np.ones((count, others), dtype=bool)
         fresh[:, 1:] = (free[:, 1:] != free[:, :-1]).any(axis=-1)
-        changed_case, free = np.repeat(np.arange(count), others), free.reshape(count * others, -1)
+        changed_case, free = np.repeat(cases, others), free.reshape(count * others, -1)
         case = np.concatenate([changed_case, changed_case[fresh.ravel()]])
         given, asked = self.evidence.take(case, axis=1), self.subjects.subset(case)
         given[self.mediators] = np.where(np.concatenate([free, free[fresh.ravel()]]).T, -1, asked.codes[self.mediators])
-        given[self.factor, : count * others] = self.others.ravel()
+        given[self.factor, : count * others] = self.others[cases].ravel()
         chances = asked.chance(self.network, given, self._forced(given), self.progress)
         void = np.isnan(chances) if self.causal else np.isnan(chances) | ruled_out(self.network, given)
         actual = count * others + np.cumsum(fresh) - 1

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import networkx as nx
 import numpy as np
 
-from algorithms.arrays import Array, Codes, Flags, Floats, Indices
+from algorithms.arrays import Codes, Flags, Floats, Indices
 from algorithms.cache import stage
-from algorithms.causal.data.counting import cell_numbers, distinct_rows
+from algorithms.causal.data.counting import tally
 from algorithms.causal.data.placeholders import says_nothing
+from algorithms.causal.data.records import Records
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.fitting import Fit
 from algorithms.messages import tr
 from algorithms.network.elimination import Questions, conditional
 from algorithms.network.graph import Network
 from algorithms.network.triangulation import as_set, plan_elimination
-from algorithms.progress import Progress, silent
+from algorithms.progress import Progress, during, silent
 
 EVENTS_TO_ADMIT = 10
 """A state may be called the safest if, at the overall rate, its rows would hold this many events."""
@@ -134,35 +135,36 @@ def resampled_tables(
     fits = {node: model.fits[node] for node in _upstream(network, outcome) if model.is_counted(node)}
     size = sum(fit.counts.size for fit in fits.values())
     count = min(resamples, max(FEWEST_RESAMPLES, MOST_RESAMPLED_ENTRIES // size))
-    used = sorted({member for fit in fits.values() for member in fit.members})
-    distinct, which = distinct_rows(records.training[used])
-    times, combinations = np.bincount(which), combinations_of(model, outcome)[0]
-    cells = {node: family_cells(distinct, used, fit) for node, fit in fits.items()}
-    tables = {node: np.empty((count, *fit.counts.shape)) for node, fit in fits.items()}
-    rows = np.empty((count, len(combinations)))
-    for version in range(count):
-        progress(version / count, tr("Resampling for the intervals"))
-        drawn = draw_rows(which, times, records.weights, random)
-        for node, fit in fits.items():
-            counts = np.bincount(cells[node], drawn, fit.counts.size).reshape(fit.counts.shape).astype(float)
-            tables[node][version] = fit.on(counts).table()
-            if node == outcome:
-                rows[version] = counts.sum(axis=-1).ravel()[combinations]
+    tables, combinations = {}, combinations_of(model, outcome)[0]
+    for done, (node, fit) in enumerate(fits.items()):
+        report = during(progress, done / len(fits), tr("Resampling for the intervals"))
+        counts = resampled_counts(records, fit, count, random)
+        tables[node] = refitted(fit, counts, report)
+        if node == outcome:
+            rows = counts.sum(axis=-1).reshape(count, -1)[:, combinations]
     return Resamples(count, tables, rows)
 
 
-def family_cells(distinct: Codes, used: list[int], fit: Fit) -> Array:
-    """Where each row counts in the family's table, in few bytes since every family's are held at once."""
-    columns = [distinct[used.index(member)] for member in fit.members]
-    return cell_numbers(columns, fit.counts.shape, distinct.shape[1]).astype(np.min_scalar_type(fit.counts.size))
+def resampled_counts(records: Records, fit: Fit, count: int, random: np.random.Generator) -> Floats:
+    """A stack of one family's counts. The likelihood parts by family, so each can be drawn without the others."""
+    filled = np.flatnonzero(fit.counts)
+    rows, scale = fit.counts.ravel()[filled], np.ones(len(filled))
+    if records.weights is not None:
+        # A cell's weighted rows vary as so many equal ones would (Kish 1965).
+        scale = tally(records.training, fit.members, records.sizes, records.weights**2).ravel()[filled] / rows
+    equal = rows / scale
+    counts = np.zeros((count, fit.counts.size))
+    counts[:, filled] = random.multinomial(max(round(equal.sum()), 1), equal / equal.sum(), count) * scale
+    return counts.reshape(count, *fit.counts.shape)
 
 
-def draw_rows(which: Indices, times: Indices, weights: Floats | None, random: np.random.Generator) -> Floats:
-    """One resample's weight for each different row. `which` says which of them a row is, and `times` counts them."""
-    if weights is None:
-        return random.multinomial(len(which), times / len(which)).astype(float)
-    chosen = random.integers(len(which), size=len(which))
-    return np.bincount(which[chosen], weights[chosen], len(times)).astype(float)
+def refitted(fit: Fit, counts: Floats, progress: Progress) -> Floats:
+    """The table for each of a stack of counts."""
+    tables = np.empty(counts.shape)
+    for version, drawn in enumerate(counts):
+        progress(0, "")
+        tables[version] = fit.on(drawn).table()
+    return tables
 
 
 def question_cost(network: Network, outcome: int) -> int:

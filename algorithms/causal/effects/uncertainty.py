@@ -14,10 +14,9 @@ import numpy as np
 
 from algorithms.arrays import Floats, Indices
 from algorithms.cache import stage
-from algorithms.causal.data.counting import distinct_rows
 from algorithms.causal.effects.explanation import Explanation, Factor
 from algorithms.causal.effects.influence import THETAS, Subjects, influence_of, weighted_mean
-from algorithms.causal.effects.safest import draw_rows, family_cells
+from algorithms.causal.effects.safest import refitted, resampled_counts
 from algorithms.causal.structure.directions import Parents, equivalent_graphs
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.messages import tr
@@ -43,28 +42,19 @@ def bootstrap_bounds(
     """
     network, subjects, random = model.network, explanation.subjects, np.random.default_rng(seed)
     upstream = [subjects.outcome, *sorted(nx.ancestors(network.graph, subjects.outcome))]
-    refitted = [
-        node for node in (upstream if explanation.reading == "causal" else model.fits) if model.is_counted(node)
-    ]
-    if model.records is None or not (resamples and refitted and explanation.factors):
+    counted = [node for node in (upstream if explanation.reading == "causal" else model.fits) if model.is_counted(node)]
+    if model.records is None or not (resamples and counted and explanation.factors):
         return {}
-    used = sorted({member for node in refitted for member in model.fits[node].members})
-    distinct, which = distinct_rows(model.records.training[used])
-    times = np.bincount(which)
-    cells = {node: family_cells(distinct, used, model.fits[node]) for node in refitted}
-    batch = max(1, TABLE_ENTRIES_AT_ONCE // sum(network.tables[node].size for node in refitted))
+    batch = max(1, TABLE_ENTRIES_AT_ONCE // sum(network.tables[node].size for node in counted))
     changes: dict[int, list[Floats]] = {factor.influence.factor: [] for factor in explanation.factors}
     for start in range(0, resamples, batch):
         count = min(batch, resamples - start)
         report = during(progress, start / resamples, tr("Resampling for the intervals"))
-        tables = {node: np.empty((count, *network.tables[node].shape)) for node in refitted}
-        for version in range(count):
-            drawn = draw_rows(which, times, model.records.weights, random)
-            for node in refitted:
-                report(0, "")
-                fit = model.fits[node]
-                counts = np.bincount(cells[node], drawn, fit.counts.size).reshape(fit.counts.shape)
-                tables[node][version] = fit.on(counts.astype(float)).table()
+        fits = {node: model.fits[node] for node in counted}
+        tables = {
+            node: refitted(fit, resampled_counts(model.records, fit, count, random), report)
+            for node, fit in fits.items()
+        }
         total = explanation.weights.sum()
         weights = random.multinomial(int(total), explanation.weights / total, count).astype(float)
         samples = [spread_sample(row, CASES_PER_RESAMPLE, random) for row in weights]
@@ -151,6 +141,7 @@ def _moved(
         subjects=asked,
         reading=explanation.reading,
         prevalence=factor.prevalence,
+        thetas=THETAS,
         progress=progress,
     )
     return np.asarray(again.curves() - factor.curves[cases])

@@ -16,6 +16,7 @@ RIDGE = 0.05
 """Keeps a state in which the event never or always happens from an infinite effect."""
 LARGEST_EXPANSION = 2**18
 MOST_COEFFICIENTS = 600
+ROWS_SCREENED = 200_000
 FITTED_FIRST, FITTED_AT_MOST = 4, 20
 
 
@@ -107,21 +108,11 @@ def choose_parents(
     parents = list(required)
     if not fits([sizes[at] for at in (*parents, outcome)]):
         return parents, -math.inf
-    model = fitted(parents)
+    model, screen = fitted(parents), _Screen(codes, sizes, outcome, candidates, weights)
     while True:
         shape = [sizes[at] for at in (*parents, outcome)]
         free = [at for at in candidates if at not in parents and len(parents) < most and fits([sizes[at], *shape])]
-        promising = _by_promise(
-            codes,
-            sizes=sizes,
-            outcome=outcome,
-            parents=parents,
-            model=model,
-            candidates=free,
-            weights=weights,
-            penalty=penalty,
-            progress=progress,
-        )
+        promising = screen.ranked(free, parents, model, penalty)
         best, best_parents = model, parents
         for tried, candidate in enumerate(promising[:FITTED_AT_MOST]):
             if tried >= FITTED_FIRST and best is not model:
@@ -138,30 +129,31 @@ def choose_parents(
         model, parents = best, best_parents
 
 
-def _by_promise(
-    codes: Codes,
-    sizes: Sequence[int],
-    outcome: int,
-    parents: Sequence[int],
-    model: Additive,
-    candidates: Sequence[int],
-    weights: Floats | None,
-    penalty: float,
-    progress: Progress,
-) -> list[int]:
-    """Candidates by how far their states' outcomes lie from the model's, less their price; far quicker than fitting."""
-    chances = model.table()[tuple(codes[parent] for parent in parents)]
-    expected_by_row = np.ascontiguousarray(np.broadcast_to(chances, (codes.shape[1], sizes[outcome])).T)
-    if weights is not None:
-        expected_by_row = expected_by_row * weights
-    promise = {}
-    for candidate in candidates:
-        progress(0.5, tr("Choosing the outcome's factors"))
-        seen, states = tally(codes, [candidate, outcome], sizes, weights), codes[candidate].astype(np.intp)
-        expected = np.stack([np.bincount(states, row, sizes[candidate]) for row in expected_by_row], axis=1)
-        distance = np.sum(seen * np.log((seen + 1e-9) / (expected + 1e-9)))
-        promise[candidate] = distance - penalty * (sizes[candidate] - 1) * (sizes[outcome] - 1)
-    return sorted(promise, key=promise.__getitem__, reverse=True)
+class _Screen:
+    """Ranks candidates by how far their states' outcomes lie from a model's, which is far quicker than fitting."""
+
+    def __init__(
+        self, codes: Codes, sizes: Sequence[int], outcome: int, candidates: Sequence[int], weights: Floats | None
+    ) -> None:
+        some = slice(None, None, 1 + codes.shape[1] // ROWS_SCREENED)
+        self.codes, self.sizes = np.ascontiguousarray(codes[:, some]), sizes
+        self.weights = None if weights is None else weights[some]
+        self.seen = {at: tally(self.codes, [at, outcome], sizes, self.weights) for at in candidates}
+
+    def ranked(self, candidates: Sequence[int], parents: Sequence[int], model: Additive, penalty: float) -> list[int]:
+        chances = model.table()[tuple(self.codes[parent] for parent in parents)][..., 1:]
+        by_row = np.ascontiguousarray(np.broadcast_to(chances, (self.codes.shape[1], chances.shape[-1])).T)
+        if self.weights is not None:
+            by_row = by_row * self.weights
+        promise = {}
+        for candidate in candidates:
+            seen, size = self.seen[candidate], self.sizes[candidate]
+            expected = np.empty(seen.shape)
+            expected[:, 1:] = np.transpose([np.bincount(self.codes[candidate], row, size) for row in by_row])
+            expected[:, 0] = np.maximum(seen.sum(axis=1) - expected[:, 1:].sum(axis=1), 0)
+            distance = np.vdot(seen, np.log((seen + 1e-9) / (expected + 1e-9)))
+            promise[candidate] = distance - penalty * (size - 1) * len(by_row)
+        return sorted(promise, key=promise.__getitem__, reverse=True)
 
 
 def _information(design: Floats, totals: Floats, chances: Floats) -> Floats:

@@ -9,13 +9,13 @@ from algorithms.messages import tr
 from algorithms.progress import Progress
 
 
-def climb(tallies: kernels.Tallies, progress: Progress) -> Flags:
+def climb(tallies: kernels.Tallies, progress: Progress, start: Flags | None = None) -> Flags:
     """The arcs, indexed [parent, child].
 
     Of equal moves the first wins: additions, then removals, then reversals, each by parent and then child.
     """
     count = len(tallies.sizes)
-    arcs: Flags = tallies.required.T.copy()
+    arcs: Flags = (tallies.required.T if start is None else start).copy()
     gains = np.empty((count, count))
 
     def rescore(child: int) -> None:

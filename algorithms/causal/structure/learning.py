@@ -25,6 +25,8 @@ LARGEST_STEP_ELSEWHERE = 2**20
 OUTCOME_ALLOWANCE = 16
 """A step may also be this many times the outcome's own table, which is never thinned."""
 ARCS_AT_ONCE = 4
+MOST_ROWS_ORDERED = 100_000
+"""Of a longer table, a sample gives the order search its graph, from which a hill climb on all rows goes on."""
 
 
 @stage
@@ -100,10 +102,15 @@ def _search(
 
     wait_for_kernels(learning.search == "order", progress)
     searched = codes if weights is None else _drawn_by_weight(codes, weights, seed)
-    tallies = lay_out(searched, sizes, constraints, learning)
+    some, rows = searched, searched.shape[1]
+    if learning.search == "order" and rows > MOST_ROWS_ORDERED:
+        some = searched[:, np.sort(np.random.default_rng(seed).choice(rows, MOST_ROWS_ORDERED, replace=False))]
+    tallies = lay_out(some, sizes, constraints, learning)
     arcs = climb(tallies, part(progress, 0, 0.2))
     if learning.search == "order":
-        arcs = search_orders(tallies, arcs, learning.restarts, seed, part(progress, 0.2, 0.9))
+        arcs = search_orders(tallies, arcs, learning.restarts, seed, part(progress, 0.2, 0.8))
+    if some is not searched:
+        arcs = climb(lay_out(searched, sizes, constraints, learning), part(progress, 0.8, 0.9), start=arcs)
     if outcome is None or learning.outcome_table == "full":
         return arcs
     graph = nx.DiGraph(np.argwhere(arcs).tolist())

@@ -13,7 +13,7 @@ from algorithms.causal.data.records import records_of
 from algorithms.causal.data.timing import propose_by_name
 from algorithms.causal.structure import learning
 from algorithms.causal.validation import measures
-from algorithms.causal.variable_edits import confirm_order, mark_changeable, name_state, place_in_time
+from algorithms.causal.variable_edits import confirm_order, mark_changeable, name_state, place_in_time, set_variables
 from algorithms.errors import InputError, LimitError
 from algorithms.network import elimination
 from algorithms.tables import TableSource
@@ -211,7 +211,7 @@ def test_a_state_with_no_events_leaves_the_doubt_of_its_rows():
     for interval in (result.events.factors[0].interval, result.interventions.causes[0].interval, result.plan.interval):
         assert interval == pytest.approx((exact, 1), abs=0.02)
     settled = raw(frame.assign(serious=yes(frame.guard == "fitted")), outcome="serious", case=Case(row=1))
-    certain = analyse(place_in_time(settled, ["guard"], 1))
+    certain = analyse(set_variables(settled, ["guard"], tier=1, used=True))
     assert certain.case.factors[0].interval[0] < 0.99
 
 

@@ -127,10 +127,10 @@ def _event(study: Study, model: FittedNetwork, outcome: int, case: Codes | None)
         return (1,)
     if len(states) == 2 and model.records is None and study.as_register:
         # An expert's failure may well be likelier than not, so the names decide before rarity does.
-        if gate := network.gates.get(outcome):
-            return (int(gate.on_last),)
         if lists_safe_state_first(states) != lists_safe_state_first(states[::-1]):
             return (int(lists_safe_state_first(states)),)
+        if gate := network.gates.get(outcome):
+            return (int(gate.on_last),)
     if len(states) == 2:
         rows = np.bincount(model.cases.codes[outcome] + 1, minlength=3)[1:]
         first, second = rows if rows.any() else marginal(network, outcome)

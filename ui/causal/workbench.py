@@ -109,6 +109,9 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             self.tabs.setTabVisible(self.tabs.indexOf(view.parentWidget() or view), study.table is not None)
         for of_records in (self.interventions_view, self.prediction_view, self.time_view):
             self.tabs.setTabVisible(self.tabs.indexOf(of_records.parentWidget() or self), not study.is_experts)
+        has_cases = study.table is not None or bool(study.case.states)
+        self.tabs.setTabVisible(self.tabs.indexOf(self.factors_view.parentWidget() or self), has_cases)
+        self._explain.setVisible(has_cases)
         self._weight.setVisible(not study.is_experts)
         self._weight.show_row("weight_kind", study.weight is not None)
         self.risk.show_study(study)
@@ -137,6 +140,7 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
 
     def show_result(self, result: Result) -> None:
         self.slider.show_ranking(result.ranking)
+        self.risk.show_result(result)
         self._export.setEnabled(bool(result.network.names))
         self.network_view.editor.score.say(self._trail.text(result, result.study.learning == self.study.learning))
         self._show_event()
@@ -150,10 +154,10 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
     def _add_views(self) -> None:
         self.network_view = self.add_view("network", tr("Network"), NetworkView())
         self.factors_view = self.add_view("factors", tr("Factors"), FactorsView())
-        self.case_view = self.add_view("case", tr("Case"), CaseView())
         self.interventions_view = self.add_view("what to change", tr("What to change"), InterventionsView())
         self.prediction_view = self.add_view("test", tr("Test"), PredictionView())
         self.risk = RiskParts(self)
+        self.case_view = self.add_view("case", tr("Case"), CaseView())
         self.tables_view = self.add_view("probabilities", tr("Probabilities"), TablesView())
         self.arcs_view = self.add_view("arcs", tr("Arcs"), ArcsView())
         self.time_view = self.add_view("time", tr("Time"), TimeView(), of_inputs=True)
@@ -207,7 +211,9 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
         self._event = column(Label(tr("The event is"), "muted"), self.event_list, spacing=3)
         self._weight = self.add_form("", Study, ("weight", "weight_kind"), choices=("weight",))
         self.add_section(tr("Outcome"), self._outcome, self._event, self._weight)
-        self.add_section(tr("Explain"), self._row, self.add_form("", Study, ("reading", "theta")), self.slider)
+        self._explain = self.add_section(
+            tr("Explain"), self._row, self.add_form("", Study, ("reading", "theta")), self.slider
+        )
 
     def _add_learning_sections(self) -> None:
         self._held = Label(role="muted", wrap=True)

@@ -237,8 +237,8 @@ def _timed_by_values(table: Table, column: CodedColumn, outcome: Codes, happened
             return replace(_proposed(column, proposal), gives_away=True)
     if happened is None or column.tier == AFTER_EVENT:
         return column
-    is_number = column.profile.role is Role.MEASUREMENT and column.profile.whole
-    if is_number and counts_the_harm(name, table.numbers(name), happened):
+    is_count = column.profile.role is Role.MEASUREMENT and column.profile.whole and column.profile.distinct >= 3
+    if is_count and counts_the_harm(name, table.numbers(name), happened):
         reason = message("it is a count whose zeros part the event from the rest")
         return _proposed(column, Proposal(AFTER_EVENT, reason, beyond_control=True))
     return replace(column, suspect=has_pure_state(column.coding.codes, happened))

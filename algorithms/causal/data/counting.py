@@ -9,9 +9,9 @@ import pandas as pd
 from algorithms.arrays import Array, Codes, Floats, Indices
 
 
-def cell_numbers(columns: Sequence[Array], shape: Sequence[int], rows: int) -> Indices:
-    """Each row's place in a flattened table."""
-    cells = np.zeros(rows, dtype=np.intp)
+def _cell_numbers(columns: Sequence[Array], shape: Sequence[int], rows: int) -> Array:
+    """Each row's place in a flattened table, in few bytes since those are quicker to add up."""
+    cells: Array = np.zeros(rows, dtype=np.int16 if math.prod(shape) < 2**15 else np.intp)
     for column, size in zip(columns, shape, strict=True):
         cells *= size
         cells += column
@@ -21,7 +21,7 @@ def cell_numbers(columns: Sequence[Array], shape: Sequence[int], rows: int) -> I
 def tally(codes: Codes, variables: Sequence[int], sizes: Sequence[int], weights: Array | None = None) -> Floats:
     """The rows in each combination of states, leaving out those that miss one of the variables."""
     shape, columns = [sizes[variable] for variable in variables], [codes[variable] for variable in variables]
-    cells, size = cell_numbers(columns, shape, codes.shape[1]), math.prod(shape)
+    cells, size = _cell_numbers(columns, shape, codes.shape[1]), math.prod(shape)
     for column in columns:
         if column.min(initial=0) < 0:
             cells[column < 0] = size

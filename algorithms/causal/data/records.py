@@ -49,7 +49,10 @@ class Records:
     """The outcome is the event against the rest, and its factors are chosen at the lighter penalty."""
 
     def counts(self, members: Sequence[int]) -> Floats:
-        return tally(self.training, members, self.sizes, self.weights)
+        key = tuple(sorted(members))
+        if key not in self._counted:
+            self._counted[key] = tally(self.training, key, self.sizes, self.weights)
+        return self._counted[key].transpose([key.index(member) for member in members]).copy()
 
     def variance_inflation(self, node: int) -> float:
         """How much more a column's effect varies than its training rows suggest.
@@ -59,6 +62,10 @@ class Records:
         """
         blank = min(float(np.mean(self.codes[node] < 0)), MOST_BLANK)
         return (1 / (1 - blank) + blank / (1 - blank**2)) * (2 if self.codings[node].is_grouped else 1)
+
+    @cached_property
+    def _counted(self) -> dict[tuple[int, ...], Floats]:
+        return {}
 
     @cached_property
     def sizes(self) -> tuple[int, ...]:

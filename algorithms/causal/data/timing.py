@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from algorithms.arrays import Codes, Flags, Floats
+from algorithms.arrays import Codes, Floats
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.scores import family_score, log_likelihood
 from algorithms.causal.study import ACT, AFTER_EVENT, AT_EVENT, CONDITION, FIXED_TRAIT
@@ -117,21 +117,17 @@ def gives_away(codes: Codes, outcome: Codes) -> bool:
 
 
 def counts_the_harm(name: str, values: Floats, happened: Codes) -> bool:
-    """Whether this is a count that is positive only with the event, or zero only without it."""
-    known = ~np.isnan(values) & (happened >= 0)
-    values, events = values[known], happened[known] == 1
-    if _EARLIER.search(words_of(name)) or not len(values) or values.min() != 0 or np.any(values != np.round(values)):
+    """Whether these whole numbers are a count that is positive only with the event, or zero only without it."""
+    if _EARLIER.search(words_of(name)) or np.fmin.reduce(values) != 0:
         return False
-    zero = values == 0
-    return len(np.unique(values)) >= 3 and (_is_pure(zero, events) or _is_pure(~zero, events))
+    counts = tally(np.stack([(values > 0).astype(np.int16) - np.isnan(values), happened]), (0, 1), (2, 2))
+    return any(_is_pure(own, counts.sum(axis=0)) for own in counts)
 
 
 def has_pure_state(codes: Codes, happened: Codes) -> bool:
     """An input of an OR gate looks like this too, so it is a reason to ask and not to move the column."""
-    known = happened >= 0
-    codes, events = codes[known], happened[known] == 1
-    common = np.flatnonzero(np.bincount(codes + 1) >= PURE_ROWS) - 1
-    return any(_is_pure(codes == state, events) for state in common)
+    counts = tally(np.stack([codes + 1, happened]), (0, 1), (int(codes.max()) + 2, 2))
+    return any(_is_pure(own, counts.sum(axis=0)) for own in counts)
 
 
 def best_split(values: Floats, outcome: Codes) -> Codes:
@@ -152,11 +148,12 @@ def _holds_most(counts: Floats) -> bool:
     return family_score(counts, "bic") > family_score(alone, "bic") and gain >= -GIVEAWAY * log_likelihood(alone)
 
 
-def _is_pure(chosen: Flags, events: Flags) -> bool:
-    rows, seen = np.count_nonzero(chosen), np.count_nonzero(chosen & events)
-    if min(rows, len(chosen) - rows) < PURE_ROWS:
+def _is_pure(own: Floats, whole: Floats) -> bool:
+    """Both count the rows without the event and with it."""
+    rows, seen = own.sum(), own[1]
+    if min(rows, whole.sum() - rows) < PURE_ROWS:
         return False
-    expected = rows * (np.count_nonzero(events) - seen) / (len(chosen) - rows)
+    expected = rows * (whole[1] - seen) / (whole.sum() - rows)
     return any(
         due >= PURE_EXPECTED and found <= PURE_SHARE * due
         for found, due in ((seen, expected), (rows - seen, rows - expected))

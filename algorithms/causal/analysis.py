@@ -173,7 +173,7 @@ def _with_causes(result: Result, outcome: int, case: Codes | None, progress: Pro
     unplaced = model.records is not None and set(model.records.tiers) <= {None, AFTER_EVENT}
     if unplaced and study.network is None and len(model.network.parents[outcome]) > 1:
         text = tr("No column is placed in time, so an arc between factors may point the wrong way. See Time (--tier).")
-        result = _cautioned(result, note(text))
+        result = _cautioned(result, warning(text))
     if case is None:
         return result
     if model.records is None:

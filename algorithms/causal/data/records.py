@@ -203,7 +203,7 @@ def _time_notices(used: tuple[CodedColumn, ...]) -> list[Notice]:
     moved = [it for it in used if it.tier == AFTER_EVENT and it.variable.tier is None]
     if moved:
         notices.append(
-            warning(
+            note(
                 "Placed after the event: {moved}. If one really comes first, give it an earlier tier.",
                 moved=listed(
                     (message("'{name}' ({reason})", name=it.name, reason=it.proposal.reason) for it in moved), 20

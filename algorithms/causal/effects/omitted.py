@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import networkx as nx
 import numpy as np
-from scipy.special import expit
 
 from algorithms.arrays import Codes, Floats
 from algorithms.cache import stage
@@ -67,7 +66,8 @@ def omitted_factors(
         )
         odds, starts = wider.coefficients[:, 0], np.cumsum([1, *sizes])
         held = odds[0] + odds[combinations + starts[:-1, None]].sum(axis=0)
-        adjusted = expit(held + odds[starts[-1] :, None]) @ counts.sum(axis=1) / counts.sum()
+        chances = np.exp(-np.logaddexp(0, -held - odds[starts[-1] :, None]))
+        adjusted = chances @ counts.sum(axis=1) / counts.sum()
         by_state = split.reshape(-1, size, 2).sum(axis=0)
         rows = by_state.sum(axis=1).astype(float)
         plain = by_state[:, 1] / np.where(rows > 0, rows, np.nan)

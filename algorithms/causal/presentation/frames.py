@@ -53,11 +53,11 @@ def factor_frame(ranking: Ranking) -> pd.DataFrame:
 def caution(factor: Ranked) -> str:
     marks = {
         tr("tentative"): factor.tentative,
-        "undefined": math.isnan(factor.joint),
-        heading("impossible evidence"): factor.impossible,
-        heading("independent: impossible evidence"): factor.independent_impossible and not factor.impossible,
-        heading("few rows"): factor.few_rows,
-        heading("direction undecided"): factor.direction_range is not None,
+        tr("undefined"): math.isnan(factor.joint),
+        tr("impossible evidence"): factor.impossible,
+        tr("independent: impossible evidence"): factor.independent_impossible and not factor.impossible,
+        tr("few rows"): factor.few_rows,
+        tr("direction undecided"): factor.direction_range is not None,
     }
     return "; ".join(mark for mark, applies in marks.items() if applies)
 

@@ -3,8 +3,6 @@
 import math
 from collections.abc import Sequence
 
-from scipy.special import chdtrc
-
 from algorithms.arrays import Codes, Floats
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.records import Records
@@ -61,6 +59,8 @@ def tentative_factors(fit: Fit, records: Records) -> frozenset[int]:
 
     The weakest goes first and the rest are judged anew, so that two columns that say the same do not both fail.
     """
+    from scipy.special import chdtrc  # Slow to load, and a network with no outcome does without.
+
     parents, counts, additive = list(fit.members[:-1]), fit.counts, fit.additive is not None
     price = penalty("bic", counts.sum())
     candidates = sum(tier != AFTER_EVENT for tier in records.tiers) - 1

@@ -8,7 +8,7 @@ import tempfile
 
 from benchmarks.harness import Row
 
-SUITES = ("discriminant", "prospectivity", "causal", "shared")
+SUITES = ("discriminant", "prospectivity", "causal", "shared", "opening")
 
 
 def line(row: Row) -> str:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
@@ -39,6 +40,7 @@ PREDICTION_COLUMNS = 8
 BRIEF_FACTORS = ["Factor", "State", "Harmful state", "Safest state", "Events avoided", "Independent", "Joint"]
 BRIEF_CAUSES = ["Cause", "Standing", "Safest state", "Share of risk", "95 % from", "95 % to", "Rate if held there"]
 DOUBT = ["95 % from", "95 % to", "Lowest", "Highest", "Acts through", "Caution"]
+MOST_NODES_DRAWN = 50
 WIDEST_DRAWING = 1500
 DRAWING_HEIGHTS = (200, 560)
 
@@ -205,6 +207,8 @@ def _network(result: Result) -> Iterator[Block]:
 def _drawing(result: Result) -> Figure:
     count = len(result.network.names)
     focused = count > MOST_NODES_UNFOCUSED and 1 < len(result.focus_positions) < count
+    if not focused and len(result.shown_positions) > MOST_NODES_DRAWN:
+        result = _folded(result)
     canvas, legend = Canvas(), LegendBar()
     drawing = column((canvas, 1), legend)
     canvas.show_result(result, focused, chosen_factor(result.ranking, ""))
@@ -216,6 +220,20 @@ def _drawing(result: Result) -> Figure:
     if not focused and len(result.shown_positions) < count:
         caption = tr("The top of the network; the rest is folded away.")
     return Figure(caption, drawing, width, min(max(height, lowest), tallest * width // Figure.width))
+
+
+def _folded(result: Result) -> Result:
+    """With the nodes nearest to the outcome left open."""
+    if result.outcome is None:
+        return result
+    network, shown, opened = result.network, [result.outcome], set[int]()
+    for node in shown:
+        new = [parent for parent in network.parents[node] if parent not in shown]
+        if not opened or len(shown) + len(new) <= MOST_NODES_DRAWN // 2:
+            opened.add(node)
+            shown += new
+    closed = [name for node, name in enumerate(network.names) if node not in opened and network.parents[node]]
+    return replace(result, study=result.study.edit_at("risk.folded", closed))
 
 
 def _columns(result: Result) -> Iterator[Block]:
@@ -281,7 +299,7 @@ OUTLINE = Outline(
             "factors",
             message("Factors over all events"),
             lambda it: _factors(it, it.events),
-            applies=lambda it: it.events and it.events.factors,
+            applies=lambda it: it.events and it.events.factors and (it.case or _leads_with_advice(it)),
             usual=_of_all_events,
         ),
         *RISK_SECTIONS,

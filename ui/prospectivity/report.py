@@ -184,5 +184,5 @@ OUTLINE = Outline(
         Section("model", message("Model"), _model, _is_trained, on_request),
         Section("method", message("Method"), _method, in_appendix=True),
     ),
-    shown_settings=("pinned", "targets.notes"),
+    shown_settings=("pinned", "targets.notes", "appearance", "page"),
 )

@@ -14,8 +14,10 @@ from algorithms.progress import Progress
 from algorithms.settings import Settings
 from algorithms.sources import map_sources
 from algorithms.study import Result, method
+from algorithms.tables import Table
 from ui.plots.plot import Plot
 from ui.shell.banner import Banner
+from ui.shell.first_rows import FirstRows, first_rows
 from ui.widgets.controls import Option, column, named, row
 from ui.widgets.form import SettingsForm
 from ui.widgets.panels import Section
@@ -42,7 +44,7 @@ class Workbench(QWidget, Generic[S, In, R]):
 
     After each edit come `show_study`, then `inspect` in the background and `show_inputs`, then the method's
     `analyse` in the background and `show_result`. The inputs (columns, layers) are what the user needs in
-    order to mend a study that cannot be analysed yet.
+    order to mend a study that cannot be analysed yet. Until the first result comes, the data stand in its place.
     """
 
     METHOD: ClassVar[str]
@@ -59,6 +61,9 @@ class Workbench(QWidget, Generic[S, In, R]):
         self._forms: list[tuple[str, SettingsForm]] = []
         self._input_views: list[View[Any]] = []
         self._result_views: dict[View[Any], _Veil] = {}
+        self.first_rows = FirstRows()
+        self._stand_in: View[Any] | None = None
+        """The view of the inputs that was turned to for want of a result."""
         self._dim_timer = QTimer(self, singleShot=True, interval=DIM_AFTER_MS)
         self._dim_timer.timeout.connect(self._show_waiting)
 
@@ -157,6 +162,9 @@ class Workbench(QWidget, Generic[S, In, R]):
             self._result_views[view] = veil = _Veil()
             stack.addWidget(veil, 0, 0)
             view.hide()
+        if not self.tabs.count():
+            stack.addWidget(self.first_rows, 0, 0)
+            self.first_rows.hide()
         self.tabs.addTab(page, title)
         return view
 
@@ -232,9 +240,19 @@ class Workbench(QWidget, Generic[S, In, R]):
             self.show_inputs(inputs)
             for view in self._input_views:
                 view.present(inputs)
+            self._show_data_meanwhile()
             self._analyse([*self.drafts(study), study])
 
-        self._submit(lambda progress: self.inspect(study, progress), inspected, tr("Reading the data"))
+        def inspect(top: Table | None = None) -> None:
+            if top is not None:
+                self.first_rows.present(top)
+                self._show_data_meanwhile()
+            self._submit(lambda progress: self.inspect(study, progress), inspected, tr("Reading the data"))
+
+        if self.inputs is None and (table := getattr(study, "table", None)):
+            self._submit(lambda progress: first_rows(table, progress), inspect, tr("Reading the data"))
+        else:
+            inspect()
 
     def restyle(self) -> None:
         for plot in self.findChildren(Plot):
@@ -267,6 +285,11 @@ class Workbench(QWidget, Generic[S, In, R]):
     def _present(self, result: R) -> None:
         self.result = result
         self._dim_timer.stop()
+        self._drop_first_rows()
+        # The user stays where they have begun to work.
+        if (view := self._stand_in) and view.isVisibleTo(self) and not view.isAncestorOf(self.focusWidget() or self):
+            self.tabs.setCurrentIndex(0)
+        self._stand_in = None
         self.banner.show_answer(result.answer, result.notices)
         self.show_result(result)
         for view, veil in self._result_views.items():
@@ -276,6 +299,7 @@ class Workbench(QWidget, Generic[S, In, R]):
 
     def _fail(self, error: BaseException) -> None:
         self._dim_timer.stop()
+        self._drop_first_rows()
         self._dim()
         if isinstance(error, Cancelled):
             self.banner.show_problem(tr("Stopped before the results were brought up to date."), resumable=True)
@@ -293,6 +317,26 @@ class Workbench(QWidget, Generic[S, In, R]):
         if not self.banner.shows_result:
             self.banner.show_next_step(WORKING)
         self._dim()
+        self._show_data_meanwhile()
+
+    def _show_data_meanwhile(self) -> None:
+        """Only once the wait is long enough to notice, or the data would flash past."""
+        if self.result is not None or self._dim_timer.isActive():
+            return
+        if self.first_rows.subject is not None:
+            self.first_rows.show()
+            return
+        just_opened = self.workspace.undo_stack.count() == 0 and self.tabs.currentIndex() == 0 and not self._stand_in
+        if just_opened and self.inputs is not None and (view := next(filter(self._has_tab, self._input_views), None)):
+            self._stand_in = view
+            self.reveal(view)
+
+    def _has_tab(self, view: QWidget) -> bool:
+        return self.tabs.isTabVisible(self.tabs.indexOf(cast(QWidget, view.parentWidget())))
+
+    def _drop_first_rows(self) -> None:
+        self.first_rows.subject = None
+        self.first_rows.hide()
 
     def _dim(self) -> None:
         self.banner.answer.setEnabled(False)
@@ -301,7 +345,8 @@ class Workbench(QWidget, Generic[S, In, R]):
 
     def _forget(self) -> None:
         """Other data are coming, so nothing of the old may stay on show."""
-        self.inputs = self.result = None
+        self.inputs = self.result = self._stand_in = None
+        self._drop_first_rows()
         self.banner.show_next_step(WORKING)
         self.tabs.setCurrentIndex(0)
         for view in self._result_views:

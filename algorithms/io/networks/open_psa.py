@@ -13,7 +13,7 @@ from algorithms.errors import InputError
 from algorithms.io.networks.declarations import Declared, assemble
 from algorithms.network.gates import Gate
 from algorithms.network.graph import USUAL_MISSION_HOURS, Network
-from algorithms.notices import note
+from algorithms.notices import note, warning
 from algorithms.phrases import listed, quoted
 
 STATES = ["yes", "no"]
@@ -66,7 +66,7 @@ def read(roots: Sequence[Element], mission_time: float) -> Network:
     if len(tops) > 1:
         notices.append(note("The file has {count:,} top events: {names}.", count=len(tops), names=listed(tops, 12)))
     if is_timed and mission_time == USUAL_MISSION_HOURS:
-        notices.append(note("The file gives no mission time, so a year of 8,760 hours was taken (--mission-time)."))
+        notices.append(warning("The file gives no mission time, so a year of 8,760 hours was taken (--mission-time)."))
     if "define-event-tree" in model.used:
         notices.append(note("The file's fault trees were read, but not its event trees."))
     if any(tag.endswith("-deviate") for tag in model.used):

@@ -3,7 +3,7 @@
 from algorithms.discriminant.analysis import classify_training_table
 from algorithms.discriminant.data.candidates import likeliest_class, with_classes_by_sheet
 from algorithms.discriminant.data.deriving import derive
-from algorithms.discriminant.data.gas_ratios import PRESETS, Preset, match_preset
+from algorithms.discriminant.data.gas_ratios import PRESETS, Preset, gas_columns, match_preset
 from algorithms.discriminant.data.overview import TABLES, Overview, overview_of
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.data.screening import HIGH_CORRELATION, correlated_pairs
@@ -105,6 +105,7 @@ __all__ = [
     "fitted_to",
     "frames",
     "function_table",
+    "gas_columns",
     "gas_logs",
     "likeliest_class",
     "match_preset",

@@ -301,7 +301,7 @@ class Shows(Settings):
         "auto",
         "Samples are",
         "A gas log with tested intervals is cut into shows, and each show is one sample.",
-        labels={"auto": message("Automatic"), "shows": message("Gas shows"), "rows": message("Rows")},
+        labels={"auto": message("Automatic"), "shows": message("Gas shows"), "rows": message("Every row")},
     )
     contrast: float = setting(
         2.0, "Show contrast", "A show has at least this many times the background gas.", gt=1, le=1000

@@ -133,7 +133,7 @@ class DiscriminantWorkbench(Workbench[Study, Overview, Result]):
             "column", (name for name in inputs.tables["table"].columns if name != inputs.class_column)
         )
         self.candidates.show_overview(inputs)
-        self.derived.overview = inputs
+        self.derived.show_overview(inputs)
         use_classes(inputs.classes, inputs.study.class_colours)
         self._shows.setVisible(inputs.has_gas_log or inputs.study.shows != Shows())
         self._shows.show_row(

@@ -141,7 +141,7 @@ class FrameTable(QTableView):
         for column in range(model.columnCount()):
             lines = model.headerData(column, Qt.Orientation.Horizontal).split("\n")
             name, most = max(lines, key=len), WIDEST_COLUMN if lines[1:] else WIDEST_HEADING
-            longest = max((model.text_at(row, column) for row in rows), key=len, default="")
+            longest = max((model.text_at(row, column) for row in rows), key=_shown_length, default="")
             swatch = 24 if rows and model.index(0, column).data(Qt.ItemDataRole.DecorationRole) else 0
             width = max(
                 metrics.horizontalAdvance(longest) + swatch + 22, min(metrics.horizontalAdvance(name) + 22, most)
@@ -197,3 +197,8 @@ class FrameTable(QTableView):
             TABLE_FORMATS,
             lambda path, progress: write_table(frame, path, progress),
         )
+
+
+def _shown_length(text: str) -> int:
+    """A Chinese character takes three bytes, and the room of two letters."""
+    return len(text) + len(text.encode(errors="replace"))

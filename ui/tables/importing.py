@@ -36,7 +36,7 @@ ENCODINGS = {
 def import_table(parent: QWidget, paths: Sequence[Path], accepted: Accepted) -> None:
     """Preview files as one table and hand on its source, safely copied."""
     workspace_of(parent).run(
-        tr("Reading"),
+        tr("Reading…"),
         lambda _: map_sources(TableSource.of(*paths), lambda source: source.kept()),
         lambda source: ImportDialog(parent, source, accepted).open(),
     )
@@ -46,7 +46,9 @@ def paste_table(parent: QWidget, accepted: Accepted) -> None:
     """The same for the table on the clipboard."""
     text = QGuiApplication.clipboard().text()
     workspace_of(parent).run(
-        tr("Reading"), lambda _: TableSource.of_text(text), lambda source: ImportDialog(parent, source, accepted).open()
+        tr("Reading…"),
+        lambda _: TableSource.of_text(text),
+        lambda source: ImportDialog(parent, source, accepted).open(),
     )
 
 

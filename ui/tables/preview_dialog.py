@@ -70,7 +70,7 @@ class PreviewDialog(Dialog):
             return load_table(wanted, progress)
 
         self._runner.submit(
-            self._channel, read, lambda table: self._show(table, source is None), self._fail, tr("Reading")
+            self._channel, read, lambda table: self._show(table, source is None), self._fail, tr("Reading…")
         )
 
     def _edit(self, name: str, value: Any) -> None:

@@ -36,7 +36,7 @@ def edit_step(parent: QWidget, before: TableSource, step: Editable, accepted: Ca
     """`before` is the table as the step finds it."""
     sources = (before, step.table) if isinstance(step, Join) else (before,)
     workspace_of(parent).run(
-        tr("Reading"),
+        tr("Reading…"),
         lambda progress: [load_table(source, progress) for source in sources],
         lambda tables: StepDialog(parent=parent, before=before, step=step, tables=tables, accepted=accepted).open(),
     )

@@ -100,7 +100,7 @@ def step_table(result: Result, node: FittedStage) -> pd.DataFrame:
         rows.append(
             (
                 position,
-                step.action,
+                tr("remove") if step.action == "remove" else tr("enter"),
                 result.sample.names[step.variable],
                 step.moved_f,
                 step.separation.wilks,

@@ -79,7 +79,14 @@ class Prediction:
         """How many samples got each answer."""
         names = [*self.model.classes, tr("unlike every class"), tr("not classified")]
         counts = np.bincount(self.answers % len(names), minlength=len(names))
-        found = listed((f"{count:,} {name}" for name, count in zip(names, counts, strict=True) if count), 20)
+        found = listed(
+            (
+                message("{count:,} {answer}", count=count, answer=name)
+                for name, count in zip(names, counts, strict=True)
+                if count
+            ),
+            20,
+        )
         values = {"name": self.table.name, "found": found}
         if not len(self.rows):
             return message("'{name}' has no show.", name=self.table.name)

@@ -64,7 +64,7 @@ class Sheet:
         self._text(painter, QRectF(0, 0, DEPTH_WIDTH, 16), tr("Depth"))
         self._text(painter, QRectF(0, 16, DEPTH_WIDTH, 14), log.unit, self.shades.muted)
         self._text(painter, QRectF(tests, 0, TEST_WIDTH, 16), tr("Tests"))
-        self._text(painter, QRectF(tests + TEST_WIDTH, 0, LAYER_WIDTH, 16), tr("Layers"))
+        self._text(painter, QRectF(tests + TEST_WIDTH, 0, LAYER_WIDTH, 16), tr("Well layers"))
         self._text(painter, QRectF(tests + TEST_WIDTH, 16, LAYER_WIDTH, 14), tr("blank: no show"), self.shades.muted)
         body = QRectF(0, HEADER, self.width, self.height - HEADER)
         painter.setClipRect(body)

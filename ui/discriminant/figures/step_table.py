@@ -13,8 +13,8 @@ from algorithms.messages import message, tr
 from ui.discriminant.figures.cell_graphics import Bar, BarCells
 from ui.discriminant.figures.styles import STYLES
 from ui.plots.names import short_names
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
-from ui.tables.frame_table import FrameTable
 from ui.widgets.theme import colours, tint
 
 F_COLUMN, TOLERANCE_COLUMN = 2, 3
@@ -30,13 +30,12 @@ _STYLES = {
 }
 
 
-class StepTable(FrameTable):
+class StepTable(FittedTable):
     """Rows keep their places from step to step: in order of entry, then by their last F."""
 
     def __init__(self) -> None:
         super().__init__(tr("Variables at this step"))
         self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         for column in (F_COLUMN, TOLERANCE_COLUMN):
             self.setItemDelegateForColumn(column, BarCells(self, self._bar))
 
@@ -55,10 +54,9 @@ class StepTable(FrameTable):
             # Measuring the columns again would take a third of the frame.
             self.frame_model.show_frame(frame, self._styles)
         else:
-            self.show_frame(frame, self._styles)
             longest = max(map(self.fontMetrics().horizontalAdvance, self._short.values()))
-            for column, width in enumerate((name := min(110, max(70, longest + 14)), 72, 222 - name, 96)):
-                self.setColumnWidth(column, width)
+            name = min(110, max(70, longest + 14))
+            self.show_frame(frame, self._styles, dict(enumerate((name, 76, 212 - name, 96))))
         self._fitted = True
         self.select_rows([self._variables.index(self._step.variable)] if position else [])
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from algorithms.discriminant import Derived, Study, with_preset
-from algorithms.discriminant.frontend import PRESETS, Overview, Preset, match_preset
+from algorithms.discriminant.frontend import PRESETS, Overview, Preset, gas_columns, match_preset
 from algorithms.messages import tr
 from algorithms.phrases import listed
 from ui.discriminant.sidebar.formula_dialog import FormulaDialog
@@ -32,7 +32,7 @@ class DerivedList(QWidget):
         self.list.itemActivated.connect(self._change)
         action(self.list, tr("Change…"), self._change, local=True)
         action(self.list, tr("Remove"), self._remove, keys="Del", local=True)
-        presets = menu_button(
+        self._presets = menu_button(
             tr("Gas ratios"),
             [Option(preset, title, partial(self._add_preset, preset)) for preset, title in PRESETS.items()],
             tip=tr("Add a set of ratios, matched to your columns"),
@@ -42,7 +42,11 @@ class DerivedList(QWidget):
         self._rows = row((self.list, 1), column(remove, None), spacing=2)
         self._rows.hide()
         add = button(tr("Formula…"), lambda: self._ask(len(self._derived)), picture="add", key="formula")
-        column(row((add, 1), (presets, 1)), self._rows, into=self)
+        column(row((add, 1), (self._presets, 1)), self._rows, into=self)
+
+    def show_overview(self, overview: Overview) -> None:
+        self.overview = overview
+        self._presets.setVisible(bool(gas_columns(overview.tables["table"])))
 
     def show_study(self, study: Study) -> None:
         if study.variables.derived == self._derived:

@@ -66,7 +66,9 @@ class VariableList(QWidget):
         self._follow_selection()
 
     def show_overview(self, overview: Overview) -> None:
-        self._overview, tree, candidates = overview, self.list, overview.candidates
+        self._overview, tree = overview, self.list
+        # What cannot be a variable goes last, out of the way.
+        candidates = sorted(overview.candidates, key=lambda each: (bool(each.reason), not each.numeric))
         tree.blockSignals(True)
         items = [tree.topLevelItem(at) for at in range(tree.topLevelItemCount())]
         if [item.text(0) for item in items if item] != [each.name for each in candidates]:
@@ -76,7 +78,9 @@ class VariableList(QWidget):
         for item, each in zip(filter(None, items), candidates, strict=True):
             forced = tr("forced") if each.name in overview.study.selection.forced else ""
             notes.append(
-                ", ".join(filter(None, (forced, self._chosen_transform(each.name) or str(_SHORT[each.transform]))))
+                ", ".join(
+                    filter(None, (forced, tr("log-like") if each.name in self._bends else str(_SHORT[each.transform])))
+                )
                 if each.used
                 else str(each.reason or "")
             )
@@ -85,7 +89,11 @@ class VariableList(QWidget):
             item.setCheckState(0, Qt.CheckState.Checked if each.used else Qt.CheckState.Unchecked)
             if item.isDisabled() == each.numeric:
                 item.setDisabled(not each.numeric)
-            about = tr("Starts switched off: {reason}", reason=each.reason) if each.reason else ""
+            about = (
+                tr("Starts switched off: {reason}", reason=each.reason)
+                if each.reason
+                else self._chosen_transform(each.name)
+            )
             item.setToolTip(
                 0,
                 markup(

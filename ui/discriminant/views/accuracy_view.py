@@ -15,6 +15,7 @@ from ui.discriminant.figures.cell_graphics import Bar, BarCells
 from ui.discriminant.figures.confusion_grid import ConfusionGrid
 from ui.discriminant.figures.styles import sample_styles
 from ui.discriminant.views.result_view import ResultView, StageChoice
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, column
@@ -27,19 +28,19 @@ CHOSEN = ColumnStyle(".0%", message("The share of the folds whose own selection 
 class AccuracyView(ResultView):
     def build(self) -> None:
         self._kind, self._stage = Choice(tr("Answers"), width=11, key="answers"), StageChoice()
-        self._shares = Choice(tr("Show as"), {False: tr("Counts"), True: tr("Shares")}, width=5, key="show as")
+        self._shares = Choice(tr("Show as"), {False: tr("Counts"), True: tr("Per cent")}, width=5, key="show as")
         for choice in (self._kind, self._shares, self._stage):
             choice.chosen.connect(self.refresh)
         self.confusion, self.scatter = ConfusionGrid(tr("Confusion matrix")), CanonicalPlot()
         self.confusion.cell_chosen.connect(self._show_cell)
         self.scatter.picked.connect(self._show_picked)
-        self.samples, self.chosen = FrameTable(tr("Samples"), row_names=True), FrameTable(tr("Chosen in the folds"))
+        self.samples, self.chosen = FittedTable(tr("Samples"), row_names=True), FrameTable(tr("Chosen in the folds"))
         self.samples.rows_selected.connect(lambda rows: self._mark(self._listed[rows] if len(rows) else self._listed))
         self._bars = BarCells(self.chosen, self._bar)
         self._listed: Indices = np.zeros(0, dtype=np.intp)
         tip = tr("Rows are the true classes and columns the answers. Click a cell to list its samples.")
         self._matrix = Panel(tr("Confusion"), self.confusion, self._kind, self._shares, tip=tip)
-        self._list = Panel(tr("Samples"), self.samples)
+        self._list = Panel(tr("Samples"), self.samples, self.samples.more)
         left = above((self._matrix, 1), (self._list, 1))
         right = above(
             (Panel(tr("Canonical scatter"), self.scatter, self._stage), 3),

@@ -11,13 +11,14 @@ from algorithms.messages import message, tr
 from algorithms.progress import Progress
 from ui.discriminant.figures.styles import STYLES
 from ui.discriminant.views.result_view import ResultView
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
-from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import button, column
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.text import Label
 
 Comparison = Callable[[Study, Progress], pd.DataFrame]
+SPARE = ("Uses", "Leave-one-out", "Log loss", "Balanced", "Training", "From", "To")
 COMPARISON_STYLES = {
     **STYLES,
     "Variables": ColumnStyle(".0f", message("How many variables the model uses.")),
@@ -29,8 +30,8 @@ COMPARISON_STYLES = {
 
 class CompareView(ResultView):
     def build(self) -> None:
-        self.runs, self.criteria = FrameTable(tr("Runs")), FrameTable(tr("Criteria"))
-        self.subsets, self.rules = FrameTable(tr("Best subsets")), FrameTable(tr("Rules"))
+        self.runs, self.criteria = FittedTable(tr("Runs"), spare=SPARE), FittedTable(tr("Criteria"), spare=SPARE)
+        self.subsets, self.rules = FittedTable(tr("Best subsets"), spare=["Tolerance"]), FittedTable(tr("Rules"))
         self._use_rule = button(tr("Use this rule"), self._adopt_rule, key="use this rule")
         self.runs.edited.connect(self._rename)
         self._restore = button(
@@ -51,7 +52,7 @@ class CompareView(ResultView):
             tip=tr("Keep the present settings as a row here"),
             key="pin this run",
         )
-        self._work: list[tuple[FrameTable, Comparison, Label]] = []
+        self._work: list[tuple[FittedTable, Comparison, Label]] = []
         panels = []
         exact = tr(
             "The lowest lambda of every size, by exact search of up to {most_candidates} candidates",
@@ -76,7 +77,7 @@ class CompareView(ResultView):
             ),
         ):
             self._work.append((table, compare, status := Label(role="muted", wrap=True)))
-            panels.append(Panel(title, table, *controls, tip=tip, below=[status]))
+            panels.append(Panel(title, table, table.more, *controls, tip=tip, below=[status]))
             table.rows_selected.connect(self._enable)
         column(
             above((beside((panels[0], 1), (panels[3], 1)), 1), (beside((panels[1], 1), (panels[2], 1)), 1)), into=self

@@ -14,7 +14,7 @@ from ui.discriminant.figures.palette import hues
 from ui.discriminant.figures.styles import sample_styles
 from ui.discriminant.views.result_view import ResultView
 from ui.plots.log_strip import ClassTrack, LogStrip
-from ui.tables.frame_table import FrameTable
+from ui.tables.fitted_table import FittedTable
 from ui.widgets.controls import Choice, button, column, row
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.theme import Hue, colours
@@ -52,12 +52,12 @@ class ExploreView(ResultView):
         self._relabel.setPlaceholderText(tr("Relabel as"))
         self._relabel.chosen.connect(self._mark_as)
         self.plot, self.scatter, self.log = ChartPlot(), CanonicalPlot(), LogStrip()
-        self.table = FrameTable(tr("Samples"), row_names=True)
+        self.table = FittedTable(tr("Samples"), row_names=True)
         self.plot.lassoed.connect(self._lassoed)
         self.table.rows_selected.connect(self._choose)
         self.scatter.picked.connect(lambda at: self._lassoed(self._result.sample.rows[[at]]))
         self._list, self._log = (
-            Panel(tr("Samples"), self.table, self._exclude, self._relabel),
+            Panel(tr("Samples"), self.table, self.table.more, self._exclude, self._relabel),
             Panel(tr("Log"), self.log),
         )
         right = above((Panel(tr("Canonical scatter"), self.scatter), 1), (self._log, 1))
@@ -76,6 +76,9 @@ class ExploreView(ResultView):
         self._overlay.setVisible(new_table_of(subject) is not None or len(sample.rows) < len(table))
         self.scatter.show_stage(subject, subject.model.nodes[0])
         self.scatter.show_step(subject.model.nodes[0].adopted)
+        self.table.spare = [
+            each.name for each in reversed(sample.candidates) if each.used and each.name not in usual[:6]
+        ]
         self.table.show_frame(table.frame, sample_styles(sample.classes, table.columns, subject.of_shows))
         self.table.clearSelection()
         self.chosen = NOTHING

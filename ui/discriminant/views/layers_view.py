@@ -12,7 +12,7 @@ from ui.discriminant.figures.gas_log import write_pdf
 from ui.discriminant.figures.pick_editor import Interval, PickEditor
 from ui.discriminant.figures.styles import layer_styles
 from ui.discriminant.views.result_view import ResultView
-from ui.tables.frame_table import FrameTable
+from ui.tables.fitted_table import FittedTable
 from ui.widgets.controls import Choice, action, button, column, row
 from ui.widgets.panels import Panel, beside
 from ui.widgets.text import Label
@@ -34,7 +34,7 @@ class LayersView(ResultView):
         )
         for choice in (self._well, self._scale):
             choice.chosen.connect(self._show_well)
-        self.log, self.table = PickEditor(), FrameTable(tr("Layers"))
+        self.log, self.table = PickEditor(), FittedTable(tr("Well layers"))
         self.log.edited.connect(self._repick)
         self.log.picked.connect(lambda layer: self.table.select_rows([layer]))
         self.table.rows_selected.connect(self._choose)
@@ -55,9 +55,9 @@ class LayersView(ResultView):
             key="export layers",
         )
         self._hint = Label(role="muted", wrap=True)
-        self._layers = Panel(tr("Layers"), self.table, below=[self._hint])
+        self._layers = Panel(tr("Well layers"), self.table, self.table.more, below=[self._hint])
         controls = row(self._well, self._scale, self._split, self._delete, self._reset, None, saving)
-        self._body = column(controls, (beside((self.log, 7), (self._layers, 4)), 1))
+        self._body = column(controls, (beside((self.log, 3), (self._layers, 2)), 1))
         column((self._body, 1), into=self)
 
     def draw(self, subject: Result) -> None:

@@ -22,6 +22,7 @@ from algorithms.messages import heading, heading_text, tr
 from ui.discriminant import MODEL_ENDING
 from ui.discriminant.figures.styles import STYLES
 from ui.discriminant.views.result_view import ResultView, StageChoice
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, row
@@ -38,13 +39,13 @@ RAW = "Raw coefficients"
 
 class RuleView(ResultView):
     def build(self) -> None:
-        self._stage, self._detail = StageChoice(), Choice(tr("Table"), width=20)
+        self._stage, self._detail = StageChoice(), Choice(tr("Table"), width=15)
         for choice in (self._stage, self._detail):
             choice.chosen.connect(self.refresh)
         self.functions = FrameTable(tr("Classification functions"), row_names=True)
         self.summary, self.details = (
             FrameTable(heading_text(SUMMARY), row_names=True),
-            FrameTable(tr("Details"), row_names=True),
+            FittedTable(tr("Details"), row_names=True),
         )
         self._use, self.box = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         copies = row(
@@ -76,10 +77,10 @@ class RuleView(ResultView):
             ),
         )
         left = column((Panel(tr("Classification functions"), self.functions), 1), self._use)
-        right = column((Panel(tr("Details"), self.details, self._detail), 1), self.box)
+        right = column((Panel(tr("Details"), self.details, self.details.more, self._detail), 1), self.box)
         column(
             copies,
-            (above((beside((left, 1), (right, 1)), 5), (Panel(heading_text(SUMMARY), self.summary), 2)), 1),
+            (above((beside((left, 4), (right, 3)), 5), (Panel(heading_text(SUMMARY), self.summary), 2)), 1),
             into=self,
         )
 

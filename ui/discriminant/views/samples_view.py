@@ -27,7 +27,8 @@ from ui.discriminant.figures.styles import sample_styles
 from ui.discriminant.figures.well_strip import show_well
 from ui.discriminant.views.result_view import ResultView
 from ui.plots.log_strip import LogStrip
-from ui.tables.frame_table import TABLE_FORMATS, FrameTable
+from ui.tables.fitted_table import FittedTable
+from ui.tables.frame_table import TABLE_FORMATS
 from ui.widgets.controls import Choice, button, column, row
 from ui.widgets.panels import Panel, beside
 from ui.widgets.text import Label
@@ -54,9 +55,12 @@ class SamplesView(ResultView):
         )
         self._gaps = row((self.cautions, 1), self._fill)
         self._gaps.setContentsMargins(4, 0, 0, 0)
-        self.table, self.log = FrameTable(tr("Classified samples"), row_names=True), LogStrip()
+        self.table, self.log = FittedTable(tr("Classified samples"), row_names=True), LogStrip()
         self.table.rows_selected.connect(self._point_at)
-        self._table_panel, self._log_panel = Panel(tr("Samples"), self.table), Panel(tr("Log"), self.log, self._well)
+        self._table_panel, self._log_panel = (
+            Panel(tr("Samples"), self.table, self.table.more),
+            Panel(tr("Log"), self.log, self._well),
+        )
         self._export = button(
             tr("Export with classes…"),
             self._write,
@@ -100,6 +104,8 @@ class SamplesView(ResultView):
 
         marked = tr("Shaded: outside the training range (pale), or unlike every class (strong).")
         styles[heading("Predicted")] = replace(styles["Predicted"], shade=shade, tip=marked)
+        flags = {"Unlike every class": prediction.unlike, "Outside training range": prediction.outside}
+        self.table.spare = [name for name, raised in flags.items() if not raised.any()]
         self.table.show_frame(frame, styles)
         done = len(frame) - prediction.unclassified
         if prediction.batch is Batch.TRAINING:

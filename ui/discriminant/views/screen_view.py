@@ -11,8 +11,9 @@ from ui.discriminant.figures.styles import STYLES
 from ui.discriminant.views.result_view import ResultView
 from ui.plots.heat_map import HeatMap
 from ui.plots.legend import LegendBar, class_entries
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
-from ui.tables.frame_table import TABLE_FORMATS, FrameTable
+from ui.tables.frame_table import TABLE_FORMATS
 from ui.widgets.controls import action, column
 from ui.widgets.panels import Panel, beside
 from ui.widgets.text import Label
@@ -24,7 +25,7 @@ _SPREAD = ColumnStyle(
 )
 
 
-class ScreeningTable(FrameTable):
+class ScreeningTable(FittedTable):
     """The best single variable first."""
 
     def __init__(self) -> None:
@@ -37,9 +38,10 @@ class ScreeningTable(FrameTable):
         frame.insert(SPREAD_COLUMN, heading("By class"), "")
         self._spreads.quantiles = result.sample.quantiles[frame.index]
         self.verticalHeader().setDefaultSectionSize(max(26, 6 + min(48, 5 * len(result.sample.classes))))
-        self.show_frame(frame, {**STYLES, heading("By class"): _SPREAD})
-        self.setColumnWidth(0, min(200, self.columnWidth(0)))
-        self.setColumnWidth(SPREAD_COLUMN, 130)
+        # A cell's tip, and an export, name the transform too.
+        plain = {result.sample.encoding.label(at): name for at, name in enumerate(result.sample.names)}
+        styles = {**STYLES, heading("By class"): _SPREAD, "Variable": ColumnStyle(plain.__getitem__)}
+        self.show_frame(frame, styles, {SPREAD_COLUMN: 190})
 
 
 class ScreenView(ResultView):
@@ -47,7 +49,7 @@ class ScreenView(ResultView):
         self.table, self.heat_map = ScreeningTable(), HeatMap()
         action(self.heat_map, tr("Export the numbers…"), self._export, picture="table", local=True)
         self._key, self.pairs = LegendBar(), Label(role="muted", wrap=True)
-        alone = Panel(tr("Each variable alone"), self.table, below=[self._key])
+        alone = Panel(tr("Each variable alone"), self.table, self.table.more, below=[self._key])
         together = Panel(tr("Correlation within the classes"), self.heat_map, below=[self.pairs])
         column(beside((alone, 5), (together, 3)), into=self)
 

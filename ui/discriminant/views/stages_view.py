@@ -24,6 +24,7 @@ from algorithms.messages import Text, heading, message, tr
 from ui.discriminant.figures.stage_tree import StageTree
 from ui.discriminant.figures.styles import STYLES
 from ui.discriminant.views.result_view import ResultView
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, row
@@ -64,7 +65,10 @@ class StagesView(ResultView):
         criteria.update(CRITERIA.items())
         self._criterion = Choice(tr("This stage's criterion"), criteria, width=17, key="this stages criterion")
         self._criterion.chosen.connect(lambda value: self._set(tr("Change a stage's criterion"), criterion=value))
-        self.stages, self.variables = FrameTable(tr("Stages")), FrameTable(tr("This stage's variables"))
+        self.stages, self.variables = (
+            FittedTable(tr("Stages"), spare=["Lambda"]),
+            FrameTable(tr("This stage's variables")),
+        )
         self.variables.edited.connect(self._allow)
         hint = tr(
             "Tell the easy groups apart first, then the hard ones with other variables. Ctrl+click classes and merge "
@@ -77,7 +81,7 @@ class StagesView(ResultView):
             Label(hint, "muted", wrap=True),
         )
         self._own = Panel(tr("Variables"), self.variables, self._criterion)
-        right = above((Panel(tr("How each stage does"), self.stages), 2), (self._own, 4))
+        right = above((Panel(tr("How each stage does"), self.stages, self.stages.more), 2), (self._own, 4))
         column(beside((Panel(tr("Tree"), editor), 1), (right, 2)), into=self)
 
     def draw(self, subject: Result) -> None:

@@ -52,7 +52,9 @@ class TraceView(ResultView):
             (Panel(tr("By step"), self.curve, tip=tr("The ring marks the step in use")), 1), (self._confusion_panel, 1)
         )
         right = above((Panel(tr("Canonical scatter"), self.scatter), 6), (lower, 5))
-        column(top, (beside((Panel(tr("Variables"), self.variables), 2), (right, 3)), 1), into=self)
+        column(
+            top, (beside((Panel(tr("Variables"), self.variables, self.variables.more), 2), (right, 3)), 1), into=self
+        )
 
     def draw(self, subject: Result) -> None:
         position = self._stage.follow(subject)

@@ -21,6 +21,8 @@ class FittedTable(FrameTable):
         self._widths: list[int] = []
         super().__init__(name, row_names=row_names)
         self.spare, self._unfolded = spare, False
+        self.most_shown: int | None = None
+        """Columns past these are folded even where there is room."""
         self.more = button("", self._toggle, role="link", tip=tr("Show or fold the other columns"), key="more columns")
         self.more.hide()
 
@@ -57,9 +59,9 @@ class FittedTable(FrameTable):
         names, texts = list(self.frame.columns), [dtype.kind == "O" for dtype in self.frame.dtypes]
         least = [min(width, NARROWEST_TEXT) if text else width for width, text in zip(self._widths, texts, strict=True)]
         leaving = [*(names.index(name) for name in self.spare if name in names), *range(len(names) - 1, 0, -1)]
-        shown, needed = set(range(len(names))), sum(least)
+        shown, needed = set(range(len(names))[: self.most_shown]), sum(least[: self.most_shown])
         for column in dict.fromkeys(leaving):
-            if needed > room:
+            if needed > room and column in shown:
                 shown.remove(column)
                 needed -= least[column]
         folded, left = len(names) - len(shown), max(0, room - needed)

@@ -10,8 +10,8 @@ from algorithms.discriminant.validation.prediction import Prediction
 from algorithms.tables import Role, Table
 from algorithms.tables.roles import names_a_base, names_a_top
 
-MOST_CURVES = 3
-MOST_RATIOS = 3
+MOST_CURVES = 2
+MOST_RATIOS = 2
 MOST_DEPTHS = 8_000
 
 

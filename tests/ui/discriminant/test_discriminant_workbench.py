@@ -90,7 +90,7 @@ def test_a_confusion_cell_lists_and_marks_its_samples(user, bench):
     user.click_cell(view.confusion, 1, 2)
     # Fisher's rule misplaces these two versicolor flowers.
     assert list(view.samples.frame.index) == [71, 84] and len(view.scatter.cloud.marks) == 2
-    user.choose("show as", "Shares")
+    user.choose("show as", "Per cent")
     assert list(view.confusion.frame.loc["versicolor"]) == pytest.approx([0, 0.96, 0.04, 0.96, 48 / 49])
     place = view.scatter.plotItem.vb.mapViewToScene(QPointF(*view.scatter.cloud.places[41])).toPoint()
     QTest.mouseClick(view.scatter.viewport(), LEFT, pos=place)

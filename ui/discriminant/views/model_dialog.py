@@ -27,7 +27,7 @@ NOTICES_SHOWN = 4
 
 def open_saved_model(parent: QWidget, path: Path) -> None:
     workspace_of(parent).run(
-        tr("Reading"), lambda _: open_model(path), lambda model: ModelDialog(parent, path.name, model).open()
+        tr("Reading…"), lambda _: open_model(path), lambda model: ModelDialog(parent, path.name, model).open()
     )
 
 

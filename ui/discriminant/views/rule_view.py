@@ -26,7 +26,7 @@ from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, row
-from ui.widgets.panels import Panel, above, beside
+from ui.widgets.panels import Panel, above
 from ui.widgets.text import Label
 from ui.work.files import export
 from ui.work.workspace import workspace_of
@@ -39,14 +39,11 @@ RAW = "Raw coefficients"
 
 class RuleView(ResultView):
     def build(self) -> None:
-        self._stage, self._detail = StageChoice(), Choice(tr("Table"), width=15)
+        self._stage, self._detail = StageChoice(), Choice(tr("Table"), width=20)
         for choice in (self._stage, self._detail):
             choice.chosen.connect(self.refresh)
         self.functions = FrameTable(tr("Classification functions"), row_names=True)
-        self.summary, self.details = (
-            FrameTable(heading_text(SUMMARY), row_names=True),
-            FittedTable(tr("Details"), row_names=True),
-        )
+        self.details = FittedTable(tr("Details"), row_names=True)
         self._use, self.box = Label(role="muted", wrap=True), Label(role="muted", wrap=True)
         copies = row(
             self._stage,
@@ -76,13 +73,9 @@ class RuleView(ResultView):
                 key="save model",
             ),
         )
-        left = column((Panel(tr("Classification functions"), self.functions), 1), self._use)
-        right = column((Panel(tr("Details"), self.details, self.details.more, self._detail), 1), self.box)
-        column(
-            copies,
-            (above((beside((left, 4), (right, 3)), 5), (Panel(heading_text(SUMMARY), self.summary), 2)), 1),
-            into=self,
-        )
+        functions = Panel(tr("Classification functions"), self.functions, below=[self._use])
+        details = Panel(tr("Details"), self.details, self.details.more, self._detail, below=[self.box])
+        column(copies, (above((functions, 3), (details, 2)), 1), into=self)
 
     def draw(self, subject: Result) -> None:
         self._result, self._node = subject, subject.model.nodes[self._stage.follow(subject)]
@@ -97,7 +90,6 @@ class RuleView(ResultView):
 
     def _show(self, functions: pd.DataFrame, tables: dict[str, pd.DataFrame], box: str) -> None:
         self.functions.show_frame(functions, dict.fromkeys(functions.columns, ColumnStyle(".6g")))
-        self.summary.show_frame(tables.pop(SUMMARY), STYLES)
         self._detail.offer({key: heading_text(key) for key in tables})
         title = self._detail.value()
         self.details.show_frame(tables[title], detail_styles(title, tables[title]))

@@ -40,8 +40,9 @@ class ScreeningTable(FittedTable):
         self.verticalHeader().setDefaultSectionSize(max(26, 6 + min(48, 5 * len(result.sample.classes))))
         # A cell's tip, and an export, name the transform too.
         plain = {result.sample.encoding.label(at): name for at, name in enumerate(result.sample.names)}
+        self.most_shown = frame.shape[1] - len(result.sample.classes)
         styles = {**STYLES, heading("By class"): _SPREAD, "Variable": ColumnStyle(plain.__getitem__)}
-        self.show_frame(frame, styles, {SPREAD_COLUMN: 190})
+        self.show_frame(frame, styles, {SPREAD_COLUMN: 220})
 
 
 class ScreenView(ResultView):

@@ -4,7 +4,7 @@ from algorithms.causal.expert import Change, Failure, Scenario, Terms
 from algorithms.causal.risk import frames
 from algorithms.causal.risk.assessment import Assessment
 from algorithms.causal.risk.node_tables import DraftRow, parameter_frame, probability_in, table_frame, with_parameters
-from algorithms.causal.risk.wording import amount, change_text, probability, share
+from algorithms.causal.risk.wording import amount, change_text, probabilities, probability, share
 
 __all__ = [
     "Assessment",
@@ -17,6 +17,7 @@ __all__ = [
     "change_text",
     "frames",
     "parameter_frame",
+    "probabilities",
     "probability",
     "probability_in",
     "share",

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import rel_entr
 
 from algorithms.arrays import Floats
 from algorithms.causal.risk.question import Question, share_of_event
@@ -95,14 +94,20 @@ class Information:
 def information_of(question: Question, slopes: Slopes) -> tuple[Information, ...]:
     """The most telling node first."""
     names, event = question.network.names, slopes.total / slopes.total.sum()
-    doubt, found = -float(rel_entr(event, 1).sum()), []
+    doubt, found = -_divergence(event, np.ones(2)), []
     for node in (
         sorted((slopes.tables.keys() & set(range(len(names)))) - question.fixed - {question.outcome}) if doubt else ()
     ):
         joint = slopes.marginal(node) / slopes.total.sum()
-        shared = max(0.0, float(rel_entr(joint, np.outer(joint.sum(axis=1), event)).sum()))
+        shared = max(0.0, _divergence(joint, np.outer(joint.sum(axis=1), event)))
         found.append(Information(names[node], shared / np.log(2), shared / doubt))
     return tuple(sorted((each for each in found if each.share > NO_SWING), key=lambda each: -each.bits))
+
+
+def _divergence(chances: Floats, others: Floats) -> float:
+    """Kullback-Leibler. SciPy has it, but takes longer to import than a tree takes to assess."""
+    held = (chances > 0) & (others > 0)
+    return float(chances[held] @ np.log(chances[held] / others[held]))
 
 
 def arc_strengths(network: Network, marginals: dict[int, Floats]) -> dict[Arc, float]:

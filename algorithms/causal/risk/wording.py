@@ -8,10 +8,10 @@ from algorithms.messages import Message, sentences, tr
 from algorithms.names import folded
 from algorithms.network.graph import Network
 from algorithms.phrases import chance, figure, in_quotes, listed
-from algorithms.settings import labels_of
 
 MOST_NAMED = 4
 LONGEST_GLOSS = 60
+RARE = 1e-4
 
 
 def risk_answer(risk: Assessment, event: str) -> str:
@@ -24,12 +24,13 @@ def risk_answer(risk: Assessment, event: str) -> str:
         return _under_evidence(risk, tr("{event} cannot happen in this network.", event=event))
     start = tr("The probability of {event} is {chance}.", event=event, chance=probability(risk.probability))
     if doubt := risk.doubt:
+        mean, low, high = probabilities(risk.probability, doubt.low, doubt.high)
         start = tr(
             "The probability of {event} is {chance} (90\u00a0% interval {low} to {high}).",
             event=event,
-            chance=probability(risk.probability),
-            low=probability(doubt.low),
-            high=probability(doubt.high),
+            chance=mean,
+            low=low,
+            high=high,
         )
     return str(sentences(_under_evidence(risk, start), _of_sighting(risk), _of_roots(risk), _of_loss(risk)))
 
@@ -39,21 +40,32 @@ def pairs_text(pairs: tuple[tuple[str, str], ...], most: int = MOST_NAMED) -> Me
 
 
 def change_text(change: Change) -> str:
-    value = "" if change.kind in ("observed", "forced") else figure(change.value, 3)
-    return f"{change.node} = {change.state} {labels_of(Change.model_fields['kind'])[change.kind]} {value}".strip()
+    state, value = f"{change.node} = {change.state}", figure(change.value, 3)
+    return {
+        "observed": tr("{state} observed", state=state),
+        "forced": tr("{state} forced", state=state),
+        "probability": tr("P({state}) set to {value}", state=state, value=value),
+        "belief": tr("P({state}) now believed to be {value}", state=state, value=value),
+        "likelihood": tr("Report of {state}, likelihood ratio {value}", state=state, value=value),
+    }[change.kind]
 
 
 def probability(value: float) -> str:
     """Rare events go by their exponent, as analysts write them, and only certainty is 100 %."""
-    if 0 < value < 1e-3:
+    if 0 < value < RARE:
         return f"{value:.2e}"
     return ">\u00a099.9\u00a0%" if 0.9995 <= value < 1 - 1e-12 else chance(value)
 
 
+def probabilities(*values: float) -> list[str]:
+    """All in one notation, so that they can be compared at a glance."""
+    if any(0 < value < RARE for value in values):
+        return [f"{value:.2e}" for value in values]
+    return list(map(probability, values))
+
+
 def share(value: float) -> str:
-    if 0 < value < 1e-4:
-        return "<\u00a00.01\u00a0%"
-    return chance(value) if value < 1e-3 else probability(value)
+    return "<\u00a00.01\u00a0%" if 0 < abs(value) < RARE else probability(value)
 
 
 def amount(value: float) -> str:

@@ -2,7 +2,7 @@
 
 from PySide6.QtGui import QColor
 
-from algorithms.causal.risk.frontend import Assessment, probability, share
+from algorithms.causal.risk.frontend import Assessment, probabilities, share
 from algorithms.messages import tr
 from ui.plots.bars import Bar, Bars
 from ui.plots.legend import Entry
@@ -37,7 +37,7 @@ class Tornado(Bars):
         bars = [
             Bar(
                 swing.short_name,
-                tr("{low} to {high}", low=probability(swing.at_low), high=probability(swing.at_high)),
+                _span(swing.at_low, swing.at_high),
                 ((100 * (swing.at_low / now - 1), down), (100 * (swing.at_high / now - 1), up)),
             )
             for swing in risk.swings
@@ -47,15 +47,21 @@ class Tornado(Bars):
         self.show_bars(bars, legend, empty=tr("No probability bears on the event."))
 
 
+def _span(*ends: float) -> str:
+    low, high = probabilities(*ends)
+    return tr("{low} to {high}", low=low, high=high)
+
+
 class ScenarioBars(Bars):
     def __init__(self) -> None:
         super().__init__(tr("Scenarios"), tr("Times the risk as it stands"))
 
     def show_risk(self, risk: Assessment) -> None:
         now = risk.probability
-        bars = [Bar(tr("As it stands"), probability(now), ((float(now > 0), QColor(colours().muted)),))]
-        for each in risk.outlooks:
-            text, length = "" if each.problem else probability(each.probability), each.probability / (now or 1)
+        first, *texts = probabilities(now, *(each.probability for each in risk.outlooks))
+        bars = [Bar(tr("As it stands"), first, ((float(now > 0), QColor(colours().muted)),))]
+        for each, figure in zip(risk.outlooks, texts, strict=True):
+            text, length = "" if each.problem else figure, each.probability / (now or 1)
             bars.append(
                 Bar(each.scenario.name, text, ((length, QColor(colours().accent)),), caution=str(each.problem or ""))
             )

@@ -27,7 +27,7 @@ STYLES = {
     ),
     "Order": ColumnStyle(tip=message("How many failures it takes.")),
     "Chance": ColumnStyle(
-        probability, message("The product of the failures' probabilities. Cut sets overlap: do not add them.")
+        ".2e", message("The product of the failures' probabilities. Cut sets overlap: do not add them.")
     ),
     "Event": ColumnStyle(probability, message("The event's probability.")),
     "Times": ColumnStyle(_ratio, message("The event's probability over that of the model as it stands.")),

@@ -32,7 +32,9 @@ _CLASS_NAMES = (
     "|岩石|成因|含水层|解释|结果",
 )
 _REMARK = re.compile("remark|comment|note|edit|flag|ref|citation|author|investigator|analyst|method|备注|文献")
-_PREDICTED = re.compile(r"\bpred(ict\w*)?\b|\bresults?\b|cluster|posterior|probabilit|\bproba?\b|预测|判别|识别|概率")
+_PREDICTED = re.compile(
+    r"\bpred(ict\w*)?\b|\bresults?\b|cluster|confidence|posterior|probabilit|\bproba?\b|预测|判别|识别|概率"
+)
 _UNCERTAINTY = re.compile(
     r"(?P<stem>.+?)( pp[mb])? (int|prop)?[12]? ?(se|r?sd|std|stdev|sigma|σ|err|error|unc|uncertainty|lod|mdl)( .*)?"
 )

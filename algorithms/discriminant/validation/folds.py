@@ -37,6 +37,8 @@ _PLACES = {
     "^(localit|location|产地)": message("localities"),
     "^volcano": message("volcanoes"),
     "^eruption": message("eruptions"),
+    "^file$": message("files"),
+    "^sheet$": message("sheets"),
     "^(ref|citation|stud|publication|paper)|文献": message("studies"),
     "^(samp|specimen)[a-z]*( id| no| name| number)?$|^样品?(编号|号)?$": message("specimens"),
 }

@@ -70,13 +70,17 @@ def read_delimited(name: str, text: list[str], separator: str | None = None, pro
 def _separator(text: str) -> str:
     # CleverCSV decides between rivals. With one candidate it is spared, since importing it takes a quarter of a second.
     # Titles and headers are prose, so the lines further down tell the separator best.
-    lines = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].splitlines()[:80] if line.strip()]
-    lines = lines[-max(4, min(DIALECT_LINES, len(lines) * 2 // 3)) :]
+    head = [line.strip(" ") for line in text[:SAMPLE_CHARACTERS].splitlines()[:80] if line.strip()]
+    lines = head[-max(4, min(DIALECT_LINES, len(head) * 2 // 3)) :]
     sample = "\n".join(re.sub(" +", " ", line[: DIALECT_CHARACTERS // 4]) for line in lines)[:DIALECT_CHARACTERS]
     candidates = [mark for mark in SEPARATORS if 2 * sum(mark in line for line in lines) > len(lines)]
     if not candidates:
         # Names hold spaces too, so spaces separate only where numbers stand between them.
         return " " if 2 * sum(bool(re.search(r"\d\S* +\S|\S +[-+.]?\d", line)) for line in lines) > len(lines) else "\t"
+    if all(len({line.count(mark) for line in lines}) == 1 for mark in candidates):
+        # In rows such as "shale;0,5" either mark could separate, and only the header tells.
+        fits = {mark: sum(line.count(mark) == lines[0].count(mark) for line in head) for mark in candidates}
+        candidates = [mark for mark in candidates if fits[mark] == max(fits.values())]
     if len(candidates) == 1:
         return candidates[0]
     import clevercsv

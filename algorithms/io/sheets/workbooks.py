@@ -102,7 +102,7 @@ def _sheet_notices(
     elif len(alike) > 1:
         yield warning(
             "Read only sheet '{sheet}' of '{name}', but the same columns are in {others}. Do those rows belong too? "
-            "Then choose all the sheets in the import options (--sheet '*').",
+            "Then choose all the sheets in the import options (--sheet).",
             sheet=taken[0].name,
             name=name,
             others=quoted(sheet.name for sheet in alike if sheet is not taken[0]),

@@ -302,3 +302,8 @@ def test_cancelling_does_not_wait_for_a_long_library_call():
         cancellable(work, progress, "Reading")
     release.set()
     assert stopped.wait(30)
+
+
+def test_the_header_settles_rows_that_either_mark_could_separate(read):
+    table = read("Lithé;Cu\n" + "Grès É°;0,5\n" * 300)
+    assert table.columns == ["Lithé", "Cu"] and set(table.numbers("Cu")) == {0.5}

@@ -62,14 +62,12 @@ class AccuracyView(ResultView):
         title = tr("{right:,} of {count:,} right ({share})", **figures)
         if subject.uneven:
             title = tr(
-                "{right:,} of {count:,} right ({share}), balanced {balanced}",
+                "{share} right, balanced {balanced}",
+                share=figures["share"],
                 balanced=percent(outcome.balanced_accuracy),
-                **figures,
             )
         if costs is not None:
-            title = tr(
-                "{right:,} of {count:,} right ({share}), mean cost {cost:.3f}", cost=outcome.mean_cost(costs), **figures
-            )
+            title = tr("{share} right, mean cost {cost:.3f}", share=figures["share"], cost=outcome.mean_cost(costs))
         self._matrix.title.setText(title)
         node = subject.model.nodes[self._stage.follow(subject)]
         self.scatter.show_stage(subject, node)

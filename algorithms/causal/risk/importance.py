@@ -92,4 +92,6 @@ def _is_failure(network: Network, node: int, state: int) -> bool:
 
 def leading_roots(causes: Iterable[Importance]) -> list[str]:
     roots = [cause for cause in causes if cause.root and cause.fussell_vesely > TIE]
+    # A plant model's switches are events with a probability of 1. They are named only if nothing else is left.
+    roots = [root for root in roots if root.prior < 1 - TIE] or roots
     return [root.name for root in roots if root.fussell_vesely >= roots[0].fussell_vesely - TIE]

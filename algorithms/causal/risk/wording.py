@@ -108,7 +108,8 @@ def _of_roots(risk: Assessment) -> str:
         if risk.evidence or risk.forced:
             return tr("No root cause that is still open changes that.")
         return tr("No root cause changes that yet: edit the tables of probabilities.")
-    first, network = risk.root_causes[0], risk.question.network
+    first = next(cause for cause in risk.root_causes if cause.name == risk.leading[0])
+    network = risk.question.network
     node, part = network.numbers[first.name], share(first.fussell_vesely)
     if risk.leading[1:]:
         return tr(

@@ -66,7 +66,7 @@ def test_fault_trees_are_read_beside_an_event_tree_that_leaves_them_as_they_are(
         opened(tmp_path, "other.xml", PUMP.format(sequences.format('<set-house-event name="H"/>')))
 
 
-def test_a_house_event_is_no_cause_but_a_certain_basic_event_is(tmp_path):
+def test_a_house_event_is_no_cause_and_a_certain_basic_event_is_not_the_main_one(tmp_path):
     text = """<opsa-mef><define-fault-tree name="t"><define-gate name="top"><and><event name="on line"/>
     <event name="no recovery"/><event name="trip"/></and></define-gate>
     <define-house-event name="on line"><constant value="true"/></define-house-event>
@@ -74,7 +74,8 @@ def test_a_house_event_is_no_cause_but_a_certain_basic_event_is(tmp_path):
     <define-basic-event name="trip"><float value="0.1"/></define-basic-event></define-fault-tree></opsa-mef>"""
     risk = opened(tmp_path, "tree.xml", text).risk
     assert risk.probability == pytest.approx(0.1)
-    assert set(risk.leading) == set(dict(risk.cut_sets.likeliest[0].states)) == {"no recovery", "trip"}
+    assert risk.leading == ["trip"]
+    assert {it.name for it in risk.causes} == set(dict(risk.cut_sets.likeliest[0].states)) == {"no recovery", "trip"}
 
 
 def test_netica_nodes_without_tables_and_saved_findings_are_named(tmp_path):

@@ -170,7 +170,7 @@ class NodeItem(QGraphicsItem):
                 colour = tint(shades.good if look.forced else shades.accent, 130 if is_set else 55)
                 painter.fillRect(QRectF(area.left(), area.top() + 1, area.width() * chance, STATE_HEIGHT - 2), colour)
                 figure = figure or probability(chance)
-            painter.setFont(_font(pixels, bold=is_set))
+            painter.setFont(_font(12, bold=True) if is_set else _font(pixels))
             metrics, words = painter.fontMetrics(), area.adjusted(3, 0, -2, 0)
             room = int(words.width()) - metrics.horizontalAdvance(figure) - 5
             painter.setPen(QColor(shades.text))

@@ -226,6 +226,56 @@ def window():
     user.leave()
 
 
+def _dragging(surface, places):
+    from PySide6.QtTest import QTest
+
+    from benchmarks.window_timing import frame_time
+    from tests.driving import LEFT
+
+    QTest.mousePress(surface, LEFT, pos=places[0])
+    return frame_time(lambda place=place: QTest.mouseMove(surface, place) for place in places[1:])
+
+
+def exploring():
+    """The import preview, Explore and the gas log."""
+    from PySide6.QtCore import QPoint
+    from PySide6.QtTest import QTest
+
+    from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new_user, time_and_gap
+    from tests.driving import LEFT
+
+    user = new_user()
+
+    def gap(name, act):
+        return Row(f"Discriminant window: longest gap {name}", time_and_gap(user, act)[1], at_most=GAP_SECONDS)
+
+    def frame(name, timing):
+        return Row(f"Discriminant window: frame for {name}", timing, at_most=FRAME_SECONDS)
+
+    values, labels = assays(48_500, 14, 9)
+    path = written(values, labels, Site=np.arange(48_500) % 30, Depth=np.arange(48_500) / 4)
+    yield gap("opening the first import preview", lambda: user.window.open_paths([path]))
+    yield gap("from there to the answer, 48,500 × 14", user.accept_import)
+    yield gap("opening Explore", lambda: user.view("explore"))
+    for chart in ("Ternary", "Histogram", "Probability", "X-Y"):
+        yield gap(f"choosing the chart {chart}", lambda chart=chart: user.choose("chart", chart))
+    surface = user.bench.explore.plot.viewport()
+    ring = [QPoint(round(280 + 90 * np.cos(turn)), round(160 + 90 * np.sin(turn))) for turn in np.linspace(0, 6, 40)]
+    yield frame("drawing a lasso", _dragging(surface, ring))
+    yield gap("closing the lasso", lambda: QTest.mouseRelease(surface, LEFT, pos=ring[-1]))
+    yield gap("excluding its samples", lambda: user.click("exclude"))
+
+    yield gap("opening the gas logs", lambda: user.window.open_example("discriminant", "synthetic-gas"))
+    log = user.bench.layers.log
+    places = [QPoint(200, round(log.sheet.y_of(log.log.intervals[0][1])) + step) for step in range(30)]
+    yield frame("dragging a pick", _dragging(log.viewport(), places))
+    yield gap("dropping it", lambda: QTest.mouseRelease(log.viewport(), LEFT, pos=places[-1]))
+    user.choose("depth scale", "1:500")
+    bar = log.verticalScrollBar()
+    yield frame("scrolling the log", frame_time(lambda step=step: bar.setValue(24 * step) for step in range(40)))
+    user.leave()
+
+
 def cancelling(user):
     wide, runner, worst = study_of(written(*assays(100_000, 200, 200))), user.window.workspace.runner, 0.0
     user.bench.load("Open", lambda _: wide)
@@ -241,4 +291,4 @@ def cancelling(user):
     return Timing(worst)
 
 
-JOBS = {job.__name__: job for job in (stepwise, default_analysis, nested, features, command_line, window)}
+JOBS = {job.__name__: job for job in (stepwise, default_analysis, nested, features, command_line, window, exploring)}

@@ -15,6 +15,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemView,
     QAbstractScrollArea,
     QAbstractSlider,
     QApplication,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLineEdit,
     QMenu,
+    QScrollArea,
     QScrollBar,
     QTabBar,
 )
@@ -61,6 +63,7 @@ class Monkey:
             self.choose: 14,
             self.type: 10,
             self.point: 16,
+            self.draw_round: 3,
             self.slide: 5,
             self.turn_tab: 14,
             self.undo: 8,
@@ -151,6 +154,16 @@ class Monkey:
                 QTest.mouseDClick(surface, LEFT, pos=start)
             elif how < 0.7:
                 QTest.keySequence(area, QKeySequence(self.dice.choice(KEYS)))
+
+    def draw_round(self):
+        """A drag through several places, which is a lasso on a chart and an edited pick on a gas log."""
+        if area := self._any(QAbstractScrollArea, but=(QAbstractItemView, QScrollArea)):
+            surface = area.viewport()
+            places = [self._place(surface) for _ in range(5)]
+            QTest.mousePress(surface, LEFT, pos=places[0])
+            for place in places[1:]:
+                QTest.mouseMove(surface, place)
+            QTest.mouseRelease(surface, LEFT, pos=places[-1])
 
     def slide(self):
         if slider := self._any(QAbstractSlider, but=QScrollBar):

@@ -2,6 +2,7 @@
 
 import pandas as pd
 from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from sklearn.datasets import load_iris
 
@@ -75,3 +76,14 @@ def test_a_lasso_relabels_and_excludes_as_listed_steps(user, tmp_path):
     bench.classes.parentWidget().show()
     user.click("move class down")
     assert bench.result.sample.classes == ("B", "A", "C") and hues_at(range(3)) == [1, 0, 2]
+
+
+def test_tables_fold_what_does_not_fit_and_copy_it_all(user):
+    table = user.open_example("discriminant", "synthetic-shows").trace.variables
+    assert table.horizontalScrollBar().maximum() == 0 and table.isColumnHidden(5)
+    user.press("Ctrl+C", table)
+    assert "Least tolerance" in QGuiApplication.clipboard().text()
+    user.click("more columns")
+    assert table.horizontalScrollBar().maximum() > 0 and not table.isColumnHidden(5)
+    user.click("more columns")
+    assert table.horizontalScrollBar().maximum() == 0

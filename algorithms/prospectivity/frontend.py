@@ -4,17 +4,8 @@ from algorithms.prospectivity.evidence.sites import STATUS_NAMES, Status
 from algorithms.prospectivity.grid.cells import Grid, distance_text
 from algorithms.prospectivity.inputs.attributes import Inputs, origins_of, read_inputs
 from algorithms.prospectivity.inputs.catalogue import Origin, is_table, origins_in
-from algorithms.prospectivity.inputs.uses import (
-    MULTI_ELEMENT,
-    PLACES,
-    ROLES,
-    SKIP,
-    Offer,
-    Use,
-    offers_among,
-    put_to_use,
-    suggested_roles,
-)
+from algorithms.prospectivity.inputs.offers import MULTI_ELEMENT, SKIP, Offer, offers_among, suggested_roles
+from algorithms.prospectivity.inputs.uses import PLACES, ROLES, Use, put_to_use
 from algorithms.prospectivity.layer_steps import FILTERS, LayerStep, step_named
 from algorithms.prospectivity.models.fuzzy import curve, ends
 from algorithms.prospectivity.presentation.maps import Map, Reader, peaks

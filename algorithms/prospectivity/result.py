@@ -115,7 +115,7 @@ class Result(ScoredMap):
         else:
             verdict = tr("This map is not shown to find unseen deposits better than chance, nor than location alone.")
         capture = tr(
-            "The best {share} of the area held {found} of unseen deposits ({low:.0f} to {high:.0f}).",
+            "The top {share} of the area held {found} of unseen deposits ({low:.0f} to {high:.0f}).",
             share=share_text(self.target_share),
             found=percent(found),
             low=100 * low,

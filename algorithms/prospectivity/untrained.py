@@ -76,8 +76,8 @@ class UntrainedResult(ScoredMap):
         if not (self.deposits and self.success_rate):
             return tr("There are no known deposits to test it on.")
         within = plural(
-            "The best {share} of the area holds {held} of {count} known deposit.",
-            "The best {share} of the area holds {held} of {count:,} known deposits.",
+            "The top {share} of the area holds {held} of {count} known deposit.",
+            "The top {share} of the area holds {held} of {count:,} known deposits.",
             len(self.deposits.used),
             share=share_text(self.target_share),
             held=int(self.targets.table["Deposits"].sum()),

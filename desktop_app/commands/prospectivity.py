@@ -27,7 +27,8 @@ from algorithms.prospectivity import (
 )
 from algorithms.prospectivity.evidence.steps import named_in
 from algorithms.prospectivity.inputs.catalogue import is_folder_of_layers, is_table, origin
-from algorithms.prospectivity.inputs.uses import offers_of, with_folder, without_giveaways
+from algorithms.prospectivity.inputs.offers import offers_of
+from algorithms.prospectivity.inputs.uses import with_folder, without_giveaways
 from algorithms.prospectivity.layer_steps import step_named
 from algorithms.prospectivity.recipes import Features, Layer, Raster, Recipe
 from desktop_app.commands.analysis import (

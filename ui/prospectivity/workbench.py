@@ -188,7 +188,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
             if cast(QWidget, self.tabs.widget(at)).findChild(TrainedView):
                 self.tabs.setTabVisible(at, isinstance(result, Result))
         self._ground.show_automatic("cell", f"{result.proposed_cell:.7g}")
-        self._targets.hint("crs", crs_name(result.target_list.crs))
+        self._targets.hint("crs", crs_name(result.target_list.crs) if result.target_list.crs else tr("the data's own"))
         self._export.setEnabled(True)
         self._guide.hide()
         if not isinstance(result, Result):

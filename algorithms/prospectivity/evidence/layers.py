@@ -1,6 +1,7 @@
 """Making an evidence layer's cells from its recipe."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -24,6 +25,8 @@ from algorithms.prospectivity.grid.shapes import Cover, Segments, segments_of, t
 from algorithms.prospectivity.recipes import Features, Raster, Recipe
 from algorithms.tables import Table
 from algorithms.tables.reading.detection import least_measured
+
+CHIEF_ELEMENTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,13 +160,13 @@ def _polygons(recipe: Recipe, features: Features, grid: Grid, progress: Progress
     return Aligned(cells, bool(names), "", names)
 
 
-def _combined(recipe: Recipe, table: Table, owners: Indices, groups: Array | None) -> tuple[Floats, list[Notice]]:
-    """One value for each sample from several elements."""
+def _combined(recipe: Recipe, table: Table, owners: Indices, groups: Array | None) -> tuple[Floats, str, list[Notice]]:
+    """One value for each sample from several elements, and for a component the ratio that it chiefly stands for."""
     logs = geochemistry.logarithms(table, recipe.elements)[owners]
     if groups is not None:
         logs = np.column_stack([geochemistry.levelled(column, groups) for column in logs.T])
     if recipe.component is None:
-        return geochemistry.anomaly(logs), []
+        return geochemistry.anomaly(logs), "", []
     kept, notices = geochemistry.mostly_measured(geochemistry.logarithms(table, recipe.elements)), []
     names = [name for name, keep in zip(recipe.elements, kept, strict=True) if keep]
     if dropped := [name for name in recipe.elements if name not in names]:
@@ -181,7 +184,14 @@ def _combined(recipe: Recipe, table: Table, owners: Indices, groups: Array | Non
         share=percent(share),
         loadings=listed(leading),
     )
-    return scores, [*notices, said]
+    chief = np.argsort(-np.abs(loadings))[:CHIEF_ELEMENTS]
+    above, below = ("·".join(_element(names[at]) for at in chief if sign * loadings[at] > 0) for sign in (1, -1))
+    return scores, "/".join(filter(None, (above, below))), [*notices, said]
+
+
+def _element(column: str) -> str:
+    """Cu, of Cu_ppm_511."""
+    return re.split(r"[\W_]", column)[0] or column
 
 
 def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | None, progress: Progress) -> Aligned:
@@ -198,11 +208,11 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | No
     elif recipe.level_by:
         groups = table.labels(recipe.level_by)[0][owners]
     if recipe.elements:
-        values, notices = _combined(recipe, table, owners, groups)
+        values, unit, notices = _combined(recipe, table, owners, groups)
         recipe = recipe.edit(attribute=str(listed(recipe.elements, 3)), logarithm=False)
     else:
         values, names = _attribute(recipe, table)
-        values = values[owners]
+        values, unit = values[owners], table.units.get(table.column(recipe.attribute), "")
     logarithm = recipe.logarithm and not names
     if logarithm and (zeros := int(np.sum(values == 0))) and (limit := least_measured(values)):
         # A zero has no logarithm, and leaving it out would map only the anomalies.
@@ -267,7 +277,6 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | No
     between = surfaces.surface(points, values, radius / grid.cell, grid.width, nearest=bool(names), variogram=variogram)
     rows_of = (lambda rows: np.exp(between(rows))) if logarithm else between
     phrase, rows = tr("Interpolating {attribute}", attribute=recipe.attribute), max(1, 40_000 // grid.width)
-    unit = "" if recipe.elements else table.units.get(table.column(recipe.attribute), "")
     return Aligned(
         values=filled(grid.shape, dtype=np.float32, rows_of=rows_of, progress=progress, phrase=phrase, rows=rows),
         categorical=bool(names),

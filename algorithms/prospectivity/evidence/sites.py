@@ -174,8 +174,8 @@ def _on_kinds(table: Table, marks: dict[str, Flags], used: Indices) -> Iterator[
     if marks:
         yield warning(
             plural(
-                "Left out {count} site that {columns} marks as barren ground or a facility.",
-                "Left out {count:,} sites that {columns} marks as barren ground or facilities.",
+                "Left out {count} site that {columns} marks as something other than a deposit.",
+                "Left out {count:,} sites that {columns} marks as something other than deposits.",
                 int(any_marked(marks, len(table)).sum()),
                 columns=alternatives(map(in_quotes, marks)),
             )

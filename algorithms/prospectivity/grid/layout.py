@@ -26,6 +26,7 @@ LONGEST_SIDE = 100_000
 FEWEST_CELLS = 25
 PROPOSED_CELLS = (40_000, 1_000_000)
 TOLERATED_DISTORTION = 0.02
+FEWEST_ON_A_SHEET = 10
 SHEET_AT_MOST = 0.8
 """Of the first raster's ground."""
 SHEET_FILLED = 0.8
@@ -98,11 +99,11 @@ def lay_out(
         bounds = _taking_in(bounds, points)
     elif not (ground.area or ground.bounds):
         drawn = [(each, extent) for each, extent in zip(inputs, extents, strict=True) if isinstance(each, Features)]
-        if deposits and (sheet := _common_sheet(drawn, own, crs, bounds)):
+        if deposits and len(points) >= FEWEST_ON_A_SHEET and (sheet := _common_sheet(drawn, own, crs, bounds)):
             name, bounds = sheet
             notices.append(
                 note(
-                    "The deposits and all other features end where '{name}' ends, so the map ends there too. Give a "
+                    "No deposit lies beyond '{name}', as if they were clipped to it, so the map ends there too. Give a "
                     "study area to map more.",
                     name=name,
                 )
@@ -203,21 +204,20 @@ def _taking_in(bounds: Bounds, points: Points) -> Bounds:
 
 
 def _common_sheet(drawn: list[tuple[Features, Extent]], own: str, crs: str, frame: Bounds) -> tuple[str, Bounds] | None:
-    """The map sheet to which all the features were clipped, if a raster runs well beyond it.
+    """The map sheet to which the lines and the deposits, which come last, were clipped, if a raster runs well beyond.
 
     Beyond it no deposit or fault is on record, so that ground would count as barren and flatter the test.
     """
-    spanned = _span([extent for _, extent in drawn], own, crs)
+    mapped = [(vectors, extent) for features, extent in drawn[:-1] if (vectors := read_features(features)).dimension]
+    spanned = _span([*(extent for _, extent in mapped), drawn[-1][1]], own, crs)
     west, south = max(spanned[0], frame[0]), max(spanned[1], frame[1])
     east, north = min(spanned[2], frame[2]), min(spanned[3], frame[3])
     if east <= west or north <= south or _area((west, south, east, north)) > SHEET_AT_MOST * _area(frame):
         return None
-    for features, extent in drawn[:-1]:
-        vectors = read_features(features)
-        if vectors.dimension == 2 and len(vectors.shapes) > 1:
-            mapped = np.nansum(shapely.area(vectors.shapes)) / max(_area(extent.bounds), 1e-300)
-            if mapped * _area(_span([extent], own, crs)) > SHEET_FILLED * _area(spanned):
-                return extent.name, (west, south, east, north)
+    for vectors, extent in mapped:
+        filled = np.nansum(shapely.area(vectors.shapes)) / max(_area(extent.bounds), 1e-300)
+        if len(vectors.shapes) > 1 and filled * _area(_span([extent], own, crs)) > SHEET_FILLED * _area(spanned):
+            return extent.name, (west, south, east, north)
     return None
 
 

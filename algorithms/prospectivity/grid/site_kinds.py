@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from algorithms.arrays import Flags
+from algorithms.io.gis.crs import Points
 from algorithms.names import words_of
 from algorithms.tables import Table
 from algorithms.tables.steps.formula_syntax import quote
 
 MOST_KINDS = 12
+FEWEST_NODES = 100
 MOST_SITE_TYPES = 60
 FEWEST_OF_A_KIND = 3
 _PRESENCE = re.compile(
@@ -19,20 +21,25 @@ _PRESENCE = re.compile(
 )
 _NO_DEPOSIT = re.compile(
     r"infrastructure|(processing )?plant|barren|(non|no|not)[-_ ]?(deposit|occurrence|ore|mineral[a-z]*)s?"
-    r"|[非无]矿[点床]?",
+    r"|[非无]矿[点床]?|(oriented )?structur(e|al) (plane|line|measurement)s?|bedding|foliation|lineation",
     re.IGNORECASE,
 )
-_COMMODITY = re.compile("comm(od|o$|_|$)|target_com|metal|矿种", re.IGNORECASE)
+_DEPOSIT = re.compile(
+    r"\b(mines?|mineral\w*|ore|deposits?|occurrences?|prospects?|producer|showings?)\b|矿", re.IGNORECASE
+)
+_COMMODITY = re.compile("comm(od|o$|_|$)|target_com|metals?$|矿种", re.IGNORECASE)
 _KIND = re.compile("type|class|model|style|layer|status|stage|类型|规模", re.IGNORECASE)
 
 
 def no_deposits(table: Table) -> dict[str, Flags]:
-    """By column, the rows that it marks as barren ground or as a mine's buildings."""
+    """By column, the rows that it marks as barren ground, a mine's buildings or a structural measurement."""
     marks = {}
     for name, kind in table.frame.dtypes.items():
         if isinstance(kind, pd.CategoricalDtype):
             texts = kind.categories.tolist() if len(kind.categories) <= MOST_SITE_TYPES else []
-            if words := [text for text in texts if _NO_DEPOSIT.fullmatch(text)]:
+            words = [text for text in texts if _NO_DEPOSIT.fullmatch(text)]
+            # Only beside deposits: in a column of vegetation, 'barren' says something else.
+            if words and any(_DEPOSIT.search(text) for text in texts if text not in words):
                 marks[str(name)] = table.frame[name].isin(words).to_numpy()
         elif _PRESENCE.fullmatch(words_of(str(name))) and set(table.frame[name].dropna()) in ({0, 1}, {-1, 1}):
             marks[str(name)] = (table.frame[name] < 1).to_numpy()
@@ -40,7 +47,8 @@ def no_deposits(table: Table) -> dict[str, Flags]:
 
 
 def commodity_column(table: Table) -> str | None:
-    return next((name for name in _text_columns(table) if _COMMODITY.search(name)), None)
+    named = (name for name in _text_columns(table) if _COMMODITY.search(name))
+    return next((name for name in named if table.frame[name].dropna().duplicated().any()), None)
 
 
 def kinds_in(table: Table, column: str, rows: Flags | slice = slice(None)) -> dict[str, int]:
@@ -63,6 +71,12 @@ def subsets(table: Table) -> dict[str, int]:
         for kind, count in kinds_in(table, column).items()
         if FEWEST_OF_A_KIND <= count < len(table)
     }
+
+
+def on_a_lattice(points: Points) -> bool:
+    """Deposits never lie in rows and columns; the nodes of a grid saved as a table do."""
+    columns, rows = (len(np.unique(axis.round(6))) for axis in points.T)
+    return len(points) >= FEWEST_NODES and min(columns, rows) > 2 and columns * rows <= 4 * len(points)
 
 
 def any_marked(marks: dict[str, Flags], count: int) -> Flags:

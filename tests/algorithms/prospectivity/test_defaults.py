@@ -10,7 +10,7 @@ from scipy.spatial.distance import cdist
 from algorithms.prospectivity import Ground, Study, analyse, features, layer
 from algorithms.prospectivity.evidence.textures import texture_of
 from algorithms.prospectivity.frontend import Use, origins_in, put_to_use, suggested_roles
-from algorithms.prospectivity.inputs.uses import offers_of
+from algorithms.prospectivity.inputs.offers import offers_of
 from algorithms.prospectivity.validation.matching import find_peers
 from tests.algorithms.prospectivity.district import (
     CELL,

@@ -27,6 +27,7 @@ def units(east):
         ("site_type", "Mine", "Infrastructure"),
         ("DEV_STAT", "Producer", "Plant"),
         ("Class", "Deposit", "Non-deposit"),
+        ("source_layer", "Mineralization", "Oriented Structure Plane"),
         ("类型", "矿点", "非矿点"),
         ("deposit_present", 1, 0),
         ("DEP", 1, 0),
@@ -42,8 +43,10 @@ def test_sites_that_the_file_marks_as_no_deposit_are_not_trained_on(district, co
     assert f"Left out 45 sites that '{column}' marks" in said(result)
 
 
-def test_another_column_of_ones_and_zeros_leaves_out_nothing(district):
-    sites = write_points(district.folder / "sites.csv", district.points, drilled=[0, 1] * 30)
+def test_another_column_of_ones_and_zeros_or_of_vegetation_leaves_out_nothing(district):
+    sites = write_points(
+        district.folder / "sites.csv", district.points, drilled=[0, 1] * 30, cover=["barren", "forest"] * 30
+    )
     assert len(analyse(district.study(deposits=features(sites))).deposits.used) == 60
 
 
@@ -82,3 +85,14 @@ def test_the_best_targets_are_listed_and_a_named_one_stays(district):
     assert short.target_list.table.drop(columns="Name").equals(expected.drop(columns="Name"))
     assert short.target_list.table["Name"].iloc[-1] == "Red Hill"
     assert f"The best 6 of {last + 1} targets are listed." in short.answer
+
+
+def test_a_list_of_ores_becomes_the_deposits_before_a_longer_list_or_a_grid_of_nodes(district):
+    district.deposits_file.rename(district.folder / "nickel.csv")
+    random = np.random.default_rng(0)
+    write_points(district.folder / "towns.csv", random.uniform((WEST, NORTH - 5e4), (WEST + 4e4, NORTH), (90, 2)))
+    nodes = np.mgrid[0:40_000:2000, 0:-50_000:-2000].reshape(2, -1).T + np.array([WEST, NORTH])
+    write_points(district.folder / "nodes.csv", nodes, tmi=random.normal(size=len(nodes)))
+    study = with_folder(Study(), district.folder, "categorical")
+    assert study.deposits.name == "nickel.csv"
+    assert [each.name for each in study.layers[2:]] == ["tmi", "Distance to towns"]

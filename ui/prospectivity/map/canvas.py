@@ -74,7 +74,7 @@ class MapCanvas(Plot):
         # PlotWidget hands unknown attributes to its plot, so these exist before it does.
         self._paper, self._fitted, self._shown = paper, True, list[tuple[Grid, Map]]()
         self._results: list[ScoredMap] = []
-        self.appearance = Appearance()
+        self.appearance, self._settled = Appearance(), True
         super().__init__(zoomable=True, grid=False, axisItems={side: _Coordinates(side) for side in ("left", "bottom")})
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -103,6 +103,7 @@ class MapCanvas(Plot):
             self.box.addItem(item, ignoreBounds=True)
         self.box.sigRangeChangedManually.connect(self._note_move)
         self.box.sigResized.connect(self._keep_fitted)
+        self.box.sigResized.connect(self._thin_names)
         self.scene().sigMouseClicked.connect(self._click)
         self.scene().sigMouseMoved.connect(self._hover)
 
@@ -182,8 +183,11 @@ class MapCanvas(Plot):
             else tr("Top {share_text} of the area", share_text=share_text(share))
         )
         self._target_symbol = [Entry(words, QColor(TARGET), "box")]
+        self._settled = settled
         for number in self._numbers:
             number.setVisible(settled)
+        if settled:
+            self._thin_names()
 
     def mark(self, box: Sequence[float] | None) -> None:
         west, south, east, north = (0, 0, 0, 0) if box is None else box
@@ -331,13 +335,14 @@ class MapCanvas(Plot):
             self._thin_names()
 
     def _thin_names(self, *_: object) -> None:
-        """A name that would cover an earlier one waits for a closer zoom."""
-        taken: list[QRectF] = []
-        for label in self._names:
-            box = label.boundingRect().translated(self.box.mapViewToScene(label.pos()))
-            label.setVisible(not any(map(box.intersects, taken)))
-            if label.isVisible():
-                taken.append(box)
+        """A name or number that would cover an earlier one waits for a closer zoom."""
+        for labels in (self._numbers if self._settled else [], self._names):
+            taken: list[QRectF] = []
+            for label in labels:
+                box = label.boundingRect().translated(self.box.mapViewToScene(label.pos()))
+                label.setVisible(not any(map(box.intersects, taken)))
+                if label.isVisible():
+                    taken.append(box)
 
     def _draw_numbers(self, result: ScoredMap) -> None:
         for rank, x, y in result.targets.table[["Rank", "X", "Y"]].head(NUMBERED).itertuples(index=False):

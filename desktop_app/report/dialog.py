@@ -65,6 +65,7 @@ class ReportDialog(Dialog):
     def _section_list(self) -> QWidget:
         body: list[QWidget] = []
         appendix: list[QWidget] = [Label(tr("Appendix"), "heading")]
+        appendix[0].setContentsMargins(0, 8, 0, 0)
         for section, tick in self._ticks.items():
             tick.setObjectName(f"section {section.id}")
             tick.setChecked(is_chosen(section, self._result, self._options))

@@ -10,7 +10,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QPlainTextEdit
 from sklearn.datasets import load_iris
 
-from algorithms import causal, discriminant
+from algorithms import causal, discriminant, prospectivity
 from algorithms.errors import InputError
 from algorithms.notices import warning
 from algorithms.progress import silent
@@ -151,6 +151,15 @@ def test_sections_have_ids_of_their_own_and_examples_are_known_by_their_data(qap
     assert len(set(ids)) == len(ids) and all(re.fullmatch("[a-z-]+", each) for each in ids)
     for key, example in method(name).EXAMPLES.items():
         assert example_in(name, example()).key == key
+
+
+def test_a_target_with_a_note_is_reported_whatever_its_rank(qapp):
+    study = prospectivity.EXAMPLES["murchison"]().edit_at("ground.cell", 2000).edit_at("validation.repeats", 1)
+    last = prospectivity.analyse(study).targets.table.iloc[-1]
+    noted = study.edit_at("targets.notes", [{"x": last["X"], "y": last["Y"], "note": TRICKY}])
+    options = ReportOptions(sections=(("all", False), ("targets", True)))
+    rows = report_of("prospectivity", prospectivity.analyse(noted), options, silent).rest[1].rows
+    assert len(rows) == 21 and rows[-1][0] == str(int(last["Rank"])) and rows[-1][-1] == TRICKY
 
 
 def test_a_users_file_with_an_examples_name_gets_no_credit(qapp, tmp_path):

@@ -89,8 +89,13 @@ def _layer_table(result: Result, logs: list[GasLog]) -> Tabular:
     return Tabular(caption, layers, layer_styles(result.sample.classes), most_rows=MOST_ROWS)
 
 
-def _has_new_wells(result: Result) -> bool:
-    return any(each.of_shows and each.batch in (Batch.NEW, Batch.TEST) for each in result.predictions)
+def _new_wells(result: Result) -> list[Prediction]:
+    return [each for each in result.predictions if each.of_shows and each.batch in (Batch.NEW, Batch.TEST)]
+
+
+def _has_more_logs(result: Result) -> bool:
+    new = _new_wells(result)
+    return result.of_shows and (not new or any(len(wells_of(each)) > 1 for each in new))
 
 
 def _more_logs(result: Result) -> Iterator[Block]:
@@ -336,7 +341,7 @@ def _method(result: Result) -> tuple[str, ...]:
 OUTLINE = Outline(
     front=_front,
     sections=(
-        Section("logs", message("The other wells' logs"), _more_logs, lambda result: result.of_shows),
+        Section("logs", message("The other wells' logs"), _more_logs, _has_more_logs),
         Section("answers", message("The answers"), _answers, _classified),
         Section("accuracy", message("Accuracy"), _accuracy),
         Section("model", message("The model"), lambda result: _by_stage(result, _stage)),
@@ -346,7 +351,7 @@ OUTLINE = Outline(
             "tested-wells",
             message("The tested wells"),
             _tested_wells,
-            applies=_has_new_wells,
+            applies=_new_wells,
             usual=on_request,
         ),
         Section("statistics", message("Full statistics"), _statistics, usual=on_request),

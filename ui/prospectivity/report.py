@@ -71,15 +71,17 @@ def _targets(result: ScoredMap, *columns: str) -> pd.DataFrame:
 def _front(result: ScoredMap) -> Iterator[Block]:
     yield _drawn(result, "posterior", DEPOSITS, TARGETS, RANKS, height=640)
     best = _targets(result, "Area (km²)", "Deposits", "Nearest (km)", "Nearest deposit", "Status")
-    yield Tabular(tr("The best of {count:,} targets.", count=len(best)), best.head(LEADING_TARGETS), _STYLES)
+    yield Tabular(
+        tr("The best of {count:,} targets.", count=len(result.targets.table)), best.head(LEADING_TARGETS), _STYLES
+    )
 
 
 def _reasons(result: ScoredMap) -> Iterator[Block]:
     targets = _targets(result, "Area (km²)", "Why", "Status", "Note")
     # A target that the user has written about is listed whatever its rank.
-    rows = sorted({*range(min(MOST_TARGETS, len(targets))), *result.target_list.noted})
+    listed = targets[targets.index.isin([*targets.index[:MOST_TARGETS], *result.target_list.noted])]
     caption = tr("The layers that add most at each target's best cell, with their values there.")
-    yield Tabular(caption, targets.iloc[rows], _STYLES, most_rows=len(rows))
+    yield Tabular(caption, listed, _STYLES, most_rows=len(listed))
 
 
 def _parcels(result: ScoredMap) -> Iterator[Block]:

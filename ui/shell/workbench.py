@@ -320,11 +320,11 @@ class Workbench(QWidget, Generic[S, In, R]):
         self._show_data_meanwhile()
 
     def _show_data_meanwhile(self) -> None:
-        """Only once the wait is long enough to notice, or the data would flash past."""
-        if self.result is not None or self._dim_timer.isActive():
+        if self.result is not None:
             return
         if self.first_rows.subject is not None:
-            self.first_rows.show()
+            # Only once the wait is long enough to notice, or the rows would flash past.
+            self.first_rows.setVisible(not self._dim_timer.isActive())
             return
         just_opened = self.workspace.undo_stack.count() == 0 and self.tabs.currentIndex() == 0 and not self._stand_in
         if just_opened and self.inputs is not None and (view := next(filter(self._has_tab, self._input_views), None)):

@@ -18,6 +18,7 @@ from ui.shell.report_content import Block, Tabular
 from ui.widgets.text import without_flags
 
 MOST_LISTED = 60
+SHARE_OF_AN_EXAMPLE = 0.7
 
 
 def example_in(name: str, study: Settings) -> Example | None:
@@ -26,12 +27,17 @@ def example_in(name: str, study: Settings) -> Example | None:
     for example in introduction_of(name).examples:
         file = resources.EXAMPLES / example.file
         if not example.file:
-            typed = method(name).EXAMPLES[example.key]().value_at("nodes")
-            if 2 * len(set(typed) & set(study.value_at("nodes"))) > len(typed):
+            stated = _stated_figures(method(name).EXAMPLES[example.key]())
+            if len(stated & _stated_figures(study)) > SHARE_OF_AN_EXAMPLE * len(stated):
                 return example
         elif file.name in checksums and checksums[file.name] == Source.of(file).checksum:
             return example
     return None
+
+
+def _stated_figures(study: Settings) -> set[object]:
+    """A typed network's names follow the language, so it is known by its figures."""
+    return {(node.probabilities, node.gate, node.failure) for node in study.value_at("nodes")}
 
 
 def title_for(name: str, study: Settings) -> str:

@@ -16,6 +16,7 @@ from algorithms.notices import warning
 from algorithms.progress import silent
 from algorithms.study import METHODS, method
 from algorithms.tables import TableSource
+from desktop_app import language
 from desktop_app.listed_settings import changed_settings
 from desktop_app.project import open_project, reports_of, save_project
 from desktop_app.report import paper
@@ -159,7 +160,17 @@ def test_a_target_with_a_note_is_reported_whatever_its_rank(qapp):
     noted = study.edit_at("targets.notes", [{"x": last["X"], "y": last["Y"], "note": TRICKY}])
     options = ReportOptions(sections=(("all", False), ("targets", True)))
     rows = report_of("prospectivity", prospectivity.analyse(noted), options, silent).rest[1].rows
-    assert len(rows) == 21 and rows[-1][0] == str(int(last["Rank"])) and rows[-1][-1] == TRICKY
+    assert len(rows) == study.targets.most + 1 and rows[-1][0] == str(int(last["Rank"])) and rows[-1][-1] == TRICKY
+
+
+def test_the_synthetic_network_is_known_in_another_language(qapp):
+    report = report_of("causal", causal.analyse(causal.EXAMPLES["gas-explosion"]()), ReportOptions(), silent)
+    language.use_language("zh")
+    try:
+        chinese = causal.EXAMPLES["gas-explosion"]()
+    finally:
+        language.use_language("en")
+    assert "synthetic" in report.title and example_in("causal", chinese).key == "gas-explosion"
 
 
 def test_a_users_file_with_an_examples_name_gets_no_credit(qapp, tmp_path):

@@ -35,7 +35,7 @@ from algorithms.discriminant.frontend import (
     wells_of,
 )
 from algorithms.errors import InputError
-from algorithms.messages import heading, heading_text, message, plural, tr
+from algorithms.messages import heading, heading_text, message, plural, sentences, tr
 from algorithms.phrases import listed, percent
 from algorithms.tables import Role
 from ui.discriminant.figures.canonical_plot import CanonicalPlot
@@ -85,6 +85,8 @@ def _gas_log(log: GasLog) -> Figure:
 
 def _layer_table(result: Result, logs: list[GasLog]) -> Tabular:
     caption = tr("The shows and their fluids. Every other depth is no show.")
+    if len(units := {log.unit for log in logs}) == 1 and all(units):
+        caption = str(sentences(caption, tr("Depths are in {unit}.", unit=units.pop())))
     layers = pd.concat([log.layers for log in logs])
     return Tabular(caption, layers, layer_styles(result.sample.classes), most_rows=MOST_ROWS)
 
@@ -99,16 +101,19 @@ def _has_more_logs(result: Result) -> bool:
 
 
 def _more_logs(result: Result) -> Iterator[Block]:
-    logs = _leading_logs(result)
+    return _first_logs(_leading_logs(result), start=1)
+
+
+def _first_logs(logs: list[GasLog], start: int = 0) -> Iterator[Block]:
     if len(logs) > MOST_WELLS:
         yield tr("The first {shown} of {count:,} wells are drawn.", shown=MOST_WELLS, count=len(logs))
-    yield from map(_gas_log, logs[1:MOST_WELLS])
+    yield from map(_gas_log, logs[start:MOST_WELLS])
 
 
 def _tested_wells(result: Result) -> Iterator[Block]:
     logs = gas_logs(result)[len(_leading_logs(result)) :]
     yield _layer_table(result, logs)
-    yield from map(_gas_log, logs[:MOST_WELLS])
+    yield from _first_logs(logs)
 
 
 def _confusion(result: Result, name: str) -> Tabular:

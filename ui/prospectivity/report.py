@@ -14,11 +14,10 @@ from ui.prospectivity.views.model_view import EvidencePlot, surface_text
 from ui.prospectivity.views.targets_view import TARGET_STYLES
 from ui.prospectivity.views.validation_view import DEPOSIT_STYLES, TEST_STYLES, design_text
 from ui.prospectivity.views.weights_view import WEIGHT_STYLES, ContrastPlot
-from ui.shell.report_content import Block, Figure, Outline, Section, Tabular, bar_figure, on_request
+from ui.shell.report_content import MOST_ROWS, Block, Figure, Outline, Section, Tabular, bar_figure, on_request
 from ui.tables.frame_model import ColumnStyle
 from ui.widgets.controls import row
 
-MOST_TARGETS = 20
 LEADING_TARGETS = 8
 RESPONSES_DRAWN = 4
 MOST_LAYERS_DRAWN = 12
@@ -78,10 +77,8 @@ def _front(result: ScoredMap) -> Iterator[Block]:
 
 def _reasons(result: ScoredMap) -> Iterator[Block]:
     targets = _targets(result, "Area (km²)", "Why", "Status", "Note")
-    # A target that the user has written about is listed whatever its rank.
-    listed = targets[targets.index.isin([*targets.index[:MOST_TARGETS], *result.target_list.noted])]
     caption = tr("The layers that add most at each target's best cell, with their values there.")
-    yield Tabular(caption, listed, _STYLES, most_rows=len(listed))
+    yield Tabular(caption, targets, _STYLES, most_rows=MOST_ROWS)
 
 
 def _parcels(result: ScoredMap) -> Iterator[Block]:

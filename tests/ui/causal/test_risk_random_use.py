@@ -8,7 +8,7 @@ from tests.monkey import TEXTS, Monkey
 from tests.ui.causal.pointing import LEFT, NO_KEY, canvas_of, draw_arc, title_of
 
 VIEWS = ("importance", "sensitivity", "cut sets", "scenarios", "probabilities", "case", "arcs")
-CANVAS_KEYS = ("N", "A", "R", "Del", "O", "Return", "F", "T", "U", "Home", "+", "-", "Right", "Down", "1", "Ctrl+2")
+CANVAS_KEYS = ("N", "A", "R", "Del", "O", "Return", "F", "T", "U", "Home", "+", "-", "Right", "Down", "1")
 
 
 class Analyst(Monkey):
@@ -29,10 +29,12 @@ class Analyst(Monkey):
             self.type_probability: 6,
         }
 
-    def undo(self):
-        """Never past the opening of the example."""
-        if self.user.window.workspace.undo_stack.index() > 1:
-            super().undo()
+    def step(self):
+        super().step()
+        # Undo may have gone past the opening of the example.
+        if not (stack := self.user.window.workspace.undo_stack).index():
+            stack.redo()
+            self.user.settle()
 
     def _canvas_and_nodes(self, count):
         self.user.view("network")

@@ -4,6 +4,8 @@ import gettext
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
+_WIDE_STOPS = ("。", "？", "！")
+
 _catalogue = gettext.NullTranslations()
 
 
@@ -62,12 +64,12 @@ def heading_text(name: str) -> str:
 
 def sentences(*texts: Text | None) -> Message:
     """Whole sentences in a row; those that are None or blank are left out."""
-    return Message(_joined, (" ", *filter(None, texts)))
+    return Message(_as_sentences, tuple(filter(None, texts)))
 
 
 def lines(*texts: Text | None) -> Message:
     """The same, each on a line of its own."""
-    return Message(_joined, ("\n", *filter(None, texts)))
+    return Message(_as_lines, tuple(filter(None, texts)))
 
 
 def _translated(template: str, *values: tuple[str, Hashable]) -> str:
@@ -79,5 +81,10 @@ def _translated_by_count(one: str, many: str, count: int, *values: tuple[str, Ha
     return _catalogue.ngettext(one, many, count).format(count=count, **dict(values))
 
 
-def _joined(between: str, *texts: Text) -> str:
-    return between.join(map(str, texts))
+def _as_sentences(*texts: Text) -> str:
+    # A Chinese stop is as wide as a character, and takes no space after it.
+    return "".join(text if text.endswith(_WIDE_STOPS) else f"{text} " for text in map(str, texts)).removesuffix(" ")
+
+
+def _as_lines(*texts: Text) -> str:
+    return "\n".join(map(str, texts))

@@ -4,7 +4,7 @@ import difflib
 import math
 from collections.abc import Hashable, Iterable
 
-from algorithms.messages import Message, message
+from algorithms.messages import Message, message, tr
 
 
 def listed(items: Iterable[Hashable], most: int = 6) -> Message:
@@ -68,4 +68,4 @@ def suggestion(wanted: str, names: Iterable[str]) -> Message:
 
 
 def _with_commas(*items: Hashable) -> str:
-    return ", ".join(map(str, items))
+    return tr(", ").join(map(str, items))

@@ -10,6 +10,7 @@ try:
     from PySide6.QtCore import (
         QEvent,
         QLibraryInfo,
+        QLocale,
         QMessageLogContext,
         QTimer,
         QtMsgType,
@@ -68,6 +69,11 @@ def application(off_screen: bool = False) -> QApplication:
     # Painting takes the interpreter lock back many times a frame, and each time waits this long for a worker.
     sys.setswitchinterval(2e-5)
     return app
+
+
+def desktop_language() -> str:
+    """Finder and the Start menu set no variable for the language, but Qt can ask the desktop."""
+    return "zh" if QLocale.system().uiLanguages()[0].startswith("zh") else language.current
 
 
 def _print_unless_about_windows(kind: QtMsgType, context: QMessageLogContext, message: str) -> None:

@@ -16,13 +16,14 @@ def run_window(paths: Sequence[Path], language_given: bool = False) -> int:
             "or `python run.py demo --out reports` in a checkout."
         )
     # This comes first, since it says plainly when Qt cannot load.
-    from desktop_app.application import Application, application
+    from desktop_app.application import Application, application, desktop_language
     from desktop_app.shell.last_resort import install_last_resort
     from desktop_app.window import MainWindow
     from ui.work.files import preferences
 
-    if not language_given and (chosen := preferences().value("language")) in language.LANGUAGES:
-        language.use_language(str(chosen))
+    if not language_given:
+        chosen = preferences().value("language")
+        language.use_language(str(chosen) if chosen in language.LANGUAGES else desktop_language())
     app = application()
     window = MainWindow()
     install_last_resort(window)

@@ -51,14 +51,19 @@ def _run_command(arguments: list[str]) -> None:
     import typer
 
     from algorithms import __version__
+    from desktop_app.commands.typer_words import Command, Group, usage_error
 
     if arguments == ["--version"]:
         print(f"Footwall {__version__}")
         return
-    app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+    app = typer.Typer(cls=Group, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
     about = tr("Footwall. With no command, or with a project file, it opens the window.")
     app.callback(help=about, epilog=tr("--language en or --language zh goes with any command."))(lambda: None)
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
         command = getattr(importlib.import_module(f"desktop_app.commands.{name}"), name)
-        app.command(name, help=tr(inspect.getdoc(command) or ""), hidden=name == "report")(command)
-    app(arguments, prog_name="footwall")
+        app.command(name, cls=Command, help=tr(inspect.getdoc(command) or ""), hidden=name == "report")(command)
+    try:
+        sys.exit(app(arguments, prog_name="footwall", standalone_mode=False) or 0)
+    except typer.TyperException as error:
+        print(usage_error(error), end="", file=sys.stderr)
+        sys.exit(2)

@@ -6,6 +6,8 @@ from string import Formatter
 import pytest
 
 import resources
+from algorithms.messages import sentences
+from algorithms.phrases import listed
 from desktop_app import language
 from tools.translations import templates
 from ui.work.files import preferences
@@ -74,6 +76,31 @@ def test_the_language_follows_the_system_unless_one_is_given(footwall, monkeypat
     assert "There is no project" in footwall("--language", "en", "run", "absent.footwall")[2]
     code, _, error = footwall("--language", "fr", "run", "absent.footwall")
     assert code == 2 and "en or zh" in error
+
+
+def test_help_and_usage_errors_are_in_chinese(footwall):
+    code, shown, _ = footwall("--language", "zh", "classify", "--help")
+    assert code == 0 and "用法：" in shown and "[必填]" in shown
+    assert not re.search("Usage|Arguments|Options|default|required|Show this", shown)
+    code, _, error = footwall("--language", "zh", "discriminant", "absent.csv")
+    assert code == 2 and "缺少选项 '--class'" in error
+    assert "Missing option '--class'" in footwall("discriminant", "absent.csv")[2]
+
+
+def test_chinese_lists_and_sentences_take_chinese_punctuation():
+    language.use_language("zh")
+    assert str(listed(["Cu", "Pb", "Zn"])).startswith("Cu、Pb")
+    assert str(sentences("一。", "Two.", "三。")) == "一。Two. 三。"
+
+
+def test_the_manual_opens_in_chinese_and_keeps_the_untranslated_pages(user):
+    language.use_language("zh")
+    user.open_example("discriminant", "llobregat")
+    user.press("F1")
+    manual = user.window.manual
+    assert manual.browser.toPlainText().startswith("逐步判别")
+    manual.turn_to("discriminant-method.md")
+    assert "Wilks" in manual.browser.toPlainText()
 
 
 def test_a_language_chosen_in_the_menu_is_kept_and_reaches_reports(user):

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def python_in(page):
@@ -26,3 +26,9 @@ def test_every_link_and_picture_exists():
         (page, link) for page in PAGES for link in re.findall(r"\]\(([^)#:]+)[)#]", page.read_text(encoding="utf-8"))
     ]
     assert links and [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_reference_lists_what_the_library_exports():
+    from tools import reference
+
+    assert reference.PAGE.read_text(encoding="utf-8") == reference.page(), "Run python -m tools.reference"

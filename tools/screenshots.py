@@ -3,13 +3,23 @@
 import importlib
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from algorithms.study import METHODS
+from desktop_app import language
 from desktop_app.application import application
 from tests.driving import User
 
 FOLDER = Path(__file__).resolve().parent.parent / "docs" / "images"
+CHINESE_PAGES = (
+    ("discriminant", "llobregat", "discriminant"),
+    ("discriminant", "synthetic-gas", "discriminant-gas-logs"),
+    ("prospectivity", "murchison", "prospectivity"),
+    ("causal", "crashes", "causal"),
+    ("causal", "gas-explosion", "risk"),
+)
 LAB_SHEET = """Stream sediments, batch 7 (synthetic)
 
 Sample;Catchment;Date;Au;As;Cu;Pb
@@ -37,6 +47,23 @@ def take_risk_model(user: User, folder: Path) -> None:
     user.screenshot(folder / "risk-network.png")
 
 
+def take_chinese(folder: Path) -> None:
+    language.use_language("zh")
+    for method, example, page in CHINESE_PAGES:
+        with fresh_user() as user:
+            user.open_example(method, example)
+            user.screenshot(folder / f"{page}.png")
+
+
+@contextmanager
+def fresh_user() -> Iterator[User]:
+    with tempfile.TemporaryDirectory() as home:
+        os.environ["FOOTWALL_HOME"] = home
+        user = User()
+        yield user
+        user.leave()
+
+
 def main() -> None:
     application()
     FOLDER.mkdir(exist_ok=True)
@@ -45,11 +72,9 @@ def main() -> None:
         take_risk_model,
         *(importlib.import_module(f"tools.screenshots_{name}").take for name in METHODS),
     ):
-        with tempfile.TemporaryDirectory() as home:
-            os.environ["FOOTWALL_HOME"] = home
-            user = User()
+        with fresh_user() as user:
             scenes(user, FOLDER)
-            user.leave()
+    take_chinese(FOLDER.parent / "zh" / "images")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QTextBrowser, QWidget
 
 import resources
 from algorithms.messages import tr
+from desktop_app import language
 from ui.widgets.controls import named, row
 from ui.widgets.theme import colours
 
@@ -25,9 +26,11 @@ class Manual(QDialog):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(tr("Footwall manual"))
-        index = (manual_folder() / "README.md").read_text(encoding="utf-8")
-        self._pages = {"README.md": tr("Contents")} | {
-            file: title for title, file in re.findall(r"\[([^\]]+)\]\(([\w-]+\.md)\)", index)
+        self._pages = _listed_in(manual_folder() / "zh") if language.current == "zh" else {}
+        # The pages that have no translation follow, in English.
+        translated = {page.name for page in self._pages}
+        self._pages |= {
+            page: title for page, title in _listed_in(manual_folder()).items() if page.name not in translated
         }
         self._contents = named(QListWidget(), tr("Pages"))
         self._contents.addItems(list(self._pages.values()))
@@ -41,22 +44,30 @@ class Manual(QDialog):
         self.resize(1040, 680)
 
     def turn_to(self, file: str) -> None:
-        if file in self._pages:
-            self._contents.setCurrentRow(list(self._pages).index(file))
+        if file in (names := [page.name for page in self._pages]):
+            self._contents.setCurrentRow(names.index(file))
 
     def _show_page(self, position: int) -> None:
-        text = (manual_folder() / list(self._pages)[position]).read_text(encoding="utf-8")
+        page = list(self._pages)[position]
+        text = page.read_text(encoding="utf-8")
         document = QTextDocument(self.browser)
         document.setDocumentMargin(18)
         document.setMarkdown(text)
         for name in re.findall(r"!\[[^\]]*\]\(([^)]+)\)", text):
             ratio = self.devicePixelRatio()
-            picture = QImage(str(manual_folder() / name))
+            picture = QImage(str(page.parent / name))
             picture = picture.scaledToWidth(round(PICTURE_WIDTH * ratio), Qt.TransformationMode.SmoothTransformation)
             picture.setDevicePixelRatio(ratio)
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
         _loosen(document)
         self.browser.setDocument(document)
+
+
+def _listed_in(folder: Path) -> dict[Path, str]:
+    """The titles of a contents page and of the pages beside it that it links to."""
+    index = folder / "README.md"
+    links = re.findall(r"\[([^\]]+)\]\(([\w-]+\.md)\)", index.read_text(encoding="utf-8"))
+    return {index: tr("Contents")} | {folder / file: title for title, file in links}
 
 
 def _loosen(document: QTextDocument) -> None:

@@ -4,6 +4,7 @@ python run.py                       open the window
 python run.py demo --out reports    any other arguments go to `footwall`
 python run.py test                  run the tests
 python run.py bundle                build a folder that needs no Python
+python run.py installer             build the Windows installer
 """
 
 import ctypes
@@ -18,7 +19,11 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
-CHORES = {"test": ("pytest", "-n", "auto", "--maxprocesses=4"), "bundle": ("tools.bundle",)}
+CHORES = {
+    "test": ("pytest", "-n", "auto", "--maxprocesses=4"),
+    "bundle": ("tools.bundle.folder",),
+    "installer": ("tools.bundle.installer",),
+}
 
 # What Qt loads on Linux, with the Debian or Ubuntu package that holds each.
 FOR_DRAWING = {

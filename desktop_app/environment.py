@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from pathlib import Path
 
 from algorithms.folders import own_folder
 
@@ -12,6 +13,10 @@ def prepare_environment() -> None:
     # QGIS and ArcGIS leave these pointing at their own versions of the data, which our GDAL and PROJ cannot use.
     for name in ("PROJ_LIB", "PROJ_DATA", "GDAL_DATA", "GDAL_DRIVER_PATH"):
         os.environ.pop(name, None)
+    if bundle := getattr(sys, "_MEIPASS", None):
+        # A bundle holds one copy of the data for its three GIS libraries.
+        os.environ["PROJ_DATA"] = str(Path(bundle, "pyogrio", "proj_data"))
+        os.environ["GDAL_DATA"] = str(Path(bundle, "pyogrio", "gdal_data"))
     os.environ["PROJ_NETWORK"] = "OFF"
     # The installation may be read-only.
     os.environ["NUMBA_CACHE_DIR"] = str(own_folder("compiled"))

@@ -29,3 +29,24 @@ jobs:
           sudo apt-get update
           sudo apt-get install -y libegl1 libgl1 libdbus-1-3 libfontconfig1 libxkbcommon0 fonts-dejavu-core fonts-wqy-microhei
       - run: python run.py test
+
+  installer:
+    runs-on: windows-2022
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+          cache: pip
+          cache-dependency-path: requirements-dev.txt
+      - run: choco install nsis --no-progress -y
+      - run: python run.py installer
+      - name: Install it, and run the demo
+        run: |
+          Start-Process -Wait (Get-Item dist/footwall-*-setup.exe) /S
+          & "$env:LOCALAPPDATA/Programs/Footwall/footwall.exe" demo --out reports --pdf --docx
+      - uses: actions/upload-artifact@v4
+        with:
+          name: footwall-setup
+          path: dist/footwall-*-setup.exe

@@ -21,8 +21,10 @@ from algorithms.sources import map_parts, refuse_overwriting
 from algorithms.study import Result, method
 from algorithms.tables import TableSource
 from algorithms.tables.loading import with_corrections_tied
+from desktop_app.commands.report_flags import ReportFlags, with_report_flags
 from desktop_app.listed_settings import listed_settings
-from desktop_app.project import refuse_other_files, save_study
+from desktop_app.project import refuse_other_files, remembered_reports, save_study
+from desktop_app.report_options import ReportOptions
 from desktop_app.results_folder import results_folder, write_result
 
 _MODEL_OPENING = re.compile(rb'{\s*"\w+":\s*"footwall \w+ model', re.IGNORECASE)
@@ -82,6 +84,7 @@ def analysis_command(
         save_model: Annotated[
             Path | None, typer.Option(metavar="FILE", help=tr("Save the model, to apply it to new data."))
         ] = None,
+        report: ReportFlags,
         **flags: Any,
     ) -> None:
         name, study = make_study.__name__, with_settings(make_study(**flags), settings)
@@ -94,18 +97,25 @@ def analysis_command(
         if save_model:
             refuse_overwriting(save_model, [study])
             _refuse_all_but_models(save_model)
+        report.check([name])
+        options = report.over(remembered_reports(save).get(name) if save else None)
         with place_for_results(out, [study]) as folder:
-            result = carry_out(name, study, folder, pdf=pdf, docx=docx)
+            result = carry_out(name, study, folder, pdf=pdf, docx=docx, options=options)
         if save_model and write_model:
             write_model(result, save_model)
         if save:
-            save_study(name, map_parts(study, TableSource, with_corrections_tied), save)
+            save_study(
+                name,
+                map_parts(study, TableSource, with_corrections_tied),
+                save,
+                options if report != ReportFlags() else None,
+            )
         if as_json:
             print_json(described(result))
         else:
             print_answer(result)
 
-    return add_flags(make_study, command, without="" if write_model else "save_model")
+    return with_report_flags(add_flags(make_study, command, without="" if write_model else "save_model"))
 
 
 def _refuse_all_but_models(path: Path) -> None:
@@ -123,11 +133,19 @@ def place_for_results(out: Path | None, studies: Iterable[Settings]) -> Abstract
     return results_folder(out, studies) if out else nullcontext()
 
 
-def carry_out(name: str, study: Settings, out: Path | None, *, pdf: bool = False, docx: bool = False) -> Result:
+def carry_out(
+    name: str,
+    study: Settings,
+    out: Path | None,
+    *,
+    pdf: bool = False,
+    docx: bool = False,
+    options: ReportOptions | None = None,
+) -> Result:
     with terminal_progress() as progress:
         result = method(name).analyse(study, part(progress, 0, 0.7) if out else progress)
         if out:
-            write_result(name, result, out, pdf=pdf, docx=docx, progress=part(progress, 0.7, 1))
+            write_result(name, result, out, pdf=pdf, docx=docx, options=options, progress=part(progress, 0.7, 1))
     return result
 
 

@@ -20,11 +20,9 @@ from desktop_app.commands.analysis import (
     place_for_results,
     print_answer,
     print_json,
-    terminal_progress,
 )
 from desktop_app.commands.report_flags import ReportFlags, with_report_flags
 from desktop_app.project import open_project, reports_of
-from desktop_app.results_folder import write_result
 
 
 @with_report_flags
@@ -49,13 +47,8 @@ def run(
         with place_for_results(out, studies.values()) as folder:
             for name, study in studies.items():
                 try:
-                    result = carry_out(name, study, None)
-                    if folder:
-                        options = report.over(remembered.get(name))
-                        with terminal_progress() as progress:
-                            write_result(
-                                name, result, folder / name, pdf=pdf, docx=docx, options=options, progress=progress
-                            )
+                    options = report.over(remembered.get(name))
+                    result = carry_out(name, study, folder and folder / name, pdf=pdf, docx=docx, options=options)
                 except InputError as error:
                     problems.append(message("{workbench}: {reason}", workbench=name, reason=error.message))
                     if folder:

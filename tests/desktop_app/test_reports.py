@@ -206,3 +206,12 @@ def test_a_file_from_the_finder_is_announced(qapp, qtbot, tmp_path):
     with qtbot.waitSignal(qapp.file_opened) as heard:
         qapp.sendEvent(qapp, QFileOpenEvent(str(tmp_path / "a.footwall")))
     assert heard.args == [tmp_path / "a.footwall"]
+
+
+def test_an_analysis_command_takes_the_reports_words_and_saves_them(footwall, qapp, irises, tmp_path):
+    command = ("discriminant", tmp_path / "iris.csv", "--class", "species", "--classical")
+    flags = ("--title", TRICKY, "--project-name", "Gaspé", "--no-section", "all", "--save", tmp_path / "a.footwall")
+    assert footwall(*command, *flags, "--out", tmp_path / "out")[0] == 0
+    page = (tmp_path / "out/report.html").read_text(encoding="utf-8")
+    assert "Project: Gaspé" in page and "<h2" not in page
+    assert reports_of(tmp_path / "a.footwall")["discriminant"].title == TRICKY

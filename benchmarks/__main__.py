@@ -40,6 +40,8 @@ def main(words: list[str]) -> int:
     with tempfile.TemporaryDirectory() as home:
         screen = {} if "DISPLAY" in os.environ else {"QT_QPA_PLATFORM": "offscreen"}
         environment = {**screen, **os.environ, "FOOTWALL_HOME": home}
+        # An installed program has its compiled modules, as the peers do.
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)
         print("| Job | Footwall | Peak MB | Peer | Ratio | Target | Note |\n|---|--:|--:|---|--:|---|---|", flush=True)
         for suite in SUITES:
             if any(word in SUITES for word in words) and suite not in words:

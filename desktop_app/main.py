@@ -1,6 +1,8 @@
 """The `footwall` program: the window, or a command."""
 
 import argparse
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -45,6 +47,10 @@ def _asks_for_window(arguments: list[str]) -> bool:
 
 
 def _run_command(arguments: list[str]) -> None:
+    # Importing makes many objects and no garbage, and at exit none needs collecting.
+    gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)
+
     import importlib
     import inspect
 

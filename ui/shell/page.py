@@ -67,7 +67,7 @@ class Page(QStackedWidget):
 
             return TableSource.of_text(text).files[0].path
 
-        self.workspace.run(tr("Reading"), keep, lambda path: self.open_files([path]))
+        self.workspace.run(tr("Reading…"), keep, lambda path: self.open_files([path]))
 
     def turn_view(self, by: int) -> None:
         if self.workbench:

@@ -1,6 +1,6 @@
 """What the window may use besides the package's own exports. Unlike those, it can change between releases."""
 
-from algorithms.prospectivity.evidence.sites import STATUS_NAMES, Status
+from algorithms.prospectivity.evidence.sites import FEWEST_SITES, STATUS_NAMES, Status
 from algorithms.prospectivity.grid.cells import Grid, distance_text
 from algorithms.prospectivity.inputs.attributes import Inputs, origins_of, read_inputs
 from algorithms.prospectivity.inputs.catalogue import Origin, is_table, origins_in
@@ -19,6 +19,7 @@ from algorithms.prospectivity.targets.parcels import Parcels
 from algorithms.prospectivity.validation.curves import SHARES
 
 __all__ = [
+    "FEWEST_SITES",
     "FILTERS",
     "MAKES",
     "MOST_LAYERS",

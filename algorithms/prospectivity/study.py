@@ -141,12 +141,12 @@ class Weighting(Settings):
 
     rule: Literal["likelihood", "studentised", "contrast"] = setting(
         "likelihood",
-        "Threshold at",
-        "Where a continuous layer is split. The likelihood ratio never rests on a handful of deposits.",
+        "Threshold by",
+        "A continuous layer is split where this is largest. The likelihood ratio never rests on a handful of deposits.",
         labels={
-            "likelihood": message("Largest likelihood ratio"),
-            "studentised": message("Largest C/s(C)"),
-            "contrast": message("Largest contrast"),
+            "likelihood": message("Likelihood ratio"),
+            "studentised": "C/s(C)",
+            "contrast": message("Contrast"),
         },
     )
     confidence: float = setting(2.0, "Least C/s(C)", "Classes with a weaker studentised contrast are pooled.", ge=0)

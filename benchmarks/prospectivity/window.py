@@ -1,8 +1,10 @@
 """The real window, on the example and on a grid a hundred times larger."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+
+from PySide6.QtCore import Qt
 
 from benchmarks.harness import Row, Timing
 from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new_user, time_and_gap
@@ -24,14 +26,40 @@ def _frames(user, name: str) -> Iterator[Row]:
     yield frames("dragging the map's threshold", (partial(bench.threshold.drag, top) for top in tops))
     yield frames("zooming the map", (partial(box.scaleBy, (0.96, 0.96)) for _ in range(30)))
     yield frames("panning the map", (partial(box.translateBy, x=2000, y=1500) for _ in range(30)))
+    view = bench.map_view
+    user.click("hillshade")
+    user.choose("map beneath", "Over Distance to faults")
+    view.overlays.findItems("Deposit names", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    yield frames("fading the map", (partial(view.opacity.setValue, value) for value in range(30, 60)))
+    yield frames("panning with relief and names", (partial(box.translateBy, x=-2000, y=-1500) for _ in range(30)))
     gaps = [
         time_and_gap(user, partial(user.view, title))[1]
-        for title in ("targets", "layers", "weights of evidence", "model", "test")
+        for title in ("evidence", "targets", "layers", "weights of evidence", "model", "test")
     ]
     yield Row(
         f"Window, {name}: longest gap on opening a view", max(gaps, key=lambda gap: gap.seconds), at_most=GAP_SECONDS
     )
     yield frames("dragging the threshold on the curves", (partial(bench.threshold.drag, top) for top in tops))
+    user.view("weights of evidence")
+    yield frames("dragging the contrast's threshold", _drags(bench.weights_view.contrast.line))
+    user.view("evidence")
+    box = bench.evidence_view.canvas.box
+    yield frames("zooming the evidence", (partial(box.scaleBy, (0.96, 0.96)) for _ in range(30)))
+    yield Row(
+        f"Window, {name}: longest gap on removing the deposits",
+        time_and_gap(user, lambda: user.click("remove deposits", wait=False))[1],
+        at_most=GAP_SECONDS,
+    )
+    yield frames("dragging a membership", _drags(bench.evidence_view.curve.lines[1]))
+    user.press("Ctrl+Z")
+
+
+def _drags(line) -> Iterator[Callable[[], None]]:
+    def drag(value: float) -> None:
+        line.setValue(value)
+        line.sigDragged.emit(line)
+
+    return (partial(drag, line.value() + 100 * step) for step in range(1, 31))
 
 
 def window_example() -> Iterator[Row]:

@@ -164,6 +164,8 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
             slot.show_input(origin.name if origin else None, origin.table if role == "deposits" and origin else None)
         self.evidence.show_layers(study.layers)
         self._slots["non_deposits"].setVisible(study.model.training == "sites")
+        if study.deposits is None:
+            self._offer_trained_views(False)
         for section in self._of_training:
             section.setVisible(study.deposits is not None)
         self._kernel.show_row("degree", study.model.kernel == "polynomial")
@@ -184,9 +186,7 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
         )
 
     def show_result(self, result: ScoredMap) -> None:
-        for at in range(self.tabs.count()):
-            if cast(QWidget, self.tabs.widget(at)).findChild(TrainedView):
-                self.tabs.setTabVisible(at, isinstance(result, Result))
+        self._offer_trained_views(isinstance(result, Result))
         self._ground.show_automatic("cell", f"{result.proposed_cell:.7g}")
         self._targets.hint("crs", crs_name(result.target_list.crs) if result.target_list.crs else tr("the data's own"))
         self._export.setEnabled(True)
@@ -202,6 +202,11 @@ class ProspectivityWorkbench(Workbench[Study, Inputs, ScoredMap]):
             (self._weights, "unit_area", result.weights.unit_area),
         ):
             form.show_automatic(name, f"{value:.7g}")
+
+    def _offer_trained_views(self, trained: bool) -> None:
+        for at in range(self.tabs.count()):
+            if cast(QWidget, self.tabs.widget(at)).findChild(TrainedView):
+                self.tabs.setTabVisible(at, trained)
 
     def _build_sidebar(self) -> None:
         self._slots = {role: self._slot(role) for role in SLOTS}

@@ -56,7 +56,7 @@ def deal_folds(stack: Stack, deposits: Sites, block: float, folds: int, repeats:
     """Blocks go, most deposits first, to the fold that has fewest; barren blocks are dealt out evenly."""
     grid, random, laid = stack.grid, np.random.default_rng(seed), list[Blocks]()
     # With few deposits, the luck of the blocks could decide the verdict.
-    repeats = repeats or (REPEATS_WITH_FEW if len(deposits.used) < FEW_DEPOSITS else REPEATS)
+    repeats = repeats or (REPEATS_WITH_FEW if len(np.unique(deposits.used.cells)) < FEW_DEPOSITS else REPEATS)
     side = max(block / grid.cell, 1, math.sqrt(grid.size / MOST_BLOCKS))
     shape = (int(grid.height / side) + 2, int(grid.width / side) + 2)
     for _ in range(20 * repeats):

@@ -137,11 +137,13 @@ class MapCanvas(Plot):
             self.mark(None)
             self.show_all()
 
-    def show_beneath(self, beneath: Map | None, opacity: float) -> None:
+    def show_beneath(self, beneath: Map | None) -> None:
         """Another map in grey relief, seen through the one on show."""
         grid = self._shown[0][0]
         self._beneath.show_map(grid, beneath and stretched(beneath, grid, "equal"), "CET-L1", hillshade=True)
-        self._image.setOpacity(opacity if beneath else 1)
+
+    def fade(self, opacity: float) -> None:
+        self._image.setOpacity(opacity)
 
     def sketch(self, corners: Sequence[tuple[float, float]]) -> None:
         self._sketch.setData(*np.array([*corners, *corners[:1]]).reshape(-1, 2).T)

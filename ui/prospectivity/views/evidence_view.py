@@ -10,6 +10,7 @@ from algorithms.errors import Cancelled, FootwallError
 from algorithms.messages import message, tr
 from algorithms.prospectivity import Calculate, Contacts, Filter, Group, Membership, Study, derived
 from algorithms.prospectivity.frontend import (
+    FEWEST_SITES,
     FILTERS,
     MOST_LAYERS,
     Appearance,
@@ -120,6 +121,13 @@ class EvidenceView(View[Inputs]):
         layers = self.subject.study.layers if self.subject else ()
         return next((layer for layer in layers if layer.name == self.layer.value()), None)
 
+    @property
+    def _is_overlaid(self) -> bool:
+        """Memberships mean nothing to a trained model."""
+        assert self.subject
+        study, deposits = self.subject.study, self.subject.tables.get("deposits")
+        return not study.saved_model and (study.fuzzy.always or deposits is None or len(deposits) < FEWEST_SITES)
+
     def choose(self, name: str) -> None:
         self.prepare()
         self._wanted, self._at_end = name, True
@@ -156,7 +164,7 @@ class EvidenceView(View[Inputs]):
             if classes
             else ""
         )
-        self._fuzzy.setVisible(self._at_end)
+        self._fuzzy.setVisible(self._at_end and self._is_overlaid)
         self.curve.setVisible(not classes)
         for name in ("poor", "good", "favoured"):
             self._membership.show_row(name, bool(classes) == (name == "favoured"))

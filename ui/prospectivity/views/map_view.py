@@ -6,7 +6,7 @@ from typing import cast
 import numpy as np
 import pandas as pd
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QListWidget, QListWidgetItem, QSlider
+from PySide6.QtWidgets import QBoxLayout, QHeaderView, QListWidget, QListWidgetItem, QSlider
 
 from algorithms.messages import message, tr
 from algorithms.phrases import figure
@@ -61,8 +61,8 @@ class MapView(ThresholdView):
             self.beneath, self.opacity, menu_button(tr("Draw"), drawing, key="draw"), self._finish
         )
         self.look.changed.connect(self.restyled)
-        for signal in (self.beneath.chosen, self.opacity.valueChanged):
-            signal.connect(self._draw_maps)
+        self.beneath.chosen.connect(self._draw_maps)
+        self.opacity.valueChanged.connect(self._fade)
         self._add_canvas(tr("Map"))
         self.layers, self.overlays = named(QListWidget(), tr("Map layers")), named(QListWidget(), tr("Overlays"))
         for entries in (self.layers, self.overlays):
@@ -127,8 +127,6 @@ class MapView(ThresholdView):
         self.bar.show_result(result)
         self.look.show_appearance(result.study.appearance)
         self._draw_maps()
-        if self._picked:
-            self.pick(*self._picked)
 
     def _start_drawing(self, excluding: bool) -> None:
         self._corners, self._excluding = [], excluding
@@ -158,15 +156,13 @@ class MapView(ThresholdView):
             self._side.setSizes([1300, 1000])
         self._picked = None if cell is None else (x, y)
         self.cell.setVisible(cell is not None)
-        self.cell.show_frame(pd.DataFrame() if cell is None else result.cell_table(cell), CELL_STYLES)
-        self.cell.setColumnWidth(1, min(self.cell.columnWidth(1), 84))
-        self.cell.setColumnWidth(
-            0,
-            max(
-                70,
-                self.cell.viewport().width() - sum(map(self.cell.columnWidth, range(1, len(self.cell.frame.columns)))),
-            ),
-        )
+        table = pd.DataFrame() if cell is None else result.cell_table(cell)
+        # There is room for what the layers add to one model: that of the map on show.
+        unwanted = "Adds" if self.shown_key.startswith("wofe") else "Weight"
+        self.cell.show_frame(table.drop(columns=unwanted, errors="ignore"), CELL_STYLES)
+        if cell is not None:
+            self.cell.setColumnWidth(1, min(self.cell.columnWidth(1), 84))
+            self.cell.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         box = None
         if cell is None:
             self.scores.setText(HINT)
@@ -210,9 +206,16 @@ class MapView(ThresholdView):
             panel.title.setText(each.title)
             canvas.blockSignals(True)
             canvas.show_map(result, each, self.shown_overlays)
-            canvas.show_beneath(self._maps.get(self.beneath.value()), self.opacity.value() / 100)
+            canvas.show_beneath(self._maps.get(self.beneath.value()))
             canvas.blockSignals(False)
+        self._fade()
         self._link(self.canvases[0])
+        if self._picked:
+            self.pick(*self._picked)
+
+    def _fade(self) -> None:
+        for canvas in self.canvases:
+            canvas.fade(self.opacity.value() / 100 if self.beneath.value() else 1)
 
     def _add_canvas(self, name: str) -> None:
         self.canvases.append(canvas := MapCanvas(name))

@@ -39,6 +39,9 @@ SHOWN = ("Rank", "Name", "Status", "Best score", "Area (km²)", "Nearest (km)", 
 """The other columns are told of the chosen target, and exported."""
 
 
+ROOM_TO_TYPE = {"Name": 100, "Status": 76}
+
+
 def description(target: "pd.Series[Any]") -> str:
     place = f"X {target['X']:.7g}, Y {target['Y']:.7g}"
     if pd.notna(target["Longitude"]) and abs(target["X"]) > 360:
@@ -63,6 +66,8 @@ class TargetsView(ThresholdView):
         )
         self.listing = Choice(tr("List"), {"targets": tr("Targets"), "polygons": tr("Polygons")}, key="list")
         self.why = Label(wrap=True)
+        self._listed: Targets | Parcels | None = None
+        self._chosen = -1
         self.table.edited.connect(
             lambda row, name, text: self.noted.emit(int(self.table.frame.index[row]), name, str(text or ""))
         )
@@ -88,23 +93,38 @@ class TargetsView(ThresholdView):
                 title = tr("The best {listed:,} of {count:,} targets", listed=len(listed), count=len(ranked.table))
             self._panel.title.setText(title)
             self.table.show_frame(listed.filter(SHOWN), TARGET_STYLES)
+            for name, width in ROOM_TO_TYPE.items():
+                self.table.setColumnWidth(SHOWN.index(name), width)
         else:
             self._panel.title.setText(plural("{count} polygon", "{count:,} polygons", len(ranked.table)))
             self.table.show_frame(
                 ranked.table, {name: style for name, style in TARGET_STYLES.items() if not style.editable}
             )
-        self._explain(0)
         polygons = [features.title for features in (limits.tenements, limits.parcels) if features]
         self.canvas.show_map(result, maps_of(result)["posterior"], (DEPOSITS, TARGETS, RANKS, *polygons))
-        self.canvas.mark(None)
+        self._keep_choice(ranked)
         self.bar.show_result(result)
+
+    def _keep_choice(self, ranked: Targets | Parcels) -> None:
+        """A note or a new look leaves the ranks as they were; after anything else the chosen rank is another place."""
+        if ranked is not self._listed and self._chosen >= 0:
+            self._chosen = -1
+            self.canvas.show_all()
+        self._listed = ranked
+        self._choose(self._chosen)
+
+    def _choose(self, index: int) -> None:
+        self._chosen = index
+        self.table.select_rows(np.flatnonzero(self.table.frame.index == index).tolist())
+        self.canvas.mark(self._listed.boxes[index] if self._listed and index >= 0 else None)
+        self._explain(max(index, 0))
 
     def _ranked(self, result: ScoredMap) -> Targets | Parcels:
         return result.parcels if result.parcels and self.listing.value() == "polygons" else result.targets
 
     def _zoom(self, rows: Any) -> None:
         if self.subject and len(rows):
-            index = int(self.table.frame.index[rows[0]])
+            self._chosen = index = int(self.table.frame.index[rows[0]])
             box = self._ranked(self.subject).boxes[index]
             self.canvas.mark(box)
             self.canvas.zoom_to(box)
@@ -122,7 +142,4 @@ class TargetsView(ThresholdView):
     def _select(self, x: float, y: float) -> None:
         result = self.subject
         if result and self._ranked(result) is result.targets and (cell := result.cell_at(x, y)) is not None:
-            index = int(result.targets.pyramid[0][divmod(cell, result.grid.width)]) - 1
-            self.table.select_rows(np.flatnonzero(self.table.frame.index == index).tolist())
-            self._explain(index)
-            self.canvas.mark(result.targets.boxes[index] if index >= 0 else None)
+            self._choose(int(result.targets.pyramid[0][divmod(cell, result.grid.width)]) - 1)

@@ -3,6 +3,7 @@
 from typing import Any
 
 import pandas as pd
+from PySide6.QtWidgets import QHeaderView
 
 from algorithms.messages import message, plural, tr
 from algorithms.prospectivity import Result, maps_of
@@ -147,15 +148,16 @@ class ValidationView(TrainedView):
         else:
             self._deposits.show()
             self._map.title.setText(tr("Click a row to zoom"))
-            self.deposits.show_frame(result.deposit_table(), DEPOSIT_STYLES)
+            self.deposits.show_frame(result.deposit_table().drop(columns=["Row", "X", "Y"]), DEPOSIT_STYLES)
+            self.deposits.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
             self.folds.show_map(result, maps_of(result)["posterior"], (HELD_OUT,))
         self.design.setText(design_text(result))
         self.bar.show_result(result)
         self._tabulate(result.study.targets.top)
 
     def _zoom(self, rows: Any) -> None:
-        if len(rows):
-            self.folds.zoom_to(2 * self.deposits.frame[["X", "Y"]].iloc[rows[0]].tolist())
+        if self.subject and len(rows):
+            self.folds.zoom_to(2 * self.subject.grid.to_map(self.subject.deposits.points[rows[0]]).tolist())
 
     def _tabulate(self, top: float) -> None:
         if self.subject and self.isVisible():

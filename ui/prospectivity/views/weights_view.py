@@ -17,7 +17,7 @@ from ui.tables.frame_model import ColumnStyle
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, row
 from ui.widgets.panels import Panel, above
-from ui.widgets.text import Label, Line
+from ui.widgets.text import Label, Line, markup
 from ui.widgets.theme import class_colour, colours, tint
 
 WEIGHT_STYLES = {
@@ -37,13 +37,12 @@ DIRECTIONS = {
     "ascending": message("Low is favourable"),
     "descending": message("High is favourable"),
 }
-MOST_BARS = 9
 MOST_DOTS = 40
 
 
 class ContrastPlot(LayerChart):
     def __init__(self) -> None:
-        super().__init__(tr("Contrast"), tr("Contrast C of the clearest classes (pale ones are pooled)"))
+        super().__init__(tr("Contrast"), tr("Contrast C, clearest first; pale classes are pooled"))
         self.line, self._legend = pg.InfiniteLine(movable=True), PlotLegend(self.curve)
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
 
@@ -58,9 +57,8 @@ class ContrastPlot(LayerChart):
 
     def _show_classes(self, result: Result, at: int) -> None:
         layer, table = result.stack.layers[at], result.weights.layers[at].table
-        order = np.argsort(-np.abs(table.studentised), kind="stable")[:MOST_BARS]
         bars = []
-        for k in order[np.argsort(-table.contrast[order], kind="stable")]:
+        for k in np.argsort(-np.abs(table.studentised), kind="stable"):
             clear = abs(table.studentised[k]) >= result.study.weights.confidence
             colour = class_colour(int(table.contrast[k] < 0), 255 if clear else 90)
             bars.append(
@@ -70,11 +68,6 @@ class ContrastPlot(LayerChart):
                     [(table.contrast[k], colour)],
                 )
             )
-        self.bars.axis = tr(
-            "Contrast C of the {shown} clearest of {count:,} classes (pale ones are pooled)",
-            shown=len(bars),
-            count=len(layer.levels),
-        )
         self.bars.show_bars(bars)
 
     def _show_curves(self, result: Result, at: int) -> None:
@@ -152,9 +145,12 @@ class WeightsView(TrainedView):
             ".7g", shade=lambda row: tint(colours().highlight, 60) if frame.index[row] == weights.chosen else None
         )
         self.table.show_frame(frame, {**WEIGHT_STYLES, str(frame.columns[0]): marked})
-        if weights.chosen is not None:
+        if weights.chosen is None:
+            self.table.scrollToTop()
+        else:
             self.table.select_rows([int(np.flatnonzero(frame.index == weights.chosen)[0])])
         self.split.setText(tr("Favourable: {favourable}", favourable=result.favourable(at)))
+        self.split.setToolTip(markup(self.split.text()))
         self.verdict.setText(result.weights.independence.verdict)
 
     def _thresholds(self) -> Any:

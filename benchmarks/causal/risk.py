@@ -15,6 +15,7 @@ from algorithms.causal import Node, Study, analyse
 from algorithms.causal.risk.importance import importance_of
 from algorithms.causal.risk.question import Question
 from algorithms.causal.risk.sensitivity import tornado
+from algorithms.errors import LimitError
 from algorithms.io.networks import read_network
 from algorithms.network.expansion import for_inference
 from algorithms.network.gates import Gate
@@ -80,8 +81,15 @@ def refusal() -> Iterator[Row]:
         parents = [(f"{y},{x}", states) for y, x in ((row - 1, column), (row, column - 1)) if min(y, x) >= 0]
         table = (0.7, 0.3, 0.6, 0.4, 0.4, 0.6, 0.2, 0.8)[: 2 * 2 ** len(parents)]
         nodes.append(Node(name=f"{row},{column}", states=states, parents=parents, probabilities=table))
-    ours = timed(partial(analyse, Study(nodes=nodes, outcome="29,29")), before=_afresh)
-    yield Row("Refusing a grid of 30 x 30 nodes", ours, at_most=1, agrees="too dense" in ours.value.answer)
+
+    def refused() -> str:
+        try:
+            return analyse(Study(nodes=nodes, outcome="29,29")).answer
+        except LimitError as error:
+            return str(error)
+
+    ours = timed(refused, before=_afresh)
+    yield Row("Refusing a grid of 30 x 30 nodes", ours, at_most=1, agrees="too dense" in ours.value)
 
 
 def _plant(systems: int) -> Study:

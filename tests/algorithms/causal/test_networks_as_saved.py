@@ -91,3 +91,11 @@ def test_a_zero_that_single_precision_left_negative_is_zero(tmp_path):
     assert opened(tmp_path, "a.net", text % "-1.1920929E-7").beliefs[0].tolist() == pytest.approx([0.4, 0.6, 0])
     with pytest.raises(InputError, match="negative"):
         opened(tmp_path, "b.net", text % "-0.001")
+
+
+def test_the_names_decide_the_event_of_a_noisy_gate(tmp_path):
+    text = """<smile><nodes><cpt id="Slip"><state id="No"/><state id="Yes"/><probabilities>0.9 0.1</probabilities></cpt>
+    <noisymax id="Accident"><state id="NoAccident"/><state id="Accident"/><parents>Slip</parents>
+    <parameters>1 0 0 1 0.4 0.6</parameters></noisymax></nodes></smile>"""
+    result = opened(tmp_path, "slip.xdsl", text, outcome="Accident")
+    assert (result.event_states, result.risk.probability) == (("Accident",), pytest.approx(0.1 * 0.6))

@@ -90,7 +90,7 @@ class Keep(Settings):
     """Keep the rows that meet a rule."""
 
     step: Literal["keep"] = "keep"
-    rule: str = setting("", "Rule", 'The rows to keep, such as Depth > 3000 and Well = "A-1".')
+    rule: str = setting("", "Keep rows where", 'The rows to keep, such as Depth > 3000 and Well = "A-1".')
 
     def describe(self) -> Text:
         return message("Keep rows where {rule}", rule=self.rule)

@@ -19,6 +19,7 @@ from ui.work.workspace import workspace_of
 
 TABLE_FORMATS: dict[str, Text] = {".xlsx": message("Excel workbook"), ".csv": "CSV"}
 ROWS_SORTED_AT_ONCE = 30_000
+MOST_RUNS_SELECTED = 200
 ROWS_MEASURED = 25
 WIDEST_COLUMN = 320
 WIDEST_HEADING = 200
@@ -54,6 +55,8 @@ class FrameTable(QTableView):
         rows.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         rows.setDefaultSectionSize(self.fontMetrics().height() + 8)
         header.setHighlightSections(False)
+        # To paint itself, the header would ask the model about every selected row.
+        header.setSelectionModel(QItemSelectionModel(self.frame_model, header))
         header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -117,6 +120,10 @@ class FrameTable(QTableView):
         model, selection = self.frame_model, QItemSelection()
         chosen = np.isin(self._order, np.fromiter(positions, dtype=np.intp))
         edges = np.flatnonzero(np.diff(chosen, prepend=False, append=False)).tolist()
+        if len(edges) > 2 * MOST_RUNS_SELECTED:
+            # Qt is slow with many separate runs, and nobody would scroll to them all: they go to the top together.
+            model.reorder(self._order[np.argsort(~chosen, kind="stable")])
+            edges = [0, int(chosen.sum())]
         for first, after in zip(edges[::2], edges[1::2], strict=True):
             selection.select(model.index(first, 0), model.index(after - 1, model.columnCount() - 1))
         self._quiet = True
@@ -140,12 +147,11 @@ class FrameTable(QTableView):
         rows = range(min(model.rowCount(), max(2, min(ROWS_MEASURED, 600 // max(1, model.columnCount())))))
         for column in range(model.columnCount()):
             lines = model.headerData(column, Qt.Orientation.Horizontal).split("\n")
-            name, most = max(lines, key=len), WIDEST_COLUMN if lines[1:] else WIDEST_HEADING
-            longest = max((model.text_at(row, column) for row in rows), key=_shown_length, default="")
+            name, most = max(lines, key=metrics.horizontalAdvance), WIDEST_COLUMN if lines[1:] else WIDEST_HEADING
+            texts = sorted((model.text_at(row, column) for row in rows), key=_shown_length)
+            widest = max(map(metrics.horizontalAdvance, texts[-4:]), default=0)
             swatch = 24 if rows and model.index(0, column).data(Qt.ItemDataRole.DecorationRole) else 0
-            width = max(
-                metrics.horizontalAdvance(longest) + swatch + 22, min(metrics.horizontalAdvance(name) + 22, most)
-            )
+            width = max(widest + swatch + 22, min(metrics.horizontalAdvance(name) + 22, most))
             self.setColumnWidth(column, max(min(width, WIDEST_COLUMN), self.columnWidth(column) if widen_only else 0))
         ends_in_text = len(self.frame.columns) > 0 and self.frame.dtypes.iloc[-1].kind == "O"
         self.horizontalHeader().setStretchLastSection(ends_in_text)

@@ -87,3 +87,11 @@ def test_tables_fold_what_does_not_fit_and_copy_it_all(user):
     assert table.horizontalScrollBar().maximum() > 0 and not table.isColumnHidden(5)
     user.click("more columns")
     assert table.horizontalScrollBar().maximum() == 0
+
+
+def test_many_scattered_rows_are_selected_together_at_the_top(user):
+    user.open_example("discriminant", "llobregat")
+    user.view("explore")
+    table = user.bench.explore.table
+    table.select_rows(range(1, 485, 2))
+    assert table.selected_rows().tolist() == list(range(1, 485, 2)) and table.selectionModel().selection().count() == 1

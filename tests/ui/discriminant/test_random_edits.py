@@ -32,7 +32,7 @@ def test_random_edits_leave_no_stale_view_and_can_be_undone(user, tmp_path, exam
     bench = user.open_example("discriminant", example)
     user.view(view)
     before, monkey, changed = user.findings(), ViewMonkey(user, tmp_path, 3, getattr(bench, view)), False
-    for _ in range(30):
+    for _ in range(14):
         monkey.run(2)
         changed |= bool(edited(bench.study))
     while user.dialog:

@@ -41,8 +41,11 @@ class ChartPlot(Plot):
         if np.any(chart.classes[placed] == NEW):
             names, inks = [*names, tr("New samples")], [*inks, Hue(len(inks), shades.text)]
         codes = np.where(chart.classes == NEW, len(classes), chart.classes)
-        for guide in chart.guides:
-            self.plot(guide, pen=shades.muted if chart.framed else tint(shades.muted, 90))
+        if chart.guides:
+            # One broken line, since every item costs milliseconds to add.
+            broken = np.vstack([part for guide in chart.guides for part in (guide, [[np.nan, np.nan]])])
+            pen = pg.mkPen(shades.muted if chart.framed else tint(shades.muted, 90))
+            self.addItem(pg.PlotCurveItem(*broken.T, connect="finite", pen=pen))
         for x, y, text in chart.labels:
             label = pg.TextItem(text, shades.text, anchor=(0.5, 0.5))
             label.setPos(x, y)

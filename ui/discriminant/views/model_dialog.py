@@ -13,7 +13,8 @@ from algorithms.messages import lines, tr
 from algorithms.progress import Progress
 from algorithms.tables import Table, TableSource, load_table
 from ui.discriminant.figures.styles import sample_styles
-from ui.tables.frame_table import TABLE_FORMATS, FrameTable
+from ui.tables.fitted_table import FittedTable
+from ui.tables.frame_table import TABLE_FORMATS
 from ui.tables.importing import import_table, paste_table
 from ui.widgets.controls import Choice, button, column, row
 from ui.widgets.dialog import Dialog, labelled
@@ -38,7 +39,7 @@ class ModelDialog(Dialog):
         self._source: TableSource | None = None
         self._found: Classified | None = None
         self.answer, self.notices = Label(model.description, wrap=True), Label(role="muted", wrap=True)
-        self.table = FrameTable(tr("Classified samples"), row_names=True)
+        self.table = FittedTable(tr("Classified samples"), row_names=True)
         self.columns: dict[str, Choice] = {}
         for wanted, unit in model.inputs:
             title = f"{wanted} ({unit})" if unit and unit not in wanted else wanted
@@ -54,7 +55,9 @@ class ModelDialog(Dialog):
             button(tr("Paste samples"), lambda: paste_table(self, self._take), picture="paste"),
             None,
         )
-        panels = beside((Panel(tr("The model's columns"), matches), 1), (Panel(tr("Samples"), self.table), 3))
+        panels = beside(
+            (Panel(tr("The model's columns"), matches), 1), (Panel(tr("Samples"), self.table, self.table.more), 3)
+        )
         self.fill(self.answer, loading, (panels, 1), self.notices)
         self.go_ahead.setEnabled(False)
         self.finished.connect(lambda: self._workspace.runner.withdraw(self))

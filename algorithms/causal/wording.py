@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from algorithms.causal.data.placeholders import says_nothing
 from algorithms.causal.data.states import BLANK
 from algorithms.causal.effects.analysed import Analysed
 from algorithms.causal.effects.ranking import EQUAL, FEW_ROWS, Ranked, Ranking
@@ -40,6 +39,10 @@ def points(difference: float) -> str:
 def event_name(result: Analysed) -> str:
     """As in 'injury = serious or fatal'."""
     return "" if result.outcome is None else _named(result.network.names[result.outcome], result.event_states)
+
+
+def _event_in_short(result: Analysed) -> str:
+    return tr("the event") if len(result.event_states) > STATES_NAMED else event_name(result)
 
 
 def case_name(result: Analysed) -> str:
@@ -103,6 +106,9 @@ def _no_factors(result: Analysed, outcome: str) -> str:
 
 def _of_case(result: Analysed, ranking: Ranking) -> str:
     case, happened, main = case_name(result), what_happened(ranking), ranking.main_factors
+    subjects = ranking.findings.explanation.subjects
+    if subjects.happened[list(result.event), 0].all() and result.model.cases.codings.get(subjects.outcome):
+        happened = _event_in_short(result)
     if ranking.sufficient_share:
         return tr(
             "In {case}, {main} were each enough for {happened}. Changing one does little; changing them together "
@@ -147,6 +153,8 @@ def _of_case(result: Analysed, ranking: Ranking) -> str:
         "factor": states_named(result.network, first.node, [state]),
         "effect": _effect(first),
     }
+    if (coding := result.model.cases.codings.get(first.node)) and coding.is_grouped and first.name in result.recorded:
+        values["factor"] = _named(first.name, [result.recorded[first.name]])
     if first.node in result.unplaced and ranking.findings.explanation.reading == "causal":
         return tr("In {case}, {factor} goes with {happened} most strongly: it adds {effect}.", **values)
     if first.interacting:
@@ -174,12 +182,10 @@ def _with_doubt(amount: str, factor: Ranked) -> str:
 
 
 def _of_shares(result: Analysed, ranking: Ranking) -> str:
-    events, event = ranking.findings.events, event_name(result)
-    if len(result.event_states) > STATES_NAMED:
-        event = tr("the event")
+    events, event = ranking.findings.events, _event_in_short(result)
     if not ranking.main_factors:
         return tr(
-            "No factor is firmly linked to an avoidable share of the {events:,} cases of {event}.",
+            "No factor is firmly linked to {event}, of which there are {events:,} cases.",
             events=events,
             event=event,
         )
@@ -195,6 +201,12 @@ def _of_shares(result: Analysed, ranking: Ranking) -> str:
         "avoided": first.events_avoided,
         "events": events,
     }
+    if first.interval and first.interval[0] <= 0:
+        return tr(
+            "{name} goes with {event} most strongly, and the risk is highest for {harmful}. How many of the "
+            "{events:,} events could be avoided is unclear: {share}.",
+            **values,
+        )
     if first.node in result.unplaced:
         return tr(
             "{name} goes with {event} most strongly. The risk is highest for {harmful}; if all cases fared like "
@@ -217,12 +229,10 @@ def _of_shares(result: Analysed, ranking: Ranking) -> str:
 def _state_named(result: Analysed, node: int, state: str) -> str:
     """A group's name says nothing of what it holds."""
     coding = result.model.cases.codings[node]
-    rows = dict(zip(coding.originals, coding.original_rows, strict=True))
-    if not coding.is_grouped or not (labels := coding.members[state]):
+    if state not in coding.examples:
         return str(in_quotes(state))
-    commonest = max(labels, key=lambda label: (not says_nothing(label), rows[label]))
-    commonest = textwrap.shorten(commonest, LABEL_WIDTH, placeholder="…")
-    return tr("the group with '{label}'", label=commonest) if len(labels) > 1 else str(in_quotes(commonest))
+    label = textwrap.shorten(coding.examples[state], LABEL_WIDTH, placeholder="…")
+    return tr("the group with '{label}'", label=label) if len(coding.members[state]) > 1 else str(in_quotes(label))
 
 
 def share_with_doubt(share: float, interval: tuple[float, float] | None) -> str:
@@ -327,7 +337,7 @@ def ranking_notices(result: Analysed) -> Iterator[Notice]:
             thin=quoted(thin),
             few_rows=FEW_ROWS,
         )
-    if turning := [factor.name for factor in factors if factor.direction_range]:
+    if turning := [factor.name for factor in factors if factor.direction_range and not factor.tentative]:
         yield warning(
             "The influence of {turning} depends on arcs whose direction is undecided (dashed), and is given as a "
             "range. Place the columns in time, or lock those arcs.",

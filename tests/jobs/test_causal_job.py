@@ -1,17 +1,15 @@
 """A safety analyst's day: the Leeds casualties, and then an expert's fault tree."""
 
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from algorithms.io.networks import read_network
 from tests.ui.causal import pointing
-from tests.ui.causal.pointing import LEFT, canvas_of, row_of
+from tests.ui.causal.pointing import canvas_of
 
 OUTCOME = "killed_or_serious"
 TIERS = {
-    "tier 0": ("sex", "age_band"),
-    "tier 1": (
+    0: ("sex", "age_band"),
+    1: (
         "casualty_class",
         "day",
         "hour",
@@ -23,18 +21,16 @@ TIERS = {
         "weather",
         "surface",
     ),
-    "tier 2": ("manoeuvre",),
-    "tier 3": ("vehicles", "left_carriageway", "first_impact"),
+    2: ("manoeuvre",),
+    3: ("vehicles", "left_carriageway", "first_impact"),
 }
 
 
 def place_in_time(user, tier, names):
-    table = user.bench.variables_view.table
-    for at, name in enumerate(names):
-        cell = table.visualRect(table.model().index(row_of(table, "Column", name), 1))
-        keys = Qt.KeyboardModifier.ControlModifier if at else Qt.KeyboardModifier.NoModifier
-        QTest.mouseClick(table.viewport(), LEFT, keys, cell.center())
-    user.click(tier)
+    bands = user.bench.time_view.bands
+    for band in bands.values():
+        if strays := [name for name in names if name in band.names and band is not bands[tier]]:
+            pointing.drag_columns(user, band, strays, bands[tier])
 
 
 def test_serious_casualties_in_cars(user, reference, tmp_path):
@@ -42,9 +38,10 @@ def test_serious_casualties_in_cars(user, reference, tmp_path):
     user.drop_down("prepare", "keep rows")
     user.type(user.dialog._formula, 'road_user = "Car occupant"')
     user.click("go ahead")
-    user.view("variables")
+    user.view("time")
     for tier, names in TIERS.items():
         place_in_time(user, tier, names)
+    user.click("confirm order")
     user.choose("outcome", OUTCOME)
     assert len(bench.result.model.cases.rows) == 5085 and "road_user" not in bench.result.network.names
     place = {name: at for at, names in enumerate((*TIERS.values(), (OUTCOME,))) for name in names}

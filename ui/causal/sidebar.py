@@ -1,4 +1,4 @@
-"""The outcome's states, to tick those that count as the event."""
+"""The sidebar's own controls: the event's states, theta, and the change in score."""
 
 from collections.abc import Collection, Sequence
 
@@ -13,7 +13,7 @@ from algorithms.settings import explanation_of, labels_of
 from ui.widgets.text import markup
 from ui.widgets.theme import colours
 
-MOST_ROWS = 5
+MOST_ROWS = 7
 
 STEPS = 100
 HALF_HANDLE = 8
@@ -37,6 +37,8 @@ class EventList(QListWidget):
             self._states = states
             self.clear()
             self.addItems(list(states))
+            for at, state in enumerate(states):
+                self.item(at).setToolTip(markup(state))
         for at, state in enumerate(states):
             self.item(at).setCheckState(Qt.CheckState.Checked if state in ticked else Qt.CheckState.Unchecked)
         self.blockSignals(False)

@@ -233,8 +233,8 @@ class CausalWorkbench(Workbench[Study, Inputs, Result]):
             self.add_form("prediction", Prediction, ("folds",)),
         )
         self._learning_sections = [
-            self.add_section(tr("Learning"), row((self._held, 1), self._relearn), search),
-            self.add_section(tr("More settings"), *more, folded=True),
+            self.add_section(tr("Learning"), row((self._held, 1), self._relearn)),
+            self.add_section(tr("More settings"), search, *more, folded=True),
         ]
 
     def _show_event(self) -> None:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from algorithms.arrays import Codes
 from algorithms.cache import stage
-from algorithms.causal.data.grouping import grouped, has_common_labels
+from algorithms.causal.data.grouping import grouped, has_common_labels, rare_labels_pooled
 from algorithms.causal.data.register import Register, register_of
 from algorithms.causal.data.states import MOST_VALUES, Coding, code_column, in_shifts, is_cut
 from algorithms.causal.data.timing import (
@@ -216,13 +216,12 @@ def _in_groups(register: Register, column: CodedColumn, happened: Codes, missing
     labels = code_column(table, variable.edit(renamed=()), profile, missing, most_states=MOST_VALUES + 1)
     if not column.used and not has_common_labels(labels):
         return column
+    column = replace(column, used=variable.used is not False, reason=None, problem="")
+    if pooled := rare_labels_pooled(labels):
+        coding = code_column(table, variable.edit(renamed=(*pooled, *variable.renamed)), profile, missing)
+        return replace(column, coding=coding)
     return replace(
-        column,
-        used=variable.used is not False,
-        reason=None,
-        coding=grouped(labels, happened, variable.renamed, register.survey_weights, seed),
-        problem="",
-        labels=labels,
+        column, coding=grouped(labels, happened, variable.renamed, register.survey_weights, seed), labels=labels
     )
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Codes, Floats, Indices
+from algorithms.causal.data.placeholders import says_nothing
 from algorithms.causal.data.states import USUAL, Coding
 from algorithms.causal.study import Assignments
 
@@ -13,6 +14,7 @@ GROUPS = ("lower rate", USUAL, "higher rate")
 OTHER = "other"
 ROWS_TO_STAND_OUT = 10
 COMMON_SHARE = 0.2
+MOST_KEPT = 8
 FOLDS = 5
 
 
@@ -31,9 +33,19 @@ def event_against_rest(coding: Coding, event: Collection[int]) -> Coding:
 
 
 def has_common_labels(labels: Coding) -> bool:
-    """Whether enough rows have a label that is common enough to be judged."""
+    """Whether enough rows have a label that is common enough to be judged. Reference numbers do not."""
+    rows = np.array(labels.original_rows)[[not says_nothing(label) for label in labels.originals]]
+    return bool(rows[rows >= ROWS_TO_STAND_OUT].sum() > COMMON_SHARE * rows.sum() and 2 * len(rows) < rows.sum())
+
+
+def rare_labels_pooled(labels: Coding) -> Assignments:
+    """If a few labels fill nearly all rows they need no grouping, and the rest get one name. Otherwise nothing."""
     rows = np.array(labels.original_rows)
-    return bool(rows[rows >= ROWS_TO_STAND_OUT].sum() > COMMON_SHARE * rows.sum())
+    is_rare = rows < ROWS_TO_STAND_OUT
+    if np.sum(~is_rare) > MOST_KEPT or rows[is_rare].sum() > COMMON_SHARE * rows.sum():
+        return ()
+    other = next((label for label in labels.originals if label.casefold() == OTHER), OTHER)
+    return tuple((label, other) for label, rare in zip(labels.originals, is_rare, strict=True) if rare)
 
 
 def grouped(labels: Coding, happened: Codes, renamed: Assignments, weights: Floats | None, seed: int) -> Coding:
@@ -59,8 +71,12 @@ def grouped(labels: Coding, happened: Codes, renamed: Assignments, weights: Floa
     states = np.append(merged, -1).astype(np.int16)[codes]
     out_of_fold = states.copy()
     out_of_fold[known] = place[by_fold[fold, codes[known]]]
+    # The usual group is known by its commonest label.
+    fit = np.where(whole == GROUPS.index(USUAL), counts.sum(axis=(0, 2)), np.abs(_excess(counts.sum(axis=0))))
+    by_fit = np.argsort(np.where(list(map(says_nothing, labels.originals)), -1, fit), kind="stable")
     return replace(
         labels,
+        examples={names[whole[at]]: labels.originals[at] for at in by_fit},
         states=tuple(names[at] for at in present),
         codes=states,
         merged=tuple(merged.tolist()),
@@ -70,7 +86,12 @@ def grouped(labels: Coding, happened: Codes, renamed: Assignments, weights: Floa
 
 def _groups(counts: Floats) -> Indices:
     """From (labels, 2) counts. A label leaves the usual group when it lies a standard error from the whole."""
-    rows, rate = counts.sum(axis=1), counts[:, 1].sum() / max(counts.sum(), 1)
-    excess = counts[:, 1] - rows * rate
-    stands_out = (rows >= ROWS_TO_STAND_OUT) & (np.abs(excess) > np.sqrt(rows * rate * (1 - rate)))
+    excess = _excess(counts)
+    stands_out = (counts.sum(axis=1) >= ROWS_TO_STAND_OUT) & (np.abs(excess) > 1)
     return np.asarray(1 + np.sign(excess) * stands_out, dtype=np.intp)
+
+
+def _excess(counts: Floats) -> Floats:
+    """Each label's events beyond the overall rate, in standard errors."""
+    rows, rate = counts.sum(axis=1), counts[:, 1].sum() / max(counts.sum(), 1)
+    return np.asarray((counts[:, 1] - rows * rate) / np.sqrt(np.maximum(rows * rate * (1 - rate), 1e-12)))

@@ -1,6 +1,7 @@
-"""What registers write in place of a value: 'Unknown', '***', -1, 999."""
+"""What registers write in place of a value: 'Unknown', '***', -1, 999, or nothing for 'no'."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,7 @@ from algorithms.names import folded, number_label
 from algorithms.notices import note, warning
 from algorithms.phrases import listed, quoted
 from algorithms.tables import DeclareMissing, ReadOptions, Role, Table
+from algorithms.tables.profiles import Profile
 from algorithms.tables.roles import FEW_VALUES
 from algorithms.tables.steps.preparing import declare_missing
 
@@ -25,6 +27,7 @@ _LEFT_OVER = re.compile(
     r"n/a|not applicable|não aplicável|no aplica|sans objet|不适用|others?( \(.*\))?|ou?tr[oa]s?|autres?|其[他它]"
 )
 _NUMBER = re.compile(r"-?[0-9][0-9.,]*")
+_TICKS = ("1", "x", "y", "yes", "true", "✓", "✔", "√", "是", "有")
 LOW_MARKS, HIGH_MARKS = (-1, -9, -99), (99, 999, 9_999, 99_999)
 YEARS = (1800, 2100)
 
@@ -52,11 +55,32 @@ def without_placeholders(table: Table, options: ReadOptions) -> tuple[Table, tup
     return replace(blanked, notices=tuple(notices)), tuple(steps)
 
 
+def tick_boxes(table: Table, profiles: Mapping[str, Profile]) -> dict[str, str]:
+    """The columns that hold a tick or nothing, each with its tick."""
+    lone = {name: table.labels(name)[1][0] for name, it in profiles.items() if it.distinct == 1 and it.missing}
+    return {name: label for name, label in lone.items() if folded(label) in _TICKS}
+
+
+def with_unticked(table: Table, ticks: Mapping[str, str]) -> Table:
+    """The blanks of those columns become 0 or 'no'."""
+    for name, tick in ticks.items():
+        if found := table.find(name):
+            cells = table.frame[found]
+            if tick == "1" and cells.dtype.kind == "f":
+                table = table.with_column(found, cells.fillna(0), role=Role.MEASUREMENT)
+            else:
+                labels = cells.astype(object).fillna("no").astype("category")
+                table = table.with_column(found, labels, role=Role.CATEGORY)
+    return table.noting(note("A blank counts as 'no' in {names}.", names=quoted(ticks, 10))) if ticks else table
+
+
 def _told(steps: list[DeclareMissing]) -> Text:
     return listed((message("{codes} in {name}", codes=quoted(it.codes, 3), name=it.column) for it in steps), 10)
 
 
 def _words(table: Table, name: str) -> tuple[str, ...]:
+    if table.role(name) not in (Role.MEASUREMENT, Role.CATEGORY, Role.CODE):
+        return ()
     if name in table.stray_text:
         return tuple(dict.fromkeys(table.stray_text[name].values()))
     cells = table.frame[name]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from algorithms.arrays import Floats
 from algorithms.cache import stage
-from algorithms.causal.data.placeholders import without_placeholders
+from algorithms.causal.data.placeholders import tick_boxes, with_unticked, without_placeholders
 from algorithms.causal.data.timing import propose_by_name
 from algorithms.causal.study import AFTER_EVENT, Study, WeightKind
 from algorithms.errors import InputError, LimitError
@@ -41,6 +41,7 @@ class Register:
     """The columns of clock times, each with the value of one hour: 100 for 1430, or 1."""
     blanked: tuple[DeclareMissing, ...] = ()
     """The placeholders that were found."""
+    ticks: Mapping[str, str] = field(default_factory=dict)
     weight: str | None = None
     survey_weights: Floats | None = None
     """They add up to the number of equal rows that they are worth."""
@@ -66,13 +67,14 @@ def read_register(
 ) -> Register:
     read, profiles = load_table(source, part(progress, 0, 0.7)), profile_columns(source, part(progress, 0.7, 1))
     table, blanked = without_placeholders(read, source.options) if as_register else (read, ())
-    table, clocks = with_calendar(table) if as_register else (table, {})
-    changed = {*clocks, *(step.column for step in blanked)}
+    ticks = tick_boxes(read, profiles) if as_register else {}
+    table, clocks = with_calendar(with_unticked(table, ticks)) if as_register else (table, {})
+    changed = {*clocks, *ticks, *(step.column for step in blanked)}
     profiles = {
         name: profiles[name] if name in profiles and name not in changed else profile_column(table, name)
         for name in table.columns
     }
-    register = Register(table, profiles, clocks, blanked)
+    register = Register(table, profiles, clocks, blanked, ticks)
     return register if weight is None else _weighted(register, table.column(weight), kind)
 
 

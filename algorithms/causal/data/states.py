@@ -38,6 +38,8 @@ class Coding:
     original_rows: tuple[int, ...]
     out_of_fold: Codes | None = None
     """Of labels that were grouped by event rate: each row's group as the other folds give it."""
+    examples: Mapping[str, str] = field(default_factory=dict)
+    """And by group, the label that stands out most."""
     former: Mapping[str, int] = field(default_factory=dict)
     """Of an outcome that was reduced to the event and the rest: where each of its states went."""
 
@@ -169,6 +171,8 @@ def _cuts(values: Floats, variable: Variable, weights: Floats | None) -> tuple[f
         cuts = np.quantile(values, shares, method="higher")
     else:
         cuts = np.quantile(values, shares, method="inverted_cdf", weights=weights)
+    # A value that fills a whole share gets a state of its own, lest it hide the values above it.
+    cuts = np.append(cuts, [values[values > cut].min(initial=values.max()) for cut in cuts[1:][np.diff(cuts) == 0]])
     # A cut at the smallest value, as in a column of mostly zeros, would leave an empty state below it.
     lowest = values[values > values.min()].min(initial=values.max())
     return tuple(np.unique(np.maximum(cuts, lowest)).tolist())

@@ -34,12 +34,14 @@ def _words(english: str, chinese: str) -> re.Pattern[str]:
 _AFTER = _words(
     r"injur\w*|inj|fatal\w*|deaths?|died|killed|casualties|body ?part|severity|days? (lost|away|off|restrict\w*|absent)"
     r"|(lost|restricted) (work ?)?(days?|time|hours)|return(ed)? to work|costs?|claims?|compensation|downtime"
-    r"|invest(igat\w*)?|closed|notif\w*|evacuat\w*|repair date|released|hospital\w*|treatment given|disabilit\w*"
+    r"|invest(iga\w*)?|closed|notif\w*|evacuat\w*|repair date|released|hospital\w*|treatment given|disabilit\w*"
     r"|schedule charge|trans term|terminated|corrective|damages?|restart\w*|recovered|remediation|aftermath"
     r"|consequences?|(accident|incident|harm) (level|grade|rating)|wounded|ambulance|medevac"
+    r"|report (status|date)|published|publica(tion|d[oa]|[cç][aã]o|ci[oó]n)|relat[oó]rio|recomm?enda\w*"
+    r"|penalt(y|ies)|citations?|prosecut\w*"
     r"|danos?|daños?|les(ão|ões|ao|ion\w*|ión|ividad)|mortos|muertos|fallecidos|[fh]eridos|ilesos|[óo]bitos?"
     r"|gravidade|gravedad|gravit[ée]|blessés?|tués?|\w*verletzt\w*|getötete?",
-    "伤亡|死亡|受伤|重伤|轻伤|伤害部位|伤害程度|经济损失|损失工作日|赔偿|事故调查|结案|整改|事故等级|住院|处罚",
+    "伤亡|死亡|受伤|重伤|轻伤|伤害部位|伤害程度|经济损失|损失工作日|赔偿|事故调查|结案|整改|事故等级|住院|处罚|处理结果|责任认定",
 )
 _EARLIER = _words(
     r"prior|previous|past|pre|history|since|last|source|causes?|risk|training|maintenance|prevention|barriers?",
@@ -60,7 +62,7 @@ _BY_NAME = (
         _words(
             r"age|sex|gender|exper\w*|tenure|occupation|job|role|employer|operator|controller|contractor|company"
             r"|industry|nationality|state|region|countr(y|ies)|education\w*|licen[cs]e|owner"
-            r"|make|model|manufacturer|year|yr|coal|road user|casualty class|union",
+            r"|make|model|manufacturer|year|yr|yyyy|coal|road user|casualty class|union",
             "年龄|性别|工龄|工种|学历|单位|年份|省份",
         ),
         FIXED_TRAIT,

@@ -11,7 +11,7 @@ from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.effects.interventions import Interventions
 from algorithms.causal.effects.ranking import EQUAL
-from algorithms.causal.effects.safest import Range, Resamples, event_rates, least_margin, resampled_rates
+from algorithms.causal.effects.safest import Range, Resamples, event_rates, poisson_limits, resampled_rates
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.study import AT_EVENT, FIXED_TRAIT, Advice
 from algorithms.progress import Progress, silent
@@ -116,7 +116,7 @@ def plan_of(
 
 
 def _least_margin(model: FittedNetwork, outcome: int, changes: list[Change], rate: float) -> float:
-    """From the rows that already have the changes, or for an additive table the rarest of them."""
+    """The doubt left if the rows that already have the changes, or in an additive table the rarest, hold no event."""
     records, network = model.records, model.network
     assert records is not None
     nodes = {network.numbers[change.name]: change.state for change in changes}
@@ -129,7 +129,7 @@ def _least_margin(model: FittedNetwork, outcome: int, changes: list[Change], rat
         return 0.0
     weights = np.ones(records.training.shape[1]) if records.weights is None else records.weights
     rows = (np.array(have) @ weights).min() if model.fits[outcome].additive else np.all(have, axis=0) @ weights
-    return min(float(least_margin(rows * rate, 1)), 1.0)
+    return min(poisson_limits(np.zeros(1), 1)[1].item() / max(float(rows) * rate, 1e-9), 1.0)
 
 
 def _changeable(model: FittedNetwork, advice: Advice) -> frozenset[str]:

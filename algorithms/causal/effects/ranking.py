@@ -19,6 +19,8 @@ EQUAL = 1e-9
 FEW_ROWS = 5
 SLIGHT = 0.02
 """A range narrower than this share of its value is not worth giving."""
+SLIGHT_SHARE = 0.02
+"""Nor is a range of avoidable shares narrower than this."""
 NOTABLE_SHARE = 0.2
 """A value is marked when this much of its weight rests on few rows or, over many cases, on impossible evidence."""
 
@@ -155,7 +157,7 @@ class Findings:
             joint=share.joint,
             total=share.total,
             interval=share.interval,
-            direction_range=turned if turned and turned[1] - turned[0] > SLIGHT * abs(share.joint) + EQUAL else None,
+            direction_range=turned if turned and turned[1] - turned[0] > SLIGHT_SHARE else None,
             avoidable=share.joint,
             safest=states[share.safest],
             harmful=states[share.harmful],

@@ -10,6 +10,7 @@ from algorithms.cache import stage
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.placeholders import says_nothing
 from algorithms.causal.data.records import Records
+from algorithms.causal.data.states import Coding
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.fitting import Fit
 from algorithms.messages import tr
@@ -20,6 +21,8 @@ from algorithms.progress import Progress, during, silent
 
 EVENTS_TO_ADMIT = 10
 """A state may be called the safest if, at the overall rate, its rows would hold this many events."""
+EVENTS_TO_RESAMPLE = 5
+"""Resampling cannot draw events that are not there, so a state with fewer gets exact limits."""
 ROWS_TO_BLAME = 10
 FEWEST_RESAMPLES = 30
 MOST_RESAMPLED_ENTRIES = 30_000_000
@@ -72,11 +75,14 @@ class Evidence:
             # With no resamples, the count of events that a state would hold stands in for its error.
             rough = np.sqrt(np.maximum(self.rows.sum() / self.rows[states] - 1, 0) / (self.events * np.exp(left)))
             return int(states[np.argmin(left + 2 * rough)]), None
-        spread = np.maximum(np.sqrt(np.mean(errors[:, states] ** 2, axis=0)), 1e-12)
-        reach = spread * np.quantile(np.max(np.abs(errors[:, states]) / spread, axis=1), 0.95, method="weibull")
-        lows, highs = 1 + 0.5 / self.events - np.exp([left + reach, left - reach])
-        margins = least_margin(self.expected[states] / self.variance_inflation, len(states))
-        lows, highs = np.minimum(lows, shares[states] - margins), np.maximum(highs, shares[states] + margins)
+        expected = np.maximum(self.expected[states], 1e-9) / self.variance_inflation
+        held = np.maximum(1 - shares[states], 0) * expected
+        lows, highs = 1 - poisson_limits(held, len(states))[::-1] / expected
+        if (enough := held >= EVENTS_TO_RESAMPLE).any():
+            errors = errors[:, states[enough]]
+            spread = np.maximum(np.sqrt(np.mean(errors**2, axis=0)), 1e-12)
+            reach = spread * np.quantile(np.max(np.abs(errors) / spread, axis=1), 0.95, method="weibull")
+            lows[enough], highs[enough] = 1 + 0.5 / self.events - np.exp(left[enough] + np.array([reach, -reach]))
         best = int(np.argmax(lows))
         return int(states[best]), (float(lows[best]), min(float(highs[best]), 1.0))
 
@@ -90,12 +96,12 @@ class Evidence:
         return max(blamed, key=lambda state: (bounds[state], -shares[state]))
 
 
-def least_margin(expected: Floats, choices: int) -> Floats:
-    """How far a share may be out when rows that were to hold `expected` events hold none (Poisson, 95 %).
+def poisson_limits(events: Floats, choices: int) -> Floats:
+    """(2, ...): exact 95 % limits on a count (Garwood 1936), widened for having picked among `choices`."""
+    from scipy.special import gammaincinv  # Slow to load, and a network with no outcome does without.
 
-    Resampling cannot draw an event that is not there, so it would pass such a share for certain.
-    """
-    return np.asarray(np.log(max(choices, 2) / 0.05) / np.maximum(expected, 1e-9))
+    tail = 0.05 / max(choices, 2)
+    return np.array([gammaincinv(np.maximum(events, 1e-9), tail), gammaincinv(events + 1, 1 - tail)])
 
 
 def evidence_on(model: FittedNetwork, node: int, outcome: int, event: tuple[int, ...]) -> Evidence | None:
@@ -114,8 +120,16 @@ def evidence_on(model: FittedNetwork, node: int, outcome: int, event: tuple[int,
         events=max(events, 1e-9),
         variance_inflation=records.variance_inflation(node),
         expected=events * exposure / max(exposure.sum(), 1e-300),
-        named=np.array([not says_nothing(state) for state in model.network.states[node]]),
+        named=np.array([not says_nothing(label) for label in _main_labels(records.codings[node])]),
     )
+
+
+def _main_labels(coding: Coding) -> list[str]:
+    """A group is judged by its commonest label."""
+    if not coding.is_grouped:
+        return list(coding.states)
+    rows = dict(zip(coding.originals, coding.original_rows, strict=True))
+    return [max(labels, key=rows.__getitem__, default="") for labels in coding.members.values()]
 
 
 def combinations_of(model: FittedNetwork, outcome: int) -> tuple[Indices, Floats]:

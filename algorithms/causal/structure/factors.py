@@ -42,7 +42,7 @@ def choose_factors(
         codes,
         sizes=sizes,
         outcome=outcome,
-        candidates=candidates,
+        candidates=[at for at in candidates if sizes[at] > 1],
         required=required,
         most=learning.most_parents,
         penalty=price,

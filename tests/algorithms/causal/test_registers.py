@@ -245,6 +245,40 @@ def test_a_mark_among_numbers_is_a_blank(values, mark, is_blank):
     assert columns_of(study)["q"].profile.missing == 9 * is_blank
 
 
+@pytest.mark.parametrize("tick", [1, "X", "是"])
+def test_a_column_of_ticks_and_blanks_is_yes_and_no(tick):
+    frame = hazards(2000)
+    ticked = frame.assign(
+        guard=np.where(frame.guard == "removed", tick, None), serious=np.where(frame.serious == "yes", tick, None)
+    ).infer_objects()
+    plain, found = (
+        analyse(
+            raw(cells, outcome="serious", resamples=0, prediction=Prediction(table=TableSource.of_frame(cells[:3])))
+        )
+        for cells in (frame, ticked)
+    )
+    assert found.events.factors[0].avoidable == pytest.approx(plain.events.factors[0].avoidable)
+    assert found.predictions.chances == pytest.approx(plain.predictions.chances)
+
+
+def test_a_value_that_fills_most_rows_does_not_hide_those_above_it():
+    people = np.concatenate([[0] * 5, [1] * 400, np.arange(2, 22)])
+    assert columns_of(raw(pd.DataFrame({"people": people, "other": "a"})))["people"].coding.cuts == (1, 2)
+
+
+def test_reference_numbers_among_placeholders_are_not_grouped():
+    frame = hazards(2000)
+    frame["dossier"] = np.where(frame.serious == "yes", "A-" + frame.index.astype(str), "***")
+    frame.loc[:60, "dossier"] = "pending"
+    assert not columns_of(raw(frame, outcome="serious"))["dossier"].used
+
+
+def test_a_few_slips_do_not_turn_a_short_list_of_labels_into_groups():
+    frame = hazards(2000)
+    frame.loc[:14, "guard"] = [f"slip {at}" for at in range(15)]
+    assert set(columns_of(raw(frame, outcome="serious"))["guard"].coding.states) == {"fitted", "removed", "other"}
+
+
 def test_a_catch_all_is_not_named_the_safest_state():
     kind = np.random.default_rng(0).choice(["ladder", "stairs", "Other"], 3000)
     rates = pd.Series(kind).map({"ladder": 0.4, "stairs": 0.2, "Other": 0.05})

@@ -32,6 +32,21 @@ def drag(user, widget, start, end):
     user.settle()
 
 
+def place_of(band, name):
+    item = band.item(band.names.index(name))
+    band.scrollToItem(item)
+    return band.visualItemRect(item).center()
+
+
+def drag_columns(user, band, names, goal):
+    """Select columns in a band of the Time view, and drag them to another."""
+    for at, name in enumerate(names):
+        keys = Qt.KeyboardModifier.ControlModifier if at else NO_KEY
+        QTest.mouseClick(band.viewport(), LEFT, keys, place_of(band, name))
+    end = band.viewport().mapFromGlobal(goal.mapToGlobal(goal.rect().center()))
+    drag(user, band.viewport(), place_of(band, names[-1]), end)
+
+
 def draw_arc(user, tail, head):
     canvas = canvas_of(user)
     node = canvas.picture.nodes[tail]

@@ -96,10 +96,11 @@ def test_a_dragged_node_stays_and_goes_back_on_undo(user, road):
 
 
 def test_columns_are_placed_cut_merged_and_switched_off(user, road):
+    bands = road.time_view.bands
+    user.view("time")
+    pointing.drag_columns(user, bands[None], ["wet"], bands[0])
     user.view("variables")
     view = road.variables_view
-    user.click_cell(view.table, row_of(view.table, "Column", "wet"), 1)
-    user.click("tier 1")
     assert ("wet", "rain") in road.result.network.arcs
     user.click_cell(view.table, row_of(view.table, "Column", "age"), 1)
 

@@ -1,10 +1,11 @@
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTableView
 
 from algorithms.causal import AFTER_EVENT
 from tests.algorithms.causal.test_registers import hazards
 from tests.ui.causal import pointing
-from tests.ui.causal.pointing import LEFT, row_of
+from tests.ui.causal.pointing import LEFT, place_of, row_of
 
 
 @pytest.fixture
@@ -19,23 +20,32 @@ def plant(user, tmp_path):
     return bench
 
 
-def place_of(band, name):
-    return band.visualItemRect(band.item(band.names.index(name))).center()
-
-
 def test_columns_are_dragged_between_bands_and_the_order_confirmed(user, plant):
     bands = plant.time_view.bands
     assert (bands[None].names, bands[1].names) == (["q7"], ["guard", "floor"])
     assert "Did guard come before the event?" in plant.banner.answer.text()
-    source = bands[None].viewport()
-    goal = source.mapFromGlobal(bands[AFTER_EVENT].mapToGlobal(bands[AFTER_EVENT].rect().center()))
-    pointing.drag(user, source, place_of(bands[None], "q7"), goal)
+    pointing.drag_columns(user, bands[None], ["q7"], bands[AFTER_EVENT])
     QTest.mouseClick(bands[1].viewport(), LEFT, pos=place_of(bands[1], "floor"))
     QTest.keyClick(bands[1], "1")
     user.settle()
     user.click("confirm order")
     assert [plant.study.variable(name).tier for name in ("q7", "floor", "guard")] == [AFTER_EVENT, 0, 1]
     assert "leading cause of serious = yes is guard" in plant.banner.answer.text()
+
+
+def test_no_table_of_figures_scrolls_sideways_under_long_names(user, tmp_path):
+    long = {"guard": "state of the guard as the foreman found it at the start of the shift"}
+    frame = (
+        hazards(2000).replace("fitted", "fitted, locked and checked by the maker's own engineer").rename(columns=long)
+    )
+    frame.to_csv(tmp_path / "long.csv", index=False)
+    bench = user.open_data("causal", tmp_path / "long.csv")
+    user.choose("outcome", "serious")
+    user.click("confirm order")
+    for view in ("network", "factors", "what to change", "test", "arcs", "variables"):
+        user.view(view)
+        tables = [table for table in bench.findChildren(QTableView) if table.isVisible()]
+        assert tables and not any(table.horizontalScrollBar().maximum() for table in tables), view
 
 
 def test_advice_follows_the_ticks_and_the_uptake(user, plant):

@@ -47,7 +47,7 @@ class FactorBars(Bars):
         pale, solid = tint(colours().accent, 95), QColor(colours().accent)
         self.selected = selected
         of_shares = ranking is not None and bool(ranking.findings.shares)
-        self.axis = tr("Share of the events avoidable") if of_shares else tr("Influence on the probability")
+        self.axis = tr("Avoidable share") if of_shares else tr("Influence on the probability")
         bars = [
             Bar(
                 name=factor.name,
@@ -73,7 +73,7 @@ class MediatorBars(Bars):
             return
         free, held = interacting_colour(), tint(colours().muted, 110)
         bars = [
-            Bar(mediator, "undefined" if math.isnan(shift) else f"{shift:.3f}", ((shift, free if interacts else held),))
+            Bar(mediator, _figure(shift, is_share=False), ((shift, free if interacts else held),))
             for mediator, shift, interacts in mediator_frame(ranking, name).itertuples(index=False)
         ]
         legend, empty = (
@@ -89,7 +89,7 @@ class InterventionBars(Bars):
 
     def show_causes(self, interventions: Interventions, plan: Plan) -> None:
         self.axis, solid, pale = (
-            tr("Share of the events avoidable"),
+            tr("Avoidable share"),
             QColor(colours().accent),
             tint(colours().muted, 110),
         )

@@ -12,6 +12,7 @@ from algorithms.network.graph import Arc
 from ui.causal.canvas.dialogs import ask_for_arc
 from ui.causal.canvas.editing_view import EditingView
 from ui.causal.figures.styles import STYLES
+from ui.causal.views.fitted_table import FittedTable
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import button, column, row
 from ui.widgets.panels import Panel, beside
@@ -23,7 +24,7 @@ ArcEdit = Callable[[Study, Result, Arc], Study]
 
 class ArcsView(EditingView):
     def build(self) -> None:
-        self.arcs, self.locks = FrameTable(tr("Arcs")), FrameTable(tr("Locks"))
+        self.arcs, self.locks = FittedTable(tr("Arcs")), FittedTable(tr("Locks"))
         self._on_arcs = [
             button(verb, partial(self._edit_selected, self.arcs, verb, change), picture=picture)
             for verb, change, picture in (

@@ -17,6 +17,7 @@ from algorithms.causal.frontend import FittedNetwork, case_name
 from algorithms.causal.variable_edits import type_case
 from algorithms.messages import heading, message, tr
 from ui.causal.canvas.editing_view import EditingView
+from ui.causal.views.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle, Index
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, named
@@ -29,7 +30,7 @@ NARRATIVE_LENGTH = 60
 
 class CaseView(EditingView):
     def build(self) -> None:
-        self.rows, self.states = FrameTable(tr("Rows"), row_names=True), FrameTable(tr("States of the case"))
+        self.rows, self.states = FrameTable(tr("Rows"), row_names=True), FittedTable(tr("States of the case"))
         self._events_only = QCheckBox(tr("Events only"))
         self._events_only.setChecked(True)
         self._events_only.clicked.connect(self.refresh)

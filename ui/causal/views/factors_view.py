@@ -9,10 +9,12 @@ from algorithms.messages import tr
 from ui.causal.figures.effect_bars import MediatorBars, chosen_factor, why_no_factors
 from ui.causal.figures.styles import INFLUENCE_TIP, STYLES, factor_styles
 from ui.causal.figures.theta_plot import ThetaPlot
-from ui.tables.frame_table import FrameTable
+from ui.causal.views.fitted_table import FittedTable
 from ui.widgets.controls import column
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.view import View
+
+SHOWN_ELSEWHERE = ("Lowest", "Highest", "Paths", "Acts through")
 
 
 class FactorsView(View[Result]):
@@ -20,7 +22,7 @@ class FactorsView(View[Result]):
     factor = ""
 
     def build(self) -> None:
-        self.table, self.states = FrameTable(tr("Factors")), FrameTable(tr("Other states"))
+        self.table, self.states = FittedTable(tr("Factors")), FittedTable(tr("Other states"))
         self.mediators, self.curves = MediatorBars(), ThetaPlot()
         self._table = Panel(tr("Factors"), self.table, tip=INFLUENCE_TIP)
         self._mediators = Panel(tr("Mediators"), self.mediators, tip=STYLES["Shift"].tip)
@@ -31,7 +33,7 @@ class FactorsView(View[Result]):
             tr("Influence against theta"), self.curves, tip=tr("The main factor changes at each dashed line.")
         )
         column(
-            above((self._table, 3), (beside((above((self._mediators, 3), (self._states, 2)), 4), (curves, 5)), 6)),
+            above((self._table, 5), (beside((above((self._mediators, 3), (self._states, 2)), 4), (curves, 5)), 6)),
             into=self,
         )
         self.table.rows_selected.connect(self._announce)
@@ -39,6 +41,8 @@ class FactorsView(View[Result]):
     def draw(self, subject: Result) -> None:
         ranking = subject.ranking
         factor = chosen_factor(ranking, self.factor)
+        of_shares = ranking is not None and bool(ranking.findings.shares)
+        self.table.hidden = (*SHOWN_ELSEWHERE, "Total", "Main in") if of_shares else SHOWN_ELSEWHERE
         self.table.show_frame(factor_frame(ranking) if ranking and factor else pd.DataFrame(), factor_styles(ranking))
         self.mediators.show_factor(ranking, factor)
         self.curves.show_ranking(ranking)
@@ -53,7 +57,7 @@ class FactorsView(View[Result]):
         self._table.title.setText(
             tr("Direct factors of {what_happened} in {where}", what_happened=what_happened(ranking), where=where)
         )
-        if ranking.findings.shares:
+        if of_shares:
             self._table.title.setText(tr("The share of the events that could be avoided"))
         self.table.select_rows([[it.name for it in ranking.factors].index(factor)])
         if subject.case and len(states := state_frame(ranking, factor)) > 1:

@@ -9,17 +9,28 @@ from algorithms.messages import tr
 from ui.causal.canvas.editing_view import EditingView
 from ui.causal.figures.effect_bars import InterventionBars
 from ui.causal.figures.styles import CAUSE_STYLES, STYLES
-from ui.tables.frame_table import FrameTable
+from ui.causal.views.fitted_table import FittedTable
 from ui.widgets.controls import column, row
 from ui.widgets.form import SettingsForm
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.text import Label
 
+DETAILS = (
+    "Direct",
+    "Rate if held there",
+    "Fall",
+    "Lowest fall",
+    "Highest fall",
+    "Rows",
+    "Total effect",
+    "Riskiest state",
+)
+
 
 class InterventionsView(EditingView):
     def build(self) -> None:
-        self.bars, self.causes = InterventionBars(), FrameTable(tr("Upstream causes"))
-        self.changes, self.omitted = FrameTable(tr("Changes together")), FrameTable(tr("Left out"))
+        self.bars, self.causes = InterventionBars(), FittedTable(tr("Upstream causes"))
+        self.changes, self.omitted = FittedTable(tr("Changes together")), FittedTable(tr("Left out"))
         self.advice, self._uptake = Label(wrap=True), SettingsForm(Advice, ("uptake",))
         self._uptake.setMaximumWidth(190)
         self._bars = Panel("", self.bars, tip=tr("Each cause held at its safest state, one at a time."))
@@ -27,8 +38,9 @@ class InterventionsView(EditingView):
             tr("Not direct factors"), self.omitted, tip=tr("Columns that did not earn an arc into the outcome.")
         )
         causes = Panel(tr("Every upstream cause: tick what can be changed"), self.causes)
-        lower = beside((Panel(tr("Changes together"), self.changes), 4), (self._omitted, 5))
-        body = beside((self._bars, 2), (above((causes, 6), (lower, 5)), 6))
+        self._changes = Panel(tr("Changes together"), self.changes)
+        self.causes.hidden, self.omitted.hidden = DETAILS, ("BIC if added",)
+        body = beside((above((self._bars, 2), (self._changes, 1)), 1), (above((causes, 6), (self._omitted, 5)), 2))
         column(row((self.advice, 1), self._uptake), (body, 1), into=self)
         self.causes.edited.connect(self._mark)
         self._uptake.edited.connect(
@@ -41,6 +53,8 @@ class InterventionsView(EditingView):
     def draw(self, subject: Result) -> None:
         interventions, plan = subject.interventions, subject.plan
         self._omitted.setVisible(bool(subject.omitted))
+        for of_advice in (self._changes, self._uptake):
+            of_advice.setVisible(bool(plan and plan.changes))
         self._uptake.show_settings(subject.study.advice)
         self.advice.say(advice(subject))
         if interventions is None or plan is None:

@@ -7,8 +7,8 @@ from algorithms.causal import Result
 from algorithms.causal.frontend import path_frame
 from algorithms.messages import plural, tr
 from algorithms.network.graph import Network
+from ui.causal.views.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
-from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import column
 from ui.widgets.panels import Panel
 
@@ -22,7 +22,7 @@ class PathsPanel(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.table = FrameTable(tr("Paths"))
+        self.table = FittedTable(tr("Paths"))
         self.table.horizontalHeader().hide()
         self.panel = Panel(
             tr("Paths"), self.table, tip=tr("Every route from the chosen factor to the outcome, shortest first.")

@@ -11,6 +11,7 @@ from algorithms.messages import tr
 from algorithms.tables import TableSource
 from ui.causal.figures.prediction_plots import CalibrationPlot, RocPlot
 from ui.causal.figures.styles import STYLES, prediction_styles
+from ui.causal.views.fitted_table import FittedTable
 from ui.tables.frame_table import FrameTable
 from ui.tables.importing import import_table
 from ui.widgets.controls import button, column, row
@@ -26,7 +27,7 @@ class PredictionView(View[Result]):
 
     def build(self) -> None:
         self.roc, self.calibration = RocPlot(), CalibrationPlot()
-        self.models, self.confusion = FrameTable(tr("Models")), FrameTable(tr("Confusion"))
+        self.models, self.confusion = FittedTable(tr("Models")), FittedTable(tr("Confusion"))
         self.cases = FrameTable(tr("New cases"))
         self._forms = [SettingsForm(Prediction, (name,)) for name in ("threshold", "boosting")]
         score = button(tr("Score new cases…"), self._ask_for_cases, key="score cases")

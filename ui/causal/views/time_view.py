@@ -43,6 +43,8 @@ class Band(QListWidget):
         self.setMinimumWidth(60)
         self.setSpacing(2)
         self.setWordWrap(True)
+        self.setTextElideMode(Qt.TextElideMode.ElideNone)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
         self._pressed_at: QPoint | None = None
         self._dragging = False
 
@@ -54,13 +56,15 @@ class Band(QListWidget):
         scrolled = self.verticalScrollBar().value()
         self.clear()
         for it in columns:
-            item = QListWidgetItem(it.name)
+            # A long name may break after an underscore.
+            name = it.name.replace("_", "_\u200b")
+            item = QListWidgetItem(name)
             item.setData(_NAME, it.name)
             if it.variable.tier is None and it.proposal.reason:
-                item.setText(f"{it.name}\n  {it.proposal.reason}")
+                item.setText(f"{name}\n  {it.proposal.reason}")
                 item.setForeground(QColor(colours().accent))
             elif it.tier not in TIERS:
-                item.setText(f"{it.name}\n  {tier_name(it.tier)}")
+                item.setText(f"{name}\n  {tier_name(it.tier)}")
             item.setToolTip(markup(item.text()))
             self.addItem(item)
         self.doItemsLayout()

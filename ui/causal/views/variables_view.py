@@ -1,7 +1,6 @@
-"""The columns: which are used, where they stand in time, and their states."""
+"""The columns: which are used, and their states."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -9,19 +8,17 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from algorithms.causal import Study, Variable
-from algorithms.causal.frontend import TIERS, CodedColumn, Inputs, tier_name
+from algorithms.causal.frontend import CodedColumn, Inputs, tier_name
 from algorithms.causal.variable_edits import name_state, set_variables
 from algorithms.messages import heading, plural, tr
 from algorithms.phrases import listed
-from ui.causal.views.time_view import TIER_TIPS
+from ui.causal.views.fitted_table import FittedTable
 from ui.plots.histogram import Histogram
 from ui.tables.frame_model import ColumnStyle
-from ui.tables.frame_table import FrameTable
-from ui.widgets.controls import button, column, row
+from ui.widgets.controls import column
 from ui.widgets.form import SettingsForm
 from ui.widgets.panels import Panel, above, beside
-from ui.widgets.text import Label
-from ui.widgets.theme import class_colour, colours, tint
+from ui.widgets.theme import colours, tint
 from ui.widgets.view import View
 
 
@@ -30,19 +27,9 @@ class VariablesView(View[Inputs]):
     """What the user did, and a function from the study to the next."""
 
     def build(self) -> None:
-        self.table, self.states, self.histogram = FrameTable(tr("Columns")), FrameTable(tr("States")), Histogram()
+        self.table, self.states, self.histogram = FittedTable(tr("Columns")), FittedTable(tr("States")), Histogram()
         self.form = SettingsForm(Variable, ("cut", "parts", "cuts"))
         self._chosen: list[str] = []
-        places = [
-            button(
-                name,
-                partial(self._set, tr("Place in time: {tier}", tier=name), tier=tier, propose=tier is not None),
-                tip=tip,
-                key=f"tier {tier}",
-            )
-            for (tier, name), tip in zip(TIERS.items(), TIER_TIPS, strict=True)
-        ]
-        placing = row(Label(tr("Select columns and place them in time:")), *places[1:], places[0], None)
         self._cuts = Panel(
             tr("Cuts"),
             self.histogram,
@@ -53,7 +40,6 @@ class VariablesView(View[Inputs]):
             tr("States"), self.states, tip=tr("Double-click a name to change it. States with one name are merged.")
         )
         column(
-            placing,
             (beside((Panel(tr("Columns"), self.table), 3), (above((self._cuts, 3), (self._states, 2)), 2)), 1),
             into=self,
         )
@@ -92,20 +78,16 @@ class VariablesView(View[Inputs]):
                 else None
             )
 
-        swatches = dict.fromkeys(frame["Time"], tint(colours().surface, 0))
-        swatches |= {name: class_colour(at) for at, (tier, name) in enumerate(TIERS.items(), -1) if tier is not None}
         styles = {
             "Use": ColumnStyle(editable=True),
-            "Time": ColumnStyle(
-                tip=tr("A column cannot cause one that comes earlier."),
-                swatches={**swatches, heading("Outcome"): QColor(colours().text)},
-            ),
+            "Time": ColumnStyle(tip=tr("A column cannot cause one that comes earlier.")),
             "Blank": ColumnStyle(",", tr("The number of missing cells.")),
             "Note": ColumnStyle(shade=shade),
         }
         self.table.show_frame(frame, styles)
         names = list(subject.columns)
-        self._chosen = [name for name in self._chosen if name in subject.columns] or names[:1]
+        first = [it.name for it in columns if it.used][:1] or names[:1]
+        self._chosen = [name for name in self._chosen if name in subject.columns] or first
         self.table.select_rows(map(names.index, self._chosen))
         self._show_details(subject)
 
@@ -169,5 +151,5 @@ def _note(column: CodedColumn) -> str:
             return column.problem or tr("gives the outcome away")
         if column.variable.tier is None and column.tier is not None:
             return str(column.proposal.reason)
-        return tr("{count:,} labels, grouped by event rate", count=column.profile.distinct) if column.labels else ""
+        return tr("{count:,} labels, grouped", count=column.profile.distinct) if column.labels else ""
     return str(column.reason or "")

@@ -15,7 +15,9 @@ JOBS = {
     "window_trees": risk.window,
     "sensitivities": risk.sensitivities,
     "features": features.features,
+    "wide_table": features.wide_table,
     "million_rows": features.million_rows,
     "window_examples": window.examples,
+    "window_views": window.views,
     "window_large": window.large,
 }

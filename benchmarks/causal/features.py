@@ -46,9 +46,17 @@ def _features(analyse, rows: int, variables: int) -> Iterator[Row]:
     )
 
 
+def wide_table() -> Iterator[Row]:
+    yield _whole_command(20_000, 200, at_most=10)
+
+
 def million_rows() -> Iterator[Row]:
+    yield _whole_command(1_000_000, 50, at_most=17)
+
+
+def _whole_command(rows: int, variables: int, at_most: float) -> Row:
     from algorithms.causal.structure.scorer import start_compiling
 
     start_compiling(True).result()
-    path = register(1_000_000, 50)
-    yield Row("`causal`, 1,000,000 x 50, whole process", timed_command("causal", path, "--outcome", "harm", repeats=1))
+    timing = timed_command("causal", register(rows, variables), "--outcome", "harm", repeats=1)
+    return Row(f"`causal`, {rows:,} x {variables}, whole process", timing, at_most=at_most)

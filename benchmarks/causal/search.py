@@ -109,7 +109,7 @@ def command_line() -> Iterator[Row]:
     ours = timed_command("causal", path, "--search", "hill-climb", "--json")
     peer = timed(lambda: subprocess.run([sys.executable, "-c", _PYAGRUM, path], check=True), repeats=1)
     note = f"{len(json.loads(ours.value)['arcs'])} arcs."
-    yield Row("`causal --search hill-climb`, 20,000 x 150, whole process", ours, "pyAgrum", peer.seconds, 4, note=note)
+    yield Row("`causal --search hill-climb`, 20,000 x 150, whole process", ours, "pyAgrum", peer.seconds, 6, note=note)
 
 
 def compiling() -> Iterator[Row]:

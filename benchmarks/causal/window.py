@@ -22,6 +22,53 @@ def examples() -> Iterator[Row]:
         user.leave()
 
 
+def views() -> Iterator[Row]:
+    """The views of a register, on a synthetic one of 5,000 rows and 55 columns."""
+    import numpy as np
+    import pandas as pd
+    from PySide6.QtCore import QPoint, QPointF
+    from PySide6.QtTest import QTest
+
+    from benchmarks.causal.synthetic import register
+    from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new_user, time_and_gap
+    from tests.ui.causal.pointing import LEFT, drag_columns, move_held, place_of
+
+    path, random = register(5_000, 53), np.random.default_rng(0)
+    frame = pd.read_csv(path)
+    frame.insert(0, "age", random.integers(18, 65, len(frame)))
+    frame.assign(task=[f"task {it}" for it in random.integers(300, size=len(frame))]).to_csv(path, index=False)
+    user = new_user()
+    bench = user.open_data("causal", path)
+    user.choose("outcome", "harm")
+
+    def gap(name: str, act) -> Row:
+        return Row(f"Longest gap, {name}", time_and_gap(user, act)[1], at_most=GAP_SECONDS)
+
+    def dragging(name: str, surface, start: QPoint) -> Row:
+        QTest.mousePress(surface, LEFT, pos=start)
+        timing = frame_time(partial(move_held, surface, start + QPoint(12 + step, 0)) for step in range(30))
+        QTest.mouseRelease(surface, LEFT, pos=start + QPoint(42, 0))
+        user.settle()
+        return Row(f"Dragging {name}", timing, at_most=FRAME_SECONDS)
+
+    for view in ("what to change", "test", "variables", "time"):
+        yield gap(f"turning to {view}", partial(user.view, view))
+        yield Row(f"Repainting {view}", frame_time([bench.tabs.currentWidget().update] * 20), at_most=FRAME_SECONDS)
+    bands = bench.time_view.bands
+    yield dragging("a column in time", bands[None].viewport(), place_of(bands[None], bands[None].names[0]))
+    yield gap("placing five columns", partial(drag_columns, user, bands[None], bands[None].names[:5], bands[1]))
+    user.view("variables")
+    histogram = bench.variables_view.histogram
+    cut = histogram.plotItem.vb.mapViewToScene(QPointF(histogram.lines[0].value(), 10))
+    yield dragging("a cut", histogram.viewport(), histogram.mapFromScene(cut))
+    yield gap("leaving a column out", partial(user.click_cell, bench.variables_view.table, 0, 0))
+    user.view("what to change")
+    yield gap("marking a cause", partial(user.click_cell, bench.interventions_view.causes, 0, 0))
+    user.view("test")
+    yield gap("comparing with boosting", partial(user.click, "boosting"))
+    user.leave()
+
+
 def large() -> Iterator[Row]:
     import pandas as pd
 

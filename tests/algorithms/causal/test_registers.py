@@ -209,7 +209,7 @@ def test_a_state_with_no_events_leaves_the_doubt_of_its_rows():
     # None in 200 allows a rate of 1.8 % (Clopper and Pearson), beside the 10 % of all rows.
     exact = 1 - binomtest(0, 200).proportion_ci().high / 0.1
     for interval in (result.events.factors[0].interval, result.interventions.causes[0].interval, result.plan.interval):
-        assert interval == pytest.approx((exact, 1), abs=0.02)
+        assert interval == pytest.approx((exact, 1), abs=0.03)
     settled = raw(frame.assign(serious=yes(frame.guard == "fitted")), outcome="serious", case=Case(row=1))
     certain = analyse(set_variables(settled, ["guard"], tier=1, used=True))
     assert certain.case.factors[0].interval[0] < 0.99

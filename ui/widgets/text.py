@@ -26,7 +26,7 @@ def no_mnemonic(text: Text) -> str:
 
 def without_flags(message: str) -> str:
     """Messages name a remedy's flag in brackets, which means nothing in the window."""
-    return re.sub(r" \(--[a-z-]+(, --[a-z-]+)*\)", "", message)
+    return re.sub(r" ?[(（]--[a-z-]+([,，、] ?--[a-z-]+)*[)）]", "", message)
 
 
 class Label(QLabel):

@@ -23,7 +23,7 @@ from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.causal.structure.learning import prepare_search
 from algorithms.causal.study import TIERS, tier_name
 from algorithms.causal.validation.folds import Validation
-from algorithms.causal.wording import advice, case_name, what_happened
+from algorithms.causal.wording import advice, case_name, state_text, what_happened
 from algorithms.phrases import chance
 
 __all__ = [
@@ -56,6 +56,7 @@ __all__ = [
     "presentation_of",
     "register_frames",
     "state_frame",
+    "state_text",
     "tested_models",
     "tier_name",
     "what_happened",

@@ -20,12 +20,37 @@ LABEL_WIDTH = 40
 NOTABLE_DETOUR = 0.05
 
 
+_OWN_STATES = {
+    "lower rate": message("lower rate"),
+    "usual rate": message("usual rate"),
+    "higher rate": message("higher rate"),
+    "other": message("other"),
+    "Dec-Feb": message("Dec-Feb"),
+    "Mar-May": message("Mar-May"),
+    "Jun-Aug": message("Jun-Aug"),
+    "Sep-Nov": message("Sep-Nov"),
+    "Mon": message("Mon"),
+    "Tue": message("Tue"),
+    "Wed": message("Wed"),
+    "Thu": message("Thu"),
+    "Fri": message("Fri"),
+    "Sat": message("Sat"),
+    "Sun": message("Sun"),
+}
+
+
+def state_text(state: str) -> str:
+    """A state as it is shown. Those that Footwall names are saved in English, so that a study opens in any language."""
+    low, between, high = state.partition(" to < ")
+    return tr("{low} to < {high}", low=low, high=high) if between else str(_OWN_STATES.get(state, state))
+
+
 def states_named(network: Network, node: int, states: Sequence[int]) -> str:
     return _named(network.names[node], [network.states[node][state] for state in states])
 
 
 def _named(name: str, states: Sequence[str]) -> str:
-    names = str(alternatives(states))
+    names = str(alternatives(map(state_text, states)))
     return f"{name} {'' if names.startswith(('<', '≥', '>', '≤')) else '= '}{names}"
 
 
@@ -230,7 +255,7 @@ def _state_named(result: Analysed, node: int, state: str) -> str:
     """A group's name says nothing of what it holds."""
     coding = result.model.cases.codings[node]
     if state not in coding.examples:
-        return str(in_quotes(state))
+        return str(in_quotes(state_text(state)))
     label = textwrap.shorten(coding.examples[state], LABEL_WIDTH, placeholder="…")
     return tr("the group with '{label}'", label=label) if len(coding.members[state]) > 1 else str(in_quotes(label))
 

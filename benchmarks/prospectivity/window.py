@@ -28,7 +28,7 @@ def _frames(user, name: str) -> Iterator[Row]:
     yield frames("panning the map", (partial(box.translateBy, x=2000, y=1500) for _ in range(30)))
     view = bench.map_view
     user.click("hillshade")
-    user.choose("map beneath", "Over Distance to faults")
+    user.choose("map beneath", "Over Distance to faults (m)")
     view.overlays.findItems("Deposit names", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
     yield frames("fading the map", (partial(view.opacity.setValue, value) for value in range(30, 60)))
     yield frames("panning with relief and names", (partial(box.translateBy, x=-2000, y=-1500) for _ in range(30)))

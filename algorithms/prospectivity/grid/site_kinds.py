@@ -69,7 +69,7 @@ def subsets(table: Table) -> dict[str, int]:
         rule_for(column, kind): count
         for column in dict.fromkeys(filter(None, (commodity_column(table), *typed[:2])))
         for kind, count in kinds_in(table, column).items()
-        if FEWEST_OF_A_KIND <= count < len(table)
+        if FEWEST_OF_A_KIND <= count < len(table) and not _NO_DEPOSIT.fullmatch(kind)
     }
 
 

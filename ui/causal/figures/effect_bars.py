@@ -5,7 +5,7 @@ import math
 from PySide6.QtGui import QColor
 
 from algorithms.causal import Result
-from algorithms.causal.frontend import Interventions, Plan, Ranking, Standing, caution, mediator_frame
+from algorithms.causal.frontend import Interventions, Plan, Ranking, Standing, caution, mediator_frame, state_text
 from algorithms.messages import message, tr
 from algorithms.phrases import percent
 from ui.plots.bars import Bar, Bars
@@ -96,7 +96,7 @@ class InterventionBars(Bars):
         advised = {name for name, standing in plan.standings.items() if standing is Standing.ADVICE}
         bars = [
             Bar(
-                name=f"{cause.name}: {cause.safest}",
+                name=f"{cause.name}: {state_text(cause.safest)}",
                 text=_figure(cause.avoidable, is_share=True),
                 values=((cause.avoidable, solid if cause.name in advised else pale),),
                 span=cause.interval,

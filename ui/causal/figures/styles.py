@@ -1,7 +1,7 @@
 """The digits and the explanation of each column in the causal tables."""
 
 from algorithms.causal import Result
-from algorithms.causal.frontend import Ranking, chance
+from algorithms.causal.frontend import Ranking, chance, state_text
 from algorithms.messages import message
 from ui.tables.frame_model import ColumnStyle
 
@@ -23,7 +23,10 @@ _SHARE_INTERVAL = ColumnStyle(
 )
 _AUC_INTERVAL = ColumnStyle(".3f", message("The AUC's 95 % interval."))
 
+_STATE_COLUMNS = ("State", "Harmful state", "Safest state", "Riskiest state", "Had it been", "Group")
+
 STYLES = {
+    **dict.fromkeys(_STATE_COLUMNS, ColumnStyle(state_text)),
     "Main in": ColumnStyle(".0%", message("The share of the events in which this is the main factor.")),
     "Independent": ColumnStyle(
         "z.4f", message("The factor's influence with every node between it and the outcome held as it was.")

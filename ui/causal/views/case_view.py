@@ -13,24 +13,23 @@ from PySide6.QtWidgets import (
 )
 
 from algorithms.causal import Case, Result
-from algorithms.causal.frontend import FittedNetwork, case_name
+from algorithms.causal.frontend import FittedNetwork, case_name, state_text
 from algorithms.causal.variable_edits import type_case
 from algorithms.messages import heading, message, tr
 from ui.causal.canvas.editing_view import EditingView
 from ui.causal.views.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle, Index
-from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import Choice, button, column, named
 from ui.widgets.panels import Panel, above, beside
 
 UNKNOWN = message("unknown")
-MOST_COLUMNS = 30
+MOST_COLUMNS = 5
 NARRATIVE_LENGTH = 60
 
 
 class CaseView(EditingView):
     def build(self) -> None:
-        self.rows, self.states = FrameTable(tr("Rows"), row_names=True), FittedTable(tr("States of the case"))
+        self.rows, self.states = FittedTable(tr("Rows"), row_names=True), FittedTable(tr("States of the case"))
         self._events_only = QCheckBox(tr("Events only"))
         self._events_only.setChecked(True)
         self._events_only.clicked.connect(self.refresh)
@@ -74,7 +73,9 @@ class CaseView(EditingView):
         frame = pd.DataFrame(
             {heading("Node"): names, heading("State"): [self._case[name] or str(UNKNOWN) for name in names]}
         )
-        self.states.show_frame(frame, {"State": ColumnStyle(editable=True, tip=tr("Click a state to change it."))})
+        self.states.show_frame(
+            frame, {"State": ColumnStyle(state_text, editable=True, tip=tr("Click a state to change it."))}
+        )
         self._states.title.setText(
             tr("Type a case: click a state")
             if codes is None
@@ -113,7 +114,8 @@ class CaseView(EditingView):
 
 def _by_relevance(result: Result) -> list[int]:
     """The outcome, its direct factors, and then the rest."""
-    first = [] if result.outcome is None else [result.outcome, *result.network.parents[result.outcome]]
+    ranked = [factor.node for factor in result.events.factors] if result.events else []
+    first = [] if result.outcome is None else [result.outcome, *ranked, *result.network.parents[result.outcome]]
     return list(dict.fromkeys([*first, *range(len(result.network.names))]))
 
 
@@ -126,9 +128,11 @@ class _StateChooser(QStyledItemDelegate):
         result = self._view.subject
         assert result is not None
         states = result.network.states[result.network.numbers[index.sibling(index.row(), 0).data()]]
-        choice = Choice(tr("State"), {state: state or UNKNOWN for state in (None, *states)}, key="state")
+        choice = Choice(
+            tr("State"), {state: state_text(state) if state else UNKNOWN for state in (None, *states)}, key="state"
+        )
         choice.setParent(parent)
-        choice.show_value(index.data() if index.data() in states else None)
+        choice.show_value(next((state for state in states if state_text(state) == index.data()), None))
         choice.chosen.connect(lambda: self._finish(choice))
         return choice
 

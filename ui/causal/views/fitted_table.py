@@ -14,8 +14,8 @@ NARROWEST = 60
 class FittedTable(FrameTable):
     """The widest columns of text give way. Those that are `hidden` are still copied and exported."""
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, *, row_names: bool = False) -> None:
+        super().__init__(name, row_names=row_names)
         self.hidden: Collection[str] = ()
         self._wanted: dict[int, int] = {}
 

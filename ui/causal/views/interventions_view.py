@@ -66,7 +66,9 @@ class InterventionsView(EditingView):
         if plan is not self._drawn_for:
             self._drawn_for = plan
             self.causes.show_frame(cause_frame(subject), CAUSE_STYLES)
-            self.changes.show_frame(register_frames.plan_frame(plan) if plan else pd.DataFrame(), STYLES)
+            self.changes.show_frame(
+                register_frames.plan_frame(plan) if plan else pd.DataFrame(), {**STYLES, "To": STYLES["State"]}
+            )
             self.omitted.show_frame(omitted_frame(subject), STYLES)
 
     def _mark(self, position: int, _: str, changeable: bool) -> None:

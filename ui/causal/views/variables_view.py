@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QColor
 
 from algorithms.causal import Study, Variable
-from algorithms.causal.frontend import CodedColumn, Inputs, tier_name
+from algorithms.causal.frontend import CodedColumn, Inputs, state_text, tier_name
 from algorithms.causal.variable_edits import name_state, set_variables
 from algorithms.messages import heading, plural, tr
 from algorithms.phrases import listed
@@ -119,7 +119,8 @@ class VariablesView(View[Inputs]):
             frame,
             {
                 "Rows": ColumnStyle(","),
-                "Name": ColumnStyle(editable=True, tip=tr("Double-click to rename. Equal names merge.")),
+                "Value": ColumnStyle(state_text),
+                "Name": ColumnStyle(state_text, editable=True, tip=tr("Double-click to rename. Equal names merge.")),
             },
         )
 

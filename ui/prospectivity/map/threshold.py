@@ -69,4 +69,4 @@ class ThresholdBar(QWidget):
         self.slider.setValue(min(range(len(STOPS)), key=lambda at: abs(math.log(STOPS[at] / top))))
         self.slider.blockSignals(False)
         if self._result and self.isVisibleTo(self.window()):
-            self.sentence.setText(f"{self._result.success_text(top)}.")
+            self.sentence.setText(self._result.success_text(top))

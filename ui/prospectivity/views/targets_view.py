@@ -39,7 +39,7 @@ SHOWN = ("Rank", "Name", "Status", "Best score", "Area (km²)", "Nearest (km)", 
 """The other columns are told of the chosen target, and exported."""
 
 
-ROOM_TO_TYPE = {"Name": 100, "Status": 76}
+ROOM_TO_TYPE = {"Name": 96, "Status": 70}
 
 
 def description(target: "pd.Series[Any]") -> str:
@@ -77,7 +77,7 @@ class TargetsView(ThresholdView):
         self.threshold.moved.connect(self.canvas.show_threshold)
         self._panel = Panel(tr("Targets"), self.table, self.listing, below=[self.why])
         column(
-            (beside((self._panel, 6), (Panel(tr("Click a row to zoom"), self.canvas), 5)), 1),
+            (beside((self._panel, 8), (Panel(tr("Click a row to zoom"), self.canvas), 5)), 1),
             self.bar,
             spacing=3,
             into=self,

@@ -1,4 +1,4 @@
-"""Set Footwall up in a private environment and start it. Needs only Python 3.11 or later.
+"""Set Footwall up in a private environment and start it. Needs only Python.
 
 python run.py                       open the window
 python run.py demo --out reports    any other arguments go to `footwall`
@@ -13,12 +13,13 @@ import platform
 import shutil
 import subprocess
 import sys
-import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+VERSION = (ROOT / ".python-version").read_text(encoding="ascii").strip()
+"""The newest Python for which every library has a ready-made package."""
 CHORES = {
     "test": ("pytest", "-n", "auto", "--maxprocesses=4"),
     "bundle": ("tools.bundle.folder",),
@@ -70,14 +71,31 @@ def provide_qt_libraries() -> None:
         subprocess.run(install, stdout=sys.stderr, check=True)
 
 
+def suitable_python() -> str:
+    """This Python if it is the pinned version, or else one of that version that is installed beside it."""
+    if sys.version.startswith(f"{VERSION}."):
+        return sys.executable
+    launcher = ["py", f"-{VERSION}"] if os.name == "nt" else [f"python{VERSION}"]
+    if shutil.which(launcher[0]):
+        found = subprocess.run([*launcher, "-c", "import sys; print(sys.executable)"], capture_output=True, cwd=ROOT)
+        if not found.returncode:
+            return os.fsdecode(found.stdout.strip())
+    sys.exit(
+        f"Footwall needs Python {VERSION}, and this is {platform.python_version()}. Install {VERSION} beside it, from "
+        f"python.org or with `uv python install {VERSION}`, and run this again. See docs/installing.md."
+    )
+
+
 def provide_environment(requirements: Path) -> None:
     """Install the pinned versions, unless this very list has been installed already."""
     installed = ENVIRONMENT / requirements.name
     if PYTHON.exists() and installed.exists() and installed.read_bytes() == requirements.read_bytes():
         return
+    python = suitable_python()
     print(f"Setting up {ENVIRONMENT}; this takes a few minutes, once.", file=sys.stderr)
-    if not PYTHON.exists() or subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).returncode:
-        venv.create(ENVIRONMENT, with_pip=True, clear=True)
+    pip_says = subprocess.run([PYTHON, "-m", "pip", "-V"], capture_output=True).stdout if PYTHON.exists() else b""
+    if f"(python {VERSION})".encode() not in pip_says:
+        subprocess.run([python, "-m", "venv", "--clear", ENVIRONMENT], check=True)
     # Building Qt, GDAL or LLVM from source would take hours, and then fail.
     install = [str(PYTHON), "-u", "-m", "pip", "install", "--only-binary=:all:", "-r", str(requirements)]
     with subprocess.Popen(install, stdout=subprocess.PIPE, text=True, errors="replace") as pip:
@@ -87,15 +105,13 @@ def provide_environment(requirements: Path) -> None:
     if pip.returncode:
         sys.exit(
             "The libraries could not be installed. If pip found no matching distribution above, that library has no "
-            f"ready-made package for Python {platform.python_version()} on {platform.platform()}. "
+            f"ready-made package for Python {VERSION} on {platform.platform()}. "
             "See docs/installing.md."
         )
     shutil.copyfile(requirements, installed)
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info[:2] < (3, 11):  # noqa: UP036 - any Python may be asked to run this
-        sys.exit("Footwall needs Python 3.11 or later.")
     chore = CHORES.get(arguments[0]) if arguments else None
     try:
         if sys.platform == "linux":

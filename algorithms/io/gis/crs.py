@@ -66,6 +66,21 @@ def changes_datum(source: str, target: str) -> bool:
     return unbound(parsed(source)).datum != unbound(parsed(target)).datum
 
 
+@lru_cache(maxsize=64)
+def without_datum(crs: str) -> str:
+    """The same projection and ellipsoid on a nameless datum, from which no library can know a shift."""
+    described = unbound(parsed(crs)).to_2d().to_json_dict()
+    geodetic = described.get("base_crs", described)
+    datum = {**geodetic.pop("datum_ensemble", {}), **geodetic.get("datum", {})}
+    shape = {part: datum[part] for part in ("ellipsoid", "prime_meridian") if part in datum}
+    geodetic["datum"] = {"type": "GeodeticReferenceFrame", "name": "Nameless", **shape}
+    for part in (described, geodetic):
+        part["name"] = "Nameless"
+        for identity in ("id", "ids"):
+            part.pop(identity, None)
+    return CRS.from_json_dict(described).to_wkt()
+
+
 def route_for(points: Points, source: str, target: str) -> Route:
     """A datum shift holds for a region, so the way depends on where most of the points lie."""
     some = points[:: max(1, len(points) // 100)]

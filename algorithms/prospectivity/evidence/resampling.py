@@ -9,7 +9,16 @@ from rasterio import Affine
 from rasterio.warp import Resampling, reproject, transform
 
 from algorithms.arrays import Array
-from algorithms.io.gis.crs import Points, acts_alike, bounds_of, changes_datum, lattice, moved, moved_bounds
+from algorithms.io.gis.crs import (
+    Points,
+    acts_alike,
+    bounds_of,
+    changes_datum,
+    lattice,
+    moved,
+    moved_bounds,
+    without_datum,
+)
 from algorithms.io.gis.rasters import open_dataset, raster_info, read_cells, reading
 from algorithms.messages import tr
 from algorithms.progress import Progress
@@ -69,6 +78,11 @@ class _Warp:
         source = grid.crs_of(extent_of(raster).crs, raster.name)
         alike = acts_alike(source, grid.crs, self.info.bounds)
         self.source_crs, self.target_crs = (ANY_PLANE, ANY_PLANE) if alike else (source, grid.crs)
+        # GDAL would find its own way between datums, and may leave the shift out. So it only projects.
+        self.shifts = not alike and changes_datum(source, grid.crs)
+        self.gdal_source, self.gdal_target = (
+            without_datum(crs) if self.shifts else crs for crs in (self.source_crs, self.target_crs)
+        )
         west, south, east, north = moved_bounds(grid.bounds, self.target_crs, self.source_crs)
         ratio = math.sqrt((east - west) * (north - south) / abs(self.info.transform.determinant) / grid.size)
         self.side = max(1, min(SOURCE_SIDE, int(SOURCE_SIDE / ratio))) if ratio > 0 else SOURCE_SIDE
@@ -120,20 +134,20 @@ class _Warp:
             src_transform=self._datum_correction(outline, in_source)
             @ self.info.transform
             @ Affine.translation(start, top),
-            src_crs=self.source_crs,
+            src_crs=self.gdal_source,
             src_nodata=np.nan,
             dst_transform=self.grid.transform @ Affine.translation(left, rows.start),
-            dst_crs=self.target_crs,
+            dst_crs=self.gdal_target,
             dst_nodata=np.nan,
             resampling=self.method,
         )
         return tile
 
     def _datum_correction(self, points: Points, ours: Points) -> Any:
-        """GDAL finds its own way between datums and may leave the shift out. Within a tile that is one offset."""
+        """Within a tile, the shift between the datums is one offset."""
         placed = np.flatnonzero(np.isfinite(ours).all(axis=1))
         at = placed[len(placed) // 2]
-        if self.source_crs == ANY_PLANE or not changes_datum(self.source_crs, self.target_crs):
+        if not self.shifts:
             return Affine.identity()
-        theirs = np.ravel(transform(self.target_crs, self.source_crs, *points[at : at + 1].T))
+        theirs = np.ravel(transform(self.gdal_target, self.gdal_source, *points[at : at + 1].T))
         return Affine.translation(*(theirs - ours[at]))

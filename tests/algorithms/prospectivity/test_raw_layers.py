@@ -61,6 +61,24 @@ def test_a_raster_on_an_old_datum_is_shifted_too(tmp_path):
     )
 
 
+@pytest.mark.parametrize(
+    ("own", "west", "north", "cell", "study"),
+    [
+        (27700, 400_000, 300_000, 100, 32630),
+        (27572, 700_000, 2_100_000, 100, 2154),  # Counted in grads from Paris.
+        (4267, -117, 41, 0.001, 26911),
+        (4326, 27, -26, 0.001, 22235),
+    ],
+)
+def test_rasters_on_other_datums_land_where_proj_puts_their_cells(tmp_path, own, west, north, cell, study):
+    columns = np.tile(np.arange(60, dtype=np.float32) + 0.5, (60, 1))
+    source = write_raster(tmp_path / "own.tif", columns, west, north, cell, f"EPSG:{own}")
+    x, y = pyproj.Transformer.from_crs(own, study, always_xy=True).transform(west + 30 * cell, north - 30 * cell)
+    ground = write_raster(tmp_path / "ground.tif", columns, x - 3050, y + 3050, 100, f"EPSG:{study}")
+    _, grid = on_grid(ground, write_points(tmp_path / "d.csv", [[x, y]]), cell=100)
+    assert at_points(align(layer(source).recipe, grid), grid, np.array([[x, y]])) == pytest.approx([30], abs=0.1)
+
+
 @pytest.mark.parametrize("code", ["EPSG:2383", "EPSG:2435"])
 def test_a_datum_with_no_published_shift_is_asked_about(code):
     points, target = np.array([[500_000, 3_000_000.0]]), placed("EPSG:4547")

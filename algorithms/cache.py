@@ -6,12 +6,9 @@ import inspect
 import sys
 import threading
 from collections.abc import Callable, Hashable
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from cachetools import LRUCache
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 CAPACITY_BYTES = 1_500_000_000
 # Charging every entry a minimum also bounds their number.
@@ -21,7 +18,7 @@ _entries: LRUCache[Hashable, tuple[Any, int]] = LRUCache(CAPACITY_BYTES, getsize
 _lock = threading.Lock()
 
 
-def stage(function: Callable[P, T]) -> Callable[P, T]:
+def stage[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Remember a stage's output by its arguments, `progress` aside. Pass settings; treat outputs as read-only."""
     signature = inspect.signature(function)
 

@@ -2,11 +2,8 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import TypeVar
 
 from algorithms.errors import Cancelled
-
-T = TypeVar("T")
 
 Progress = Callable[[float, str], None]
 """Takes the fraction done and a phrase. It may raise `Cancelled`, so long loops call it every 100 ms or so."""
@@ -26,7 +23,7 @@ def part(progress: Progress, start: float, end: float) -> Progress:
     return lambda fraction, phrase: progress(start + fraction * (end - start), phrase)
 
 
-def cancellable(work: Callable[[Progress], T], progress: Progress, phrase: str) -> T:
+def cancellable[T](work: Callable[[Progress], T], progress: Progress, phrase: str) -> T:
     """For work with long library calls. Cancelling returns at once, and the work stops at its next report."""
     latest, abandoned = (0.0, phrase), False
 

@@ -6,7 +6,7 @@ import shutil
 import threading
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from cachetools import LRUCache
 from pydantic import Field, field_serializer
@@ -17,9 +17,6 @@ from algorithms.io import TABLE_ENDINGS
 from algorithms.io.atomic import replacing
 from algorithms.io.sidecars import parts_of
 from algorithms.settings import Settings
-
-S = TypeVar("S", bound=Settings)
-P = TypeVar("P", bound=Settings)
 
 LARGEST_KEPT_BYTES = 200_000_000
 """Larger sources, tables aside, are read where they lie, and a project links to them instead of holding them."""
@@ -137,7 +134,7 @@ def kept_folder(checksum: str) -> Path:
     return own_folder("sources") / checksum[:32]
 
 
-def map_parts(study: S, kind: type[P], change: Callable[[P], P]) -> S:
+def map_parts[S: Settings, P: Settings](study: S, kind: type[P], change: Callable[[P], P]) -> S:
     """The study with every part of this kind, at any depth, passed through `change`; inner ones first."""
 
     def visit(value: Any) -> Any:
@@ -153,7 +150,7 @@ def map_parts(study: S, kind: type[P], change: Callable[[P], P]) -> S:
     return changed
 
 
-def map_sources(study: S, change: Callable[[Source], Source]) -> S:
+def map_sources[S: Settings](study: S, change: Callable[[Source], Source]) -> S:
     return map_parts(study, Source, change)
 
 

@@ -1,7 +1,5 @@
 """The shape that the three methods share."""
 
-from __future__ import annotations
-
 import importlib
 from collections.abc import Callable, Mapping
 from pathlib import Path

@@ -7,14 +7,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from threadpoolctl import ThreadpoolController
 
 from algorithms.progress import Progress
-
-T = TypeVar("T")
-U = TypeVar("U")
 
 MOST_THREADS = 16
 CORES = min(MOST_THREADS, len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
@@ -23,7 +20,7 @@ _limiting = threading.Lock()
 _limits: list[Any] = []
 
 
-def in_parallel(work: Callable[[T], U], items: Sequence[T], progress: Progress, phrase: str) -> Iterator[U]:
+def in_parallel[T, U](work: Callable[[T], U], items: Sequence[T], progress: Progress, phrase: str) -> Iterator[U]:
     """The results in order. Only a few items are in hand at a time, which bounds the memory."""
     with one_blas_thread(), ThreadPoolExecutor(CORES, thread_name_prefix="part") as pool:
         running: deque[Future[U]] = deque()

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from PySide6.QtCore import Qt, QTimer
 
@@ -46,4 +47,4 @@ def time_and_gap(user: User, act: Callable[[], object]) -> tuple[Timing, Timing]
     user.settle()
     timer.stop()
     ticks.append(time.perf_counter())
-    return Timing(ticks[-1] - ticks[0]), Timing(max(map(float.__sub__, ticks[1:], ticks)))
+    return Timing(ticks[-1] - ticks[0]), Timing(max(after - before for before, after in pairwise(ticks)))

@@ -161,7 +161,7 @@ def stamp_of(path: Path) -> str:
         with zipfile.ZipFile(path) as archive:
             # The manifest holds the checksum of every other member.
             manifest = archive.getinfo(MANIFEST)
-    except (zipfile.BadZipFile, KeyError, OSError, ValueError, NotImplementedError):
+    except zipfile.BadZipFile, KeyError, OSError, ValueError, NotImplementedError:
         return ""
     return f"{manifest.CRC}:{manifest.file_size}"
 

@@ -72,7 +72,7 @@ def _earlier_run(folder: Path) -> dict[str, str]:
     """The listed files that are still there. A listing cannot name anything outside its folder."""
     try:
         listing = dict(json.loads((folder / LISTING).read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}
     inside = (name for name in listing if (folder / name).resolve().is_relative_to(folder.resolve()))
     return {name: listing[name] for name in inside if (folder / name).is_file() and ".." not in name and name[0] != "/"}

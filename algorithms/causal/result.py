@@ -84,7 +84,7 @@ class Result(Analysed):
         shown = sorted({self.outcome, *nx.ancestors(self.network.graph, self.outcome)})
         return place_nodes(self.network, shown, self.study.focus_positions, whole=False)
 
-    def adjusted(self, study: Study) -> "Result | None":
+    def adjusted(self, study: Study) -> Result | None:
         """The result of a study that differs at most in theta and in the nodes' positions; otherwise None."""
         if any(value != getattr(self.study, name) for name, value in study if name not in PRESENTATION):
             return None

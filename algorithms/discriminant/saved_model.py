@@ -290,7 +290,7 @@ def open_model(path: Path | str) -> SavedModel:
             fitted.rule.classify(fitted.rule.nodes[0].rule.scatter.means)
     except OSError as error:
         raise InputError("Cannot read '{name}': {reason}.", name=path.name, reason=error.strerror) from None
-    except (ValidationError, ValueError, IndexError, FloatingPointError):
+    except ValidationError, ValueError, IndexError, FloatingPointError:
         raise InputError(
             "'{name}' is not a discriminant model of this Footwall, or is damaged. Save it again.", name=path.name
         ) from None

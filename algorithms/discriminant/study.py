@@ -232,7 +232,7 @@ class Stage(Settings):
     """
 
     classes: tuple[str, ...] = ()
-    groups: tuple["Stage", ...] = ()
+    groups: tuple[Stage, ...] = ()
     criterion: Criterion | None = None
     """None follows the study's."""
     off: tuple[str, ...] = ()

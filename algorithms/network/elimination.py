@@ -39,7 +39,7 @@ class Questions:
     versions: Indices | None = None
     """... and which of a stack each case uses."""
 
-    def with_nodes(self, count: int) -> "Questions":
+    def with_nodes(self, count: int) -> Questions:
         """Nothing is known of the hidden nodes of gates."""
         if count == len(self.given):
             return self
@@ -47,7 +47,7 @@ class Questions:
         forced = None if self.forced is None else np.pad(self.forced, below)
         return replace(self, given=np.pad(self.given, below, constant_values=-1), forced=forced)
 
-    def subset(self, cases: Indices) -> "Questions":
+    def subset(self, cases: Indices) -> Questions:
         return replace(
             self,
             given=self.given.take(cases, axis=1),

@@ -85,7 +85,7 @@ class Network:
     def shape(self, node: int) -> list[int]:
         return [self.sizes[member] for member in (*self.parents[node], node)]
 
-    def with_table(self, node: int, table: Floats, parents: tuple[int, ...] | None = None) -> "Network":
+    def with_table(self, node: int, table: Floats, parents: tuple[int, ...] | None = None) -> Network:
         given = self.parents[node] if parents is None else parents
         return replace(
             self,

@@ -40,7 +40,7 @@ class ScoredMap:
     notices: tuple[Notice, ...]
     test_deposits: SuccessRateCurve | None
     """How the separate test deposits rank on this map."""
-    pinned: "ScoredMap | None"
+    pinned: ScoredMap | None
 
     @property
     def grid(self) -> Grid:

@@ -300,7 +300,7 @@ class Study(Settings):
     model: Model = Model()
     fuzzy: Fuzzy = Fuzzy()
     saved_model: Source | None = None
-    pinned: "Study | None" = None
+    pinned: Study | None = None
     weights: Weighting = Weighting()
     validation: Validation = Validation()
     targets: Targeting = Targeting()

@@ -89,7 +89,7 @@ def names_a_base(name: str) -> bool:
     return bool(_BASE.fullmatch(plain_name(name))) and not names_a_top(name)
 
 
-def counts_rows(values: "pd.Series[Any]") -> bool:
+def counts_rows(values: pd.Series[Any]) -> bool:
     """A running number, which names a row's place and not its sample."""
     first = values.dropna().iloc[:VALUES_JUDGED]
     return first.dtype.kind == "f" and len(first) > 1 and bool(np.all(np.diff(first.to_numpy()) == 1))
@@ -110,14 +110,14 @@ def judge_roles(frame: pd.DataFrame, units: Mapping[str, str], numeric: Iterable
     return roles | dict.fromkeys(places, Role.COORDINATE)
 
 
-def _numbers(values: "pd.Series[Any]") -> Floats:
+def _numbers(values: pd.Series[Any]) -> Floats:
     if values.dtype.kind != "f":
         values = pd.to_numeric(values.astype(object), errors="coerce")
     numbers = values.to_numpy(dtype=float)
     return np.asarray(numbers[np.isfinite(numbers)])
 
 
-def _role_of_numbers(name: str, column: "pd.Series[Any]", values: Floats) -> Role:
+def _role_of_numbers(name: str, column: pd.Series[Any], values: Floats) -> Role:
     named, distinct = role_by_name(name), len(np.unique(values))
     whole, varied = bool(np.all(values == np.round(values))), distinct > FEW_VALUES or distinct == len(values)
     if not len(values):
@@ -143,7 +143,7 @@ def _role_of_numbers(name: str, column: "pd.Series[Any]", values: Floats) -> Rol
     return Role.IDENTIFIER if whole and distinct > FEW_VALUES and counts_rows(column) else Role.MEASUREMENT
 
 
-def _role_of_text(name: str, column: "pd.Series[Any]") -> Role:
+def _role_of_text(name: str, column: pd.Series[Any]) -> Role:
     if column.dtype.kind == "M":
         return Role.DATE
     named, present = role_by_name(name), column.dropna()

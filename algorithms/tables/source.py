@@ -1,7 +1,5 @@
 """A table as a study holds it: its files, how to read them, and the steps that prepare it."""
 
-from __future__ import annotations
-
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
 

@@ -88,7 +88,7 @@ class Table:
     def with_column(
         self,
         name: str,
-        values: "pd.Series[Any]",
+        values: pd.Series[Any],
         *,
         role: Role,
         unit: str = "",

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import typer
 
@@ -28,7 +28,6 @@ from desktop_app.report_options import ReportOptions
 from desktop_app.results_folder import results_folder, write_result
 
 _MODEL_OPENING = re.compile(rb'{\s*"\w+":\s*"footwall \w+ model', re.IGNORECASE)
-AnyStudy = TypeVar("AnyStudy", bound=Settings)
 AsJson = Annotated[bool, typer.Option("--json", help=tr("Print the result as one JSON object."))]
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help=tr("Write the report and the result files here."))]
 Pdf = Annotated[bool, typer.Option("--pdf", help=tr("With --out, write the report as PDF too."))]
@@ -180,7 +179,7 @@ def terminal_progress() -> Iterator[Progress]:
         yield lambda fraction, phrase: bar.update(task, completed=fraction, description=phrase)
 
 
-def with_settings(study: AnyStudy, settings: list[str] | None) -> AnyStudy:
+def with_settings[AnyStudy: Settings](study: AnyStudy, settings: list[str] | None) -> AnyStudy:
     for path, text in (assignment(given, "--setting") for given in settings or ()):
         study = study.edit_at(path, text if isinstance(study.value_at(path), str) else _json_or_text(text))
     return study

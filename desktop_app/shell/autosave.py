@@ -1,7 +1,5 @@
 """Keeping unsaved work on disk, and finding what a crashed window left."""
 
-from __future__ import annotations
-
 import shutil
 import time
 import uuid

@@ -1,7 +1,5 @@
 """The window's project: opening, saving, recovering, and asking before anything is lost."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path

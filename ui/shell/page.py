@@ -1,7 +1,5 @@
 """A workbench's place in the window: the welcome until there is a study, then the workbench itself."""
 
-from __future__ import annotations
-
 import importlib
 import threading
 from collections.abc import Callable, Iterator, Sequence

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, ClassVar, Generic, TypeVar, cast
+from typing import Any, ClassVar, cast
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -27,11 +27,6 @@ from ui.widgets.view import View
 from ui.work.files import preferences
 from ui.work.workspace import Workspace
 
-S = TypeVar("S", bound=Settings)
-In = TypeVar("In")
-R = TypeVar("R", bound=Result)
-V = TypeVar("V", bound=View[Any])
-
 SIDEBAR_WIDTH = 300
 DIM_AFTER_MS = 200
 WORKING = message("Working…")
@@ -39,7 +34,7 @@ WORKING = message("Working…")
 PAUSE_MS = 150
 
 
-class Workbench(QWidget, Generic[S, In, R]):
+class Workbench[S: Settings, In, R: Result](QWidget):
     """Generic in its study, its inputs and its result.
 
     After each edit come `show_study`, then `inspect` in the background and `show_inputs`, then the method's
@@ -150,7 +145,7 @@ class Workbench(QWidget, Generic[S, In, R]):
         self._forms.append((path, form))
         return form
 
-    def add_view(self, key: str, title: str, view: V, *, of_inputs: bool = False) -> V:
+    def add_view[V: View[Any]](self, key: str, title: str, view: V, *, of_inputs: bool = False) -> V:
         """Add a tab that is given each result, or with `of_inputs` each set of inputs."""
         page = named(QWidget(), key=key)
         stack = QGridLayout(page)

@@ -63,7 +63,7 @@ def cell_text(value: Any, style: ColumnStyle = PLAIN) -> str:
     return figure(float(value)) if isinstance(value, float | np.floating) else str(value)
 
 
-def sort_order(values: "pd.Series[Any]", descending: bool) -> Indices:
+def sort_order(values: pd.Series[Any], descending: bool) -> Indices:
     """Row positions in sorted order, blanks last."""
     values = values.reset_index(drop=True)
     if values.dtype == object:

@@ -5,7 +5,7 @@ A `key` is a stable id, kept as Qt's object name: it holds whatever the wording 
 
 import sys
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction, QKeySequence, QPaintEvent, QWheelEvent
@@ -25,7 +25,6 @@ from algorithms.messages import Text
 from ui.widgets.text import markup, no_mnemonic
 from ui.widgets.theme import icon
 
-W = TypeVar("W", bound=QWidget)
 ARROW_WIDTH = 29
 """What a drop-down's arrow and padding take from its text."""
 
@@ -38,7 +37,7 @@ class Option(NamedTuple):
     chosen: Callable[[], object]
 
 
-def named(widget: W, name: Text = "", *, key: str = "") -> W:
+def named[W: QWidget](widget: W, name: Text = "", *, key: str = "") -> W:
     """Give a widget the name that screen readers speak, and the id that the style sheet and tests know it by."""
     widget.setAccessibleName(str(name))
     widget.setObjectName(key)

@@ -91,7 +91,7 @@ class Hue(int):
 
     colour: str
 
-    def __new__(cls, index: int, colour: str = "") -> "Hue":
+    def __new__(cls, index: int, colour: str = "") -> Hue:
         hue = super().__new__(cls, index)
         hue.colour = colour
         return hue

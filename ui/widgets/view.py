@@ -1,15 +1,13 @@
 """The base of every view."""
 
-from typing import Generic, Self, TypeVar
+from typing import Self
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-T = TypeVar("T")
 
-
-class View(QWidget, Generic[T]):
+class View[T](QWidget):
     """Takes a subject (mostly a result), draws it when it is on screen, and emits what the user did."""
 
     def __init__(self) -> None:

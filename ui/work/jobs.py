@@ -4,15 +4,13 @@ import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
 from algorithms.errors import Cancelled
 from algorithms.messages import tr
 from algorithms.progress import Progress
-
-T = TypeVar("T")
 
 
 @dataclass(eq=False)
@@ -47,7 +45,7 @@ class JobRunner(QObject):
         self._closed = False
         self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
-    def submit(
+    def submit[T](
         self,
         channel: Hashable,
         task: Callable[[Progress], T],

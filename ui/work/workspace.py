@@ -1,11 +1,9 @@
 """What is open in a window: the studies, their one undo stack, and the job runner."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -18,7 +16,6 @@ from ui.work.jobs import JobRunner
 if TYPE_CHECKING:
     from algorithms.settings import Settings
 
-T = TypeVar("T")
 
 UNDO_DEPTH = 500
 GESTURE_SECONDS = 1.0
@@ -66,7 +63,7 @@ class Workspace(QObject):
             self.studies[method] = study
         self.changed.emit(method)
 
-    def run(self, phrase: str, task: Callable[[Progress], T], done: Callable[[T], object]) -> None:
+    def run[T](self, phrase: str, task: Callable[[Progress], T], done: Callable[[T], object]) -> None:
         """A one-off job whose failure is shown in the window."""
         self.runner.submit(object(), task, done, self.report_failure, phrase)
 

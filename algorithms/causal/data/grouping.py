@@ -61,8 +61,8 @@ def grouped(labels: Coding, happened: Codes, renamed: Assignments, weights: Floa
     known = np.flatnonzero((codes >= 0) & (happened >= 0))
     fold = np.random.default_rng(seed).permutation(len(known)) % FOLDS
     cells = (fold * count + codes[known]) * 2 + happened[known]
-    counts = np.bincount(cells, None if weights is None else weights[known], FOLDS * count * 2)
-    counts = counts.reshape(FOLDS, count, 2).astype(float)
+    tally = np.bincount(cells, None if weights is None else weights[known], FOLDS * count * 2)
+    counts = tally.reshape(FOLDS, count, 2).astype(float)
     whole = np.where(fixed >= 0, fixed, _groups(counts.sum(axis=0)))
     by_fold = np.stack([np.where(fixed >= 0, fixed, _groups(counts.sum(axis=0) - own)) for own in counts])
     present = np.union1d(whole, by_fold)

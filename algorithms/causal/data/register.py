@@ -97,7 +97,7 @@ def with_calendar(table: Table) -> tuple[Table, dict[str, int]]:
     return table, clocks
 
 
-def _dates(table: Table, name: str) -> "pd.Series[pd.Timestamp] | None":
+def _dates(table: Table, name: str) -> pd.Series[pd.Timestamp] | None:
     cells = table.frame[name]
     if table.is_date(name):
         return cells
@@ -109,7 +109,7 @@ def _dates(table: Table, name: str) -> "pd.Series[pd.Timestamp] | None":
     return dates if dates.count() >= CLOCK_SHARE * cells.count() else None
 
 
-def _clock(table: Table, name: str) -> "tuple[pd.Series[float], int] | None":
+def _clock(table: Table, name: str) -> tuple[pd.Series[float], int] | None:
     cells, words = table.frame[name], words_of(name)
     if cells.dtype.kind != "f":
         if _DURATION_NAME.search(words) or not cells.dropna().iloc[:20].astype(str).str.match(_CLOCK_TEXT).any():

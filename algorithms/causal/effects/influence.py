@@ -39,7 +39,7 @@ class Subjects:
     def __len__(self) -> int:
         return int(self.codes.shape[1])
 
-    def subset(self, cases: Indices) -> "Subjects":
+    def subset(self, cases: Indices) -> Subjects:
         versions = None if self.versions is None else self.versions[cases]
         return replace(
             self, codes=self.codes.take(cases, axis=1), happened=self.happened.take(cases, axis=1), versions=versions

@@ -111,7 +111,7 @@ class Findings:
         shifts = np.concatenate([[], *(factor.shifts for factor in self.explanation.factors)])
         return np.unique(shifts[~np.isnan(shifts)])
 
-    def at(self, theta: float) -> "Ranking":
+    def at(self, theta: float) -> Ranking:
         explanation = self.explanation
         factors, weights, sufficient_causes = explanation.factors, explanation.weights, explanation.sufficient_causes
         joints = np.array([factor.influence.joint(theta) for factor in factors]).reshape(len(factors), len(weights))

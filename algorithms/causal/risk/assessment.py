@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
@@ -22,8 +21,6 @@ from algorithms.network.explanation import most_probable
 from algorithms.network.graph import Arc, Network
 from algorithms.notices import Notice, note, warning
 from algorithms.progress import Progress, part
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -86,7 +83,7 @@ def assess(
     if not slopes.total.sum() > 0:
         return Assessment(question, np.nan)
 
-    def attempted(done: float, measure: Callable[[], T]) -> T | None:
+    def attempted[T](done: float, measure: Callable[[], T]) -> T | None:
         progress(done, tr("Assessing the risk"))
         try:
             return measure()

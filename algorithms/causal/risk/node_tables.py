@@ -65,7 +65,7 @@ def probability_in(text: str) -> float:
     top, slash, bottom = text.replace(",", ".").replace("%", "").partition("/")
     try:
         value = float(top) / (float(bottom) if slash else 1) / (100 if "%" in text else 1)
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise InputError("'{text}' is not a probability. Type a number such as 0.25, or 25 %.", text=text) from None
     if not 0 <= value <= 1:
         raise InputError("A probability lies between 0 and 1, and {value:g} does not. Type 0.25 or 25 %.", value=value)

@@ -34,7 +34,7 @@ class Question:
         *,
         observed: Mapping[int, int],
         intervened: Mapping[int, int],
-    ) -> "Question":
+    ) -> Question:
         question = cls(
             network=network, outcome=outcome, event=event, likelihoods={}, fixed=frozenset(), seen=observed.get(outcome)
         )
@@ -45,11 +45,11 @@ class Question:
                 question = question.observing(node, state)
         return question
 
-    def observing(self, node: int, state: int) -> "Question":
+    def observing(self, node: int, state: int) -> Question:
         seen = {**self.likelihoods, node: np.eye(self.network.sizes[node])[state]}
         return replace(self, likelihoods=seen, fixed=self.fixed | {node})
 
-    def forcing(self, node: int, state: int) -> "Question":
+    def forcing(self, node: int, state: int) -> Question:
         network = self.network.with_table(node, np.eye(self.network.sizes[node])[state], parents=())
         others = {other: weights for other, weights in self.likelihoods.items() if other != node}
         return replace(self, network=network, likelihoods=others, fixed=self.fixed | {node})

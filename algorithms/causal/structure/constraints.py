@@ -19,7 +19,7 @@ class Constraints:
     allowed: Flags
     required: Flags
 
-    def reordered(self, order: np.ndarray) -> "Constraints":
+    def reordered(self, order: np.ndarray) -> Constraints:
         return Constraints(self.allowed[np.ix_(order, order)], self.required[np.ix_(order, order)])
 
 

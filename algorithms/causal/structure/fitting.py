@@ -25,7 +25,7 @@ class Fit:
             return self.additive.score(penalty(score, self.counts.sum()))
         return family_score(self.counts, score)
 
-    def on(self, counts: Floats) -> "Fit":
+    def on(self, counts: Floats) -> Fit:
         """The same form of table on other counts."""
         additive = self.additive and fit_additive(counts, self.additive.coefficients)
         return Fit(self.members, counts, self.prior_rows, additive)

@@ -25,7 +25,7 @@ class Definition:
     comment: str = ""
 
     @classmethod
-    def of_node(cls, node: Node) -> "Definition":
+    def of_node(cls, node: Node) -> Definition:
         blank = cls((*node.parents, (node.name, node.states)), np.empty(0), comment=node.comment)
         if node.gate:
             return blank.with_gate(node.gate)
@@ -34,7 +34,7 @@ class Definition:
         return blank.with_table(probabilities(np.reshape(node.probabilities, node.shape), 0))
 
     @classmethod
-    def in_network(cls, network: Network, node: int) -> "Definition":
+    def in_network(cls, network: Network, node: int) -> Definition:
         family = [(network.names[at], network.states[at]) for at in (*network.parents[node], node)]
         return cls(
             family, network.tables[node], network.gates.get(node), comment=network.comments.get(network.names[node], "")
@@ -44,13 +44,13 @@ class Definition:
     def shape(self) -> list[int]:
         return [len(states) for _, states in self.family]
 
-    def with_table(self, table: Floats) -> "Definition":
+    def with_table(self, table: Floats) -> Definition:
         return replace(self, table=table, gate=None, failure=None)
 
-    def with_gate(self, gate: Gate) -> "Definition":
+    def with_gate(self, gate: Gate) -> Definition:
         return replace(self, table=gate.table(self.shape), gate=gate, failure=None)
 
-    def with_failure(self, failure: Failure) -> "Definition":
+    def with_failure(self, failure: Failure) -> Definition:
         states, table = self.family[-1][1], np.zeros(self.shape)
         table[..., -1], table[..., 0] = 1 - failure.probability, failure.probability
         return replace(
@@ -70,7 +70,7 @@ class Definition:
             comment=self.comment,
         )
 
-    def conformed(self, family: Family) -> "Definition":
+    def conformed(self, family: Family) -> Definition:
         """For other parents or states. A gate follows its arcs, as long as the states that it acts on stay put."""
         if list(family) == list(self.family):
             return self

@@ -69,7 +69,7 @@ class Gaps:
         cells = rows[:, None] * self.missing.shape[1] + patterns[pattern_of]
         self._groups.append(_Group(rows, patterns, pattern_of, cells))
 
-    def under(self, precision: Floats) -> "Conditional":
+    def under(self, precision: Floats) -> Conditional:
         spreads = [inverse(precision[each.patterns[:, :, None], each.patterns[:, None, :]]) for each in self._groups]
         return Conditional(self.missing, precision, tuple(zip(self._groups, spreads, strict=True)))
 

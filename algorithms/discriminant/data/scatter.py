@@ -64,7 +64,7 @@ class Scatter:
         correlation: Floats = self.within * scale * scale[:, None]
         return correlation
 
-    def merged(self, branches: Sequence[Sequence[int]]) -> "Scatter":
+    def merged(self, branches: Sequence[Sequence[int]]) -> Scatter:
         """The scatter of groups that each hold some of the classes."""
         if [list(branch) for branch in branches] == [[k] for k in range(len(self.counts))]:
             return self
@@ -79,7 +79,7 @@ class Scatter:
             measured = np.array([measured[list(branch)].sum(axis=0) for branch in branches])
         return Scatter(np.array(counts), np.array(means), np.array(matrices), measured)
 
-    def without(self, values: Floats, labels: Indices, held_out: Indices, progress: Progress = silent) -> "Scatter":
+    def without(self, values: Floats, labels: Indices, held_out: Indices, progress: Progress = silent) -> Scatter:
         """The scatter of the other rows, by subtracting that of the held-out ones."""
         counts, means, matrices = self.counts.copy(), self.means.copy(), self.by_class.copy()
         for k, positions in enumerate(rows_by_code(labels[held_out], len(counts))):

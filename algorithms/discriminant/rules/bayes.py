@@ -64,7 +64,7 @@ class Rule:
     shrinkage: float = 0.0
     """How far it draws each covariance matrix towards the pooled variances alone."""
 
-    def on(self, variables: Indices) -> "Rule":
+    def on(self, variables: Indices) -> Rule:
         """The same kind of rule on other variables."""
         return replace(self, variables=variables)
 

@@ -24,7 +24,7 @@ class FittedModel:
     """Whether a sample unlike every class is given the nearest one, as SPSS and R do."""
 
     @classmethod
-    def of(cls, sample: Sample, rule: StagedRule, study: Study) -> "FittedModel":
+    def of(cls, sample: Sample, rule: StagedRule, study: Study) -> FittedModel:
         return cls(
             class_column=sample.class_column,
             classes=sample.classes,

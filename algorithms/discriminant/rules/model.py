@@ -99,7 +99,7 @@ class StagedRule:
         used = dict.fromkeys(variable for node in self.nodes for variable in node.rule.variables)
         return np.array(list(used), dtype=np.intp)
 
-    def allowing_for(self, held_out: Floats) -> "StagedRule":
+    def allowing_for(self, held_out: Floats) -> StagedRule:
         """With the limit lowered until only 1 % of samples like these would be called unlike every class."""
         limit = np.quantile(held_out, UNTYPICAL, method="lower") * min(1.0, UNTYPICAL * len(held_out))
         return replace(self, least_typicality=float(np.clip(limit, LOWEST_LIMIT, UNTYPICAL)))
@@ -123,7 +123,7 @@ class StagedRule:
 
     def typicality(self, values: Floats, progress: Progress = silent) -> Floats:
         """(n, g): for each class, the lowest typicality among the stages that lead to it."""
-        found = np.tile((self.nodes[0].branch_of >= 0) * 1.0, (len(values), 1))
+        found = np.tile((self.nodes[0].branch_of >= 0).astype(np.float64), (len(values), 1))
         for piece in pieces(*values.shape):
             progress(piece.start / len(values), tr("Checking how typical the samples are"))
             for node in self.nodes:
@@ -134,7 +134,7 @@ class StagedRule:
 
     def _answers(self, values: Floats, scores: Callable[[FittedStage, slice], Floats], progress: Progress) -> Answers:
         known = self.nodes[0].branch_of >= 0
-        classes, posteriors = np.empty(len(values), dtype=np.intp), np.tile(known * 1.0, (len(values), 1))
+        classes, posteriors = np.empty(len(values), dtype=np.intp), np.tile(known.astype(np.float64), (len(values), 1))
         for piece in pieces(*values.shape):
             progress(piece.start / len(values), tr("Classifying"))
             block = posteriors[piece]

@@ -75,7 +75,7 @@ def _published(source: CRS, target: CRS, place: AreaOfInterest) -> Transformer |
         if transformer.area_of_use is not None and _covers(transformer.area_of_use.bounds, place):
             return transformer
         nearby = TransformerGroup(source, target, always_xy=True, allow_ballpark=False, area_of_interest=place)
-    except (ProjError, IndexError):
+    except ProjError, IndexError:
         return None
     return transformer if nearby.transformers else None
 

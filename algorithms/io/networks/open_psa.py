@@ -188,7 +188,7 @@ class _Model:
                 return float(_VALUES[term.tag](*map(partial(self._value, owner, scope=scope), term)))
             text = term.get("value", "")
             return float({"true": "1", "false": "0"}.get(text, text))
-        except (ArithmeticError, IndexError, TypeError, ValueError):
+        except ArithmeticError, IndexError, TypeError, ValueError:
             raise InputError(
                 "the '{kind}' of '{name}' cannot be worked out. Correct it.", name=owner, kind=term.tag
             ) from None

@@ -35,7 +35,7 @@ class Sheet:
     found: Mapping[str, Any] = field(default_factory=dict)
     """The encoding, separator or sheet that was used."""
     notices: tuple[Notice, ...] = ()
-    following: Sequence["Sheet"] = ()
+    following: Sequence[Sheet] = ()
     """Other sheets of the workbook, whose rows go below this one's."""
 
 

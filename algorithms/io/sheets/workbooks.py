@@ -52,7 +52,7 @@ def read_workbook(path: Path, wanted: str | None, progress: Progress) -> Sheet:
         ]
     except PasswordError:
         raise InputError("'{name}' has a password. Save a copy without one.", name=path.name) from None
-    except (FootwallError, Cancelled, MemoryError, KeyboardInterrupt):
+    except FootwallError, Cancelled, MemoryError, KeyboardInterrupt:
         raise
     except BaseException as error:  # A panic in the Rust reader is no Exception.
         raise damaged(path.name, error) from None

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +19,6 @@ from algorithms.threads import in_parallel
 MOST_CLASSES = 5_000
 BINS = 1_000
 SLOTS = 65_000
-T = TypeVar("T")
 CellsOf = Callable[[slice], Array]
 EachStrip = Callable[[Callable[[slice], Any]], Iterator[Any]]
 Found = tuple[Floats, Floats, Array]
@@ -53,7 +52,7 @@ def level(name: str, layer: Aligned, inside: Field, sample: NDArray[np.int64], p
         values, within = layer.values[rows].ravel(), inside[rows].ravel()
         return values if within.all() else np.where(within, values, np.nan)
 
-    def each_strip(work: Callable[[slice], T]) -> Iterator[T]:
+    def each_strip[T](work: Callable[[slice], T]) -> Iterator[T]:
         return in_parallel(work, strips(inside.shape), progress, tr("Ranking {name}", name=name))
 
     seen, codes = layer.values.at(sample), Field(inside.shape, np.uint16)

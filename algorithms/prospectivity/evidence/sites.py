@@ -139,7 +139,7 @@ def locate(
                 "the study area.",
                 "'{name}' has {count} sites in the study area, and a model needs at least {fewest}. Add more, or "
                 "widen the study area.",
-                used.sum(),
+                int(used.sum()),
                 name=features.name,
                 fewest=fewest,
             )

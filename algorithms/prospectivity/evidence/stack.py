@@ -69,11 +69,11 @@ class Places:
     def __len__(self) -> int:
         return len(self.cells)
 
-    def __getitem__(self, chosen: Any) -> "Places":
+    def __getitem__(self, chosen: Any) -> Places:
         rows = np.arange(len(self))[chosen]
         return Places(self.cells[rows], self.codes.take(rows, axis=0), self.values.take(rows, axis=0))
 
-    def __add__(self, other: "Places") -> "Places":
+    def __add__(self, other: Places) -> Places:
         cells = np.concatenate([self.cells, other.cells])
         return Places(cells, np.vstack([self.codes, other.codes]), np.vstack([self.values, other.values]))
 
@@ -124,7 +124,7 @@ class Stack:
         more = [self._gapped(each, each.at(cells, self.grid.width), own.codes[:, each.layer]) for each in self.textures]
         return replace(own, codes=np.column_stack([own.codes, *more]))
 
-    def holding(self, layers: tuple[Evidence, ...], textures: tuple[Texture, ...]) -> "Stack":
+    def holding(self, layers: tuple[Evidence, ...], textures: tuple[Texture, ...]) -> Stack:
         """The same ground with other evidence."""
         other = replace(self, layers=layers, textures=textures)
         return replace(other, sample=other.places(self.sample.cells))

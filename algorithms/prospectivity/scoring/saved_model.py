@@ -113,7 +113,7 @@ def apply_model(file: Source, stack: Stack) -> AppliedModel:
             raise ValueError(KIND)
         applied = _applied(data, stack)
         applied.scores(applied.stack.sample[:1])
-    except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError):
+    except ValueError, LookupError, TypeError, ArithmeticError, RecursionError:
         raise InputError(
             "'{name}' is not a prospectivity model that Footwall saved. Choose another.", name=file.name
         ) from None

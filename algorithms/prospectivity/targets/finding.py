@@ -174,7 +174,7 @@ def _nearest_peaks(grid: Grid, pieces: pd.DataFrame, spacing: float) -> Array:
             apart = ((places[near] - places[piece]) ** 2).sum(axis=1)
             won = (near > piece) & (apart < nearest[near])
             owner[near[won]], nearest[near[won]] = piece, apart[won]
-    return owner[np.argsort(order)]
+    return np.take(owner, np.argsort(order))
 
 
 def _joined(pieces: pd.DataFrame, target: Array) -> pd.DataFrame:

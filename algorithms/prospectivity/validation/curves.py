@@ -20,7 +20,7 @@ class SuccessRateCurve:
     tied: Floats
 
     @classmethod
-    def among(cls, deposits: Array, ground: Array) -> "SuccessRateCurve":
+    def among(cls, deposits: Array, ground: Array) -> SuccessRateCurve:
         ground = np.sort(ground)
         lower, not_higher = (np.searchsorted(ground, deposits, side) / len(ground) for side in ("left", "right"))
         return cls(1 - not_higher, not_higher - lower)

@@ -68,7 +68,7 @@ class RawColumn:
 
 @dataclass(frozen=True, eq=False)
 class ReadColumn:
-    values: "pd.Series[Any]"
+    values: pd.Series[Any]
     unit: str = ""
     limit: float | None = None
     stray: dict[int, str] = field(default_factory=dict)
@@ -217,7 +217,7 @@ def _without(cells: Cells, words: set[str]) -> Cells:
     return pc.if_else(pc.is_in(cells, pa.array(sorted(words))), None, cells)
 
 
-def _categories(cells: Cells, merge: bool) -> "tuple[pd.Series[Any], dict[str, str]]":
+def _categories(cells: Cells, merge: bool) -> tuple[pd.Series[Any], dict[str, str]]:
     """Names in natural order, each in its commonest spelling, and the spellings that gave way."""
     encoded = cells.dictionary_encode()
     codes = encoded.indices.fill_null(-1).to_numpy()

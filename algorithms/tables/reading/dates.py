@@ -29,7 +29,7 @@ def look_like_dates(texts: Iterable[str]) -> bool:
     return len(dates) > 0.8 * len(matches)
 
 
-def read_dates(cells: Cells, order: str | None) -> "tuple[pd.Series[Any] | None, Text]":
+def read_dates(cells: Cells, order: str | None) -> tuple[pd.Series[Any] | None, Text]:
     """The dates, or None and the reason why the cells cannot be trusted as dates."""
     encoded = cells.dictionary_encode()
     texts = encoded.dictionary
@@ -66,7 +66,7 @@ def read_dates(cells: Cells, order: str | None) -> "tuple[pd.Series[Any] | None,
             cell=texts[int(wrong.argmax())].as_py(),
         )
     moments = days + np.round((3600 * hour + 60 * minute + seconds) * 1e6).astype("timedelta64[us]")
-    return pd.Series(np.append(moments, np.datetime64("NaT"))[encoded.indices.fill_null(-1).to_numpy()]), ""
+    return pd.Series(np.append(moments, np.datetime64("NaT", "us"))[encoded.indices.fill_null(-1).to_numpy()]), ""
 
 
 def _matches(part: Cells, pattern: str) -> Any:

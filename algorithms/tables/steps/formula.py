@@ -45,7 +45,7 @@ FUNCTIONS = (*_OF_NUMBER, "min", "max", "if", "missing", *_OF_DATE)
 
 @dataclass(frozen=True)
 class Evaluated:
-    values: "pd.Series[Any]"
+    values: pd.Series[Any]
     """Numbers (1 and 0 for true and false), categorical text or dates, on the table's index."""
     zero_denominators: int
     """Rows in which something was divided by zero."""
@@ -138,7 +138,7 @@ class _Evaluation:
         unknown = np.asarray(pd.isna(left) | pd.isna(right))
         return np.where(unknown, np.nan, _COMPARISONS[sign](left, right))
 
-    def _texts(self, value: Any) -> "pd.Series[Any]":
+    def _texts(self, value: Any) -> pd.Series[Any]:
         values = pd.Series(value, index=self.table.frame.index).astype("category")
         return values.map(lambda cell: f"{cell:.15g}" if isinstance(cell, float) else str(cell), "ignore")
 
@@ -202,7 +202,7 @@ class _Evaluation:
         )
         return part + 1 if name == "weekday" else part
 
-    def _part_of_time(self, name: str, texts: "pd.Series[Any]") -> Floats:
+    def _part_of_time(self, name: str, texts: pd.Series[Any]) -> Floats:
         """Clock times as registers hold them: 17:45, 5:45 pm or 1745."""
         pattern = r"(?i)^(?:.*[ T](?=\d\d?:))?(\d\d?(?=[:.h]?\d\d)|)[:.h]?(\d\d?)(?::\d\d(?:\.\d+)?)? ?([ap]m)?$"
         pieces = texts.astype("str").str.extract(pattern)

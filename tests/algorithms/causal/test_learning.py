@@ -151,7 +151,7 @@ def test_the_additive_table_is_scikit_learns_logistic_regression(states):
     counts = np.random.default_rng(0).integers(200, 2000, (3, 4, states)).astype(float)
     first, second, outcome = np.indices(counts.shape).reshape(3, -1)
     design = np.hstack([np.eye(3)[first], np.eye(4)[second]])
-    theirs = LogisticRegression(C=1e6, tol=1e-10, max_iter=2000).fit(design, outcome, counts.ravel())
+    theirs = LogisticRegression(alpha=1e-10, tol=1e-10, max_iter=2000).fit(design, outcome, counts.ravel())
     assert fit_additive(counts).table().reshape(-1, states) == pytest.approx(
         theirs.predict_proba(design[::states]), abs=1e-4
     )

@@ -358,7 +358,7 @@ def test_new_cases_are_scored_as_logistic_regression_does_and_blind_to_consequen
     new = pd.DataFrame({"WET": ["YES", "no", "icy"], "rain": ["yes", "no", "no"], "days lost": [0, 3, 3]})
     prediction = Prediction(table=TableSource.of_frame(new))
     result = analyse(raw(frame, outcome="skid", learning=Learning(outcome_table="additive"), prediction=prediction))
-    peer = LogisticRegression(C=1e6).fit((frame[["wet", "rain"]] == "yes").to_numpy(), frame.skid)
+    peer = LogisticRegression(alpha=1e-10).fit((frame[["wet", "rain"]] == "yes").to_numpy(), frame.skid)
     assert result.predictions.chances[:2] == pytest.approx(peer.predict_proba([[1, 1], [0, 0]])[:, 1], abs=0.002)
     assert any("'icy', which the records never had" in notice.text for notice in result.notices)
 

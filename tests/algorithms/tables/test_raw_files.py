@@ -244,7 +244,7 @@ def test_editing_a_loaded_table_leaves_the_next_one_alone(source):
     kept = source("Au_ppm,y\n1,2\n3,4\n")
     first = load_table(kept)
     first.frame.loc[1, "Au_ppm"] = 99
-    first.frame.drop(columns="y", inplace=True)
+    del first.frame["y"]
     first.units.clear()
     second = load_table(kept)
     assert second.frame.to_dict("list") == {"Au_ppm": [1, 3], "y": [2, 4]} and second.units == {"Au_ppm": "ppm"}

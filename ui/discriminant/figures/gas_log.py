@@ -160,8 +160,8 @@ def _ends(track: Track) -> tuple[float, float]:
     if not len(values):
         return 0, 1
     if track.logarithmic:
-        high = math.ceil(values.max())
-        return min(high - 1, max(high - MOST_DECADES, math.floor(values.min()))), high
+        decade = math.ceil(values.max())
+        return min(decade - 1, max(decade - MOST_DECADES, math.floor(values.min()))), decade
     high = float(np.percentile(values, 99.9))
     size = 10.0 ** math.floor(math.log10(high)) if high > 0 else 1.0
     return 0, max(1, math.ceil(high / size)) * size

@@ -1,7 +1,6 @@
 """The base of this workbench's views."""
 
 from collections.abc import Callable
-from typing import TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
@@ -15,14 +14,12 @@ from ui.widgets.controls import Choice
 from ui.widgets.view import View
 from ui.work.workspace import workspace_of
 
-T = TypeVar("T")
-
 
 class ResultView(View[Result]):
     edited = Signal(str, object)
     """Words for the undo list, and a function from the study to the edited study."""
 
-    def request(
+    def request[T](
         self,
         target: QWidget,
         task: Callable[[Progress], T],

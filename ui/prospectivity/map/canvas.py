@@ -213,7 +213,7 @@ class MapCanvas(Plot):
         width, height = self.box.width() * per_pixel, self.box.height() * per_pixel
         self.box.setRange(QRectF(centre[0] - width / 2, centre[1] - height / 2, width, height), padding=0)
 
-    def follow(self, other: "MapCanvas") -> None:
+    def follow(self, other: MapCanvas) -> None:
         self._fitted = other._fitted
         self._keep_fitted() if self._fitted else self.box.setRange(other.box.viewRect(), padding=0)
 

@@ -46,7 +46,7 @@ class CurvePlot(Plot):
             self.line.sigPositionChangeFinished.connect(lambda: threshold.settle(self.line.value()))
             threshold.moved.connect(self.show_threshold)
 
-    def show_result(self, result: Result) -> "CurvePlot":
+    def show_result(self, result: Result) -> CurvePlot:
         self._results = [result]
         self.plotItem.clear()
         self._entries = []

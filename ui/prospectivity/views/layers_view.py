@@ -33,7 +33,7 @@ class RelevancePlot(Bars):
     def __init__(self) -> None:
         super().__init__(tr("Relevance"), tr("Log evidence lost without the layer"), selectable=True)
 
-    def show_result(self, result: Result, marked: str = "", most: int | None = None) -> "RelevancePlot":
+    def show_result(self, result: Result, marked: str = "", most: int | None = None) -> RelevancePlot:
         relevance, layers = result.explanation.relevance, result.stack.layers
         self.selected = marked
         order = np.argsort(-relevance)[:most].tolist()
@@ -47,7 +47,7 @@ class ResponsePlot(LayerChart):
     def __init__(self) -> None:
         super().__init__(tr("Response"), tr("Mean relative score"))
 
-    def show_layer(self, result: Result, at: int) -> "ResponsePlot":
+    def show_layer(self, result: Result, at: int) -> ResponsePlot:
         layer, response = result.stack.layers[at], result.explanation.responses[at]
         values, scores = layer.levels.highest[response.levels], response.score
         self.setCurrentWidget(self.bars if layer.categorical else self.curve)

@@ -36,7 +36,7 @@ class MembershipPlot(Plot):
             pg.BarGraphItem(
                 x0=edges[:-1],
                 x1=edges[1:],
-                height=counts / max(counts.max(), 1),
+                height=counts / counts.max(initial=1),
                 brush=class_colour(0, 90),
                 pen=pg.mkPen(None),
             )

@@ -35,7 +35,7 @@ class EvidencePlot(Plot):
             tr("C (larger follows the sites more closely)"), tr("Kernel width σ² (larger is smoother)"), grid=False
         )
 
-    def show_result(self, result: Result) -> "EvidencePlot":
+    def show_result(self, result: Result) -> EvidencePlot:
         surface, classifier = result.explanation.surface, result.posterior.fitted.classifier
         x, y = np.log10(surface.c), np.log10(surface.widths)
         below = zoom(np.log1p(surface.merit.max() - surface.merit), (5, 1), order=1)

@@ -42,7 +42,7 @@ SHOWN = ("Rank", "Name", "Status", "Best score", "Area (km²)", "Nearest (km)", 
 ROOM_TO_TYPE = {"Name": 96, "Status": 70}
 
 
-def description(target: "pd.Series[Any]") -> str:
+def description(target: pd.Series[Any]) -> str:
     place = f"X {target['X']:.7g}, Y {target['Y']:.7g}"
     if pd.notna(target["Longitude"]) and abs(target["X"]) > 360:
         place += f" ({target['Longitude']:.5f}°, {target['Latitude']:.5f}°)"

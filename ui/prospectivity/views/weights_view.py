@@ -46,7 +46,7 @@ class ContrastPlot(LayerChart):
         self.line, self._legend = pg.InfiniteLine(movable=True), PlotLegend(self.curve)
         self.line.setCursor(Qt.CursorShape.SizeHorCursor)
 
-    def show_layer(self, result: Result, at: int) -> "ContrastPlot":
+    def show_layer(self, result: Result, at: int) -> ContrastPlot:
         categorical = result.stack.layers[at].categorical
         self.setCurrentWidget(self.bars if categorical else self.curve)
         if categorical:

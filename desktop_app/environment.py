@@ -20,7 +20,7 @@ def prepare_environment() -> None:
     os.environ["PROJ_NETWORK"] = "OFF"
     # The installation may be read-only.
     os.environ["NUMBA_CACHE_DIR"] = str(own_folder("compiled"))
-    # Footwall shares out its own work. Changing BLAS's number of threads while another thread is inside it is unsafe.
+    # Footwall shares out its own work. On Windows, BLAS's threads crash or hang when two of ours call it at once.
     os.environ["OPENBLAS_NUM_THREADS"] = "1"
     for stream in (sys.stdout, sys.stderr):
         # Windows would give a pipe or a file its ANSI code page, which lacks most of a user's names.

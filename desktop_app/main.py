@@ -8,11 +8,24 @@ import sys
 from pathlib import Path
 
 from algorithms.errors import FootwallError
-from algorithms.messages import tr
+from algorithms.messages import tr, untranslated
 from desktop_app.environment import prepare_environment
 from desktop_app.language import system_language, use_language
 
-COMMANDS = ("discriminant", "classify", "prospectivity", "causal", "query", "demo", "run", "report")
+COMMANDS = {
+    "discriminant": untranslated(
+        "Find the variables that tell the classes apart, and how often the rule is right on new samples."
+    ),
+    "classify": untranslated("Classify a table with a saved discriminant model."),
+    "prospectivity": untranslated("Map where the next deposit is likely to be, test the map, and rank targets."),
+    "causal": untranslated("Learn or open a Bayesian network, and find the factors that drove an outcome."),
+    "query": untranslated("Print the exact probability of every state in a Bayesian network."),
+    "demo": untranslated("Run the bundled examples and write their reports."),
+    "run": untranslated(
+        "Run a saved project. Each workbench's report and files go to a folder of its name under --out."
+    ),
+    "report": untranslated("Write the report of a snapshot's one study."),
+}
 """Each is the function of that name in the module of that name under desktop_app.commands."""
 
 
@@ -52,7 +65,6 @@ def _run_command(arguments: list[str]) -> None:
     atexit.register(gc.freeze)
 
     import importlib
-    import inspect
 
     import typer
 
@@ -67,7 +79,7 @@ def _run_command(arguments: list[str]) -> None:
     app.callback(help=about, epilog=tr("--language en or --language zh goes with any command."))(lambda: None)
     for name in arguments[:1] if arguments[0] in COMMANDS else COMMANDS:
         command = getattr(importlib.import_module(f"desktop_app.commands.{name}"), name)
-        app.command(name, cls=Command, help=tr(inspect.getdoc(command) or ""), hidden=name == "report")(command)
+        app.command(name, cls=Command, help=tr(COMMANDS[name]), hidden=name == "report")(command)
     try:
         sys.exit(app(arguments, prog_name="footwall", standalone_mode=False) or 0)
     except typer.TyperException as error:

@@ -8,6 +8,8 @@ from hypothesis import settings
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ["LANGUAGE"] = "en"
+# As the program does, before NumPy loads.
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
 # One home for the whole run keeps compiled kernels; nothing is written to the user's own folders.
 _home = tempfile.TemporaryDirectory(prefix="footwall-tests-", ignore_cleanup_errors=True)
 os.environ["FOOTWALL_HOME"] = _home.name

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from PIL import Image
+
 from algorithms.study import METHODS
 from desktop_app import language
 from desktop_app.application import application
@@ -75,6 +77,9 @@ def main() -> None:
         with fresh_user() as user:
             scenes(user, FOLDER)
     take_chinese(FOLDER.parent / "zh" / "images")
+    for picture in FOLDER.parent.rglob("*.png"):
+        # A palette takes a third of the room, in git and in the bundle.
+        Image.open(picture).convert("RGB").quantize(dither=Image.Dither.NONE).save(picture, optimize=True)
 
 
 if __name__ == "__main__":

@@ -24,8 +24,6 @@ def templates(root: Path = ROOT) -> list[Template]:
 
 def _in_file(file: Path) -> Iterator[Template]:
     for node in ast.walk(ast.parse(file.read_text(encoding="utf-8"))):
-        if isinstance(node, ast.FunctionDef) and file.parent.name == "commands" and node.name == file.stem:
-            yield ast.get_docstring(node) or "", None
         if not isinstance(node, ast.Call) or not isinstance(node.func, ast.Name):
             continue
         name, texts = node.func.id, [it.value if isinstance(it, ast.Constant) else None for it in node.args]

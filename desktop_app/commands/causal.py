@@ -77,7 +77,6 @@ def causal(
     arc_resamples: int = flag(Study, "arc_resamples", "--bootstrap", metavar="N"),
     seed: int = flag(Study, "seed"),
 ) -> Study:
-    """Learn or open a Bayesian network, and find the factors that drove an outcome."""
     if table and not network and is_network_file(table):
         table, network = None, table
     if not table and not network:

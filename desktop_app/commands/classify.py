@@ -26,7 +26,6 @@ def classify(
     as_json: AsJson = False,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help=tr("Write predictions.csv here."))] = None,
 ) -> None:
-    """Classify a table with a saved discriminant model."""
     saved, source = discriminant.open_model(model), read_table(table)
     columns = {name: column or None for name, column in (assignment(text, "--map") for text in mapping or ())}
     with place_for_results(out, [source]) as folder, terminal_progress() as progress:

@@ -19,7 +19,6 @@ def demo(
     docx: Docx = False,
     as_json: AsJson = False,
 ) -> None:
-    """Run the bundled examples and write their reports."""
     results = {}
     with results_folder(out, ()) as folder:
         for name in METHODS:

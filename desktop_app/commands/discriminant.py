@@ -82,7 +82,6 @@ def discriminant(
     test: File = _option("TABLE", tr("Labelled samples to score the model on.")),
     fill_gaps: bool = flag(Study, "fill_gaps", "--fill-gaps"),
 ) -> Study:
-    """Find the variables that tell the classes apart, and how often the rule is right on new samples."""
     source = read_table(table)
     if class_column.lower() == "sheet":
         source = with_classes_by_sheet(source)

@@ -101,7 +101,6 @@ def prospectivity(
     tenements: Annotated[str | None, file_flag(tr("Keep targets within these polygons, and rank them."))] = None,
     rank: Annotated[str | None, file_flag(tr("Rank these polygons by their scores."))] = None,
 ) -> Study:
-    """Map where the next deposit is likely to be, test the map, and rank targets."""
     model = Model(
         training="sites" if non_deposits else training,
         non_deposits=_features(non_deposits, "--non-deposits") if non_deposits else None,

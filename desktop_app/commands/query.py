@@ -22,7 +22,6 @@ def query(
     forced: Annotated[list[str] | None, typer.Option("--do", metavar="VAR=STATE", help=tr("Force a state."))] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Print the exact probability of every state in a Bayesian network."""
     from algorithms import causal
     from algorithms.io.networks import read_network
 

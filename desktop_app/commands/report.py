@@ -8,7 +8,6 @@ from desktop_app.snapshots import read_snapshot
 
 
 def report(snapshot: Path, target: Path) -> None:
-    """Write the report of a snapshot's one study."""
     found = read_snapshot(snapshot)
     ((name, study),) = found.studies.items()
     write_report(name, method(name).analyse(study), [target], found.reports[name])

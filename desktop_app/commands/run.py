@@ -35,7 +35,6 @@ def run(
     *,
     report: ReportFlags,
 ) -> None:
-    """Run a saved project. Each workbench's report and files go to a folder of its name under --out."""
     summaries: dict[str, Any] = {}
     problems: list[Message] = []
     with scratch_folder(own_folder("scratch")) as unpacked:

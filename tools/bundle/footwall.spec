@@ -15,21 +15,24 @@ from tools.bundle.stand_ins import LEFT_OUT
 
 # Imported by name or from compiled code, where PyInstaller cannot see it.
 WHOLE_PACKAGES = ("algorithms", "desktop_app", "ui", "attr", "rasterio", "pyogrio", "pyreadstat", "chardet")
+BY_NAME = ("sklearn.neighbors._quad_tree", "sklearn.neighbors._partition_nodes", "rasterio.rio.helpers")
 WITH_DATA = ("pyogrio", "chardet", "lark", "docx")
 
 UNUSED_MODULES = (
     *LEFT_OUT,
     *"IPython PIL babel hypothesis matplotlib mypy polars pyagrum pygments pytest setuptools tkinter torch".split(),
     *"_sqlite3 _ssl pydoc_data sqlite3 ssl".split(),
-    *"lxml.html lxml.objectify numba.tests pydantic.v1 pyogrio.tests pyqtgraph.examples rasterio.rio".split(),
-    *"scipy.io scipy.signal sklearn.cluster sklearn.gaussian_process sklearn.manifold".split(),
+    *"lxml.html lxml.objectify numba.tests pydantic.v1 pyogrio.tests pyqtgraph.examples".split(),
+    *"scipy.io._fast_matrix_market._fmm_core scipy.signal sklearn.cluster sklearn.gaussian_process sklearn.manifold".split(),
     *(f"PySide6.Qt{name}" for name in "DBus Network Qml Quick Test".split()),
     *(f"pyarrow.{name}" for name in "acero dataset flight orc parquet substrait tests".split()),
     *(f"pyarrow._{name}" for name in "acero azurefs dataset flight gcsfs hdfs orc parquet s3fs substrait".split()),
 )
 UNUSED_FILES = [
-    r"\.(c|cc|cpp|h|hpp|lib|a|pxd|pxi|pyi|pyx)$|/tests?/|__pycache__|\.po$|dist-info/RECORD",
-    # GDAL and PROJ come three times. `prepare_environment` points all at pyogrio's data, which are the newest.
+    r"\.(c|cc|cpp|h|hpp|lib|a|pxd|pxi|pyi|pyx)$|/tests?/|__pycache__|\.po$|dist-info/(RECORD|sboms)",
+    r"^(docx/templates/default-docx-template|pyqtgraph/icons/peegee|sklearn/datasets/images)/",
+    r"gdal_data/.*(\.(cmake|gfs|json|png|rsc|svg|xsd)$|grib2|nitf|s57|vdv452)",
+    # GDAL and PROJ come three times. `prepare_environment` points all at pyogrio's data, which are the same.
     r"^rasterio/(gdal|proj)_data/|^pyproj/proj_dir/",
     r"arrow_(azure|flight|gcs|s3|python_flight|python_parquet)",
     r"^pyarrow/_(acero|azurefs|dataset|flight|gcsfs|hdfs|orc|parquet|pyarrow_cpp_tests|s3fs|substrait)",
@@ -48,7 +51,7 @@ def used(entries):
 
 
 def is_wanted(module):
-    return not any(module == name or module.startswith(f"{name}.") for name in UNUSED_MODULES)
+    return not module.startswith("rasterio.rio") and not any(module == name or module.startswith(f"{name}.") for name in UNUSED_MODULES)
 
 
 dependencies = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["dependencies"]
@@ -57,7 +60,7 @@ kernels = [file for file in (ROOT / "algorithms").rglob("*.py") if b"numba" in f
 found = Analysis(
     [str(ROOT / "desktop_app" / "__main__.py")],
     pathex=[str(ROOT)],
-    hiddenimports=[module for package in WHOLE_PACKAGES for module in collect_submodules(package, is_wanted)],
+    hiddenimports=[*BY_NAME, *(name for package in WHOLE_PACKAGES for name in collect_submodules(package, is_wanted))],
     datas=[
         (str(ROOT / "resources"), "resources"),
         (str(ROOT / "docs"), "resources/manual"),
@@ -69,13 +72,15 @@ found = Analysis(
     ],
     excludes=list(UNUSED_MODULES),
     runtime_hooks=[str(Path(SPECPATH, "stand_ins.py"))],
+    # The libraries' docstrings are over a third of their code.
+    optimize=2,
 )
 modules = PYZ(found.pure)
 
 
 def program(name, **options):
     shared = {"exclude_binaries": True, "contents_directory": "footwall-libraries", "upx": False}
-    return EXE(modules, found.scripts, name=name, **shared, **options)
+    return EXE(modules, found.scripts, [("O", None, "OPTION")] * 2, name=name, **shared, **options)
 
 
 if os.name == "nt":

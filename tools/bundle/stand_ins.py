@@ -3,12 +3,19 @@
 import sys
 from types import ModuleType
 
-# pyqtgraph's drawing by OpenGL, and SciPy's linear programming.
+# pyqtgraph's drawing by OpenGL, and SciPy's linear programming, samplers and the like.
 LEFT_OUT = (
     "PySide6.QtOpenGL",
     "PySide6.QtOpenGLWidgets",
     "scipy.optimize._highspy._core",
     "scipy.optimize._highspy._highs_options",
+    "scipy.interpolate._rbfinterp_pythran",
+    "scipy.linalg._decomp_interpolative",
+    "scipy.linalg._linalg_pythran",
+    "scipy.optimize._group_columns",
+    "scipy.stats._qmc_cy",
+    "scipy.stats._stats_pythran",
+    "scipy.stats._unuran.unuran_wrapper",
 )
 
 

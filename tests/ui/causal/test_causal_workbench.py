@@ -85,6 +85,15 @@ def test_a_click_observes_and_with_ctrl_intervenes(user, road):
     assert road.study.intervened == ()
 
 
+def test_a_digit_observes_and_with_alt_intervenes(user, road):
+    user.view("network")
+    user.press("Right", canvas_of(user))
+    user.press("2", canvas_of(user))
+    assert len(road.study.observed) == 1 and not road.study.intervened
+    user.press("Alt+2", canvas_of(user))
+    assert len(road.study.intervened) == 1 and not road.study.observed
+
+
 def test_a_dragged_node_stays_and_goes_back_on_undo(user, road):
     user.view("network")
     canvas = canvas_of(user)

@@ -26,7 +26,7 @@ class Canvas(QGraphicsView):
     """A node's name, an arc, or None."""
     opened = Signal(str)
     state_clicked = Signal(str, str, bool)
-    """The node, the state, and whether Ctrl was held."""
+    """The node, the state, and whether Ctrl or Alt was held."""
     node_moved = Signal(str, object)
     arc_drawn = Signal(object)
     blank_opened = Signal(object)
@@ -196,7 +196,9 @@ class Canvas(QGraphicsView):
             event.ignore()
 
     def _announce_state(self, node: NodeItem, state: int, modifiers: Qt.KeyboardModifier) -> None:
-        self.state_clicked.emit(node.name, node.states[state], bool(modifiers & Qt.KeyboardModifier.ControlModifier))
+        # Ctrl with a digit switches workbench, so the keyboard needs Alt.
+        swapping = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
+        self.state_clicked.emit(node.name, node.states[state], bool(modifiers & swapping))
 
     def _state_at(self, node: NodeItem, offset: QPointF) -> int | None:
         return node.state_at(offset) if self.scale_now >= BARS_FROM_SCALE else None

@@ -17,6 +17,7 @@ from algorithms.tables.units import is_content, split_unit
 
 FEW_VALUES = 12
 VALUES_JUDGED = 4_000
+UNBROKEN_COUNT = 0.9
 SURVEY_WEIGHT_SPREAD = 100
 """A person or a vehicle has a weight too, but never one this many times the usual."""
 PROJECTED_RANGE = (1e5, 5e7)
@@ -33,11 +34,12 @@ class Axis(StrEnum):
 _PLANE = (Axis.EAST, Axis.NORTH)
 _NUMBERED = r"( ?(id|no|nr|num|number|name|code))?"
 _DATUM = r"(utm|mga|amg|gda|agd|nad|wgs|sad|sirgas|etrs|ed|bng|nztm|cgcs)[ z\d]*"
-_SYSTEM = rf"(point|coord|coords|grid|collar|mid|local|gps|ddh|map|({_DATUM}){{1,2}}(zone ?\d+)?)"
+_SYSTEM = rf"(point|coords?|cent(roid|er|re)?|grid|collar|mid|local|gps|ddh|map|({_DATUM}){{1,2}}(zone ?\d+)?)"
+_AFTER_AXIS = rf" ?(c|coo\w*|loc\w*|collar|proj|cent(roid|er|re)?|{_DATUM}\w?)( .*)?"
 _AXES = {
-    Axis.EAST: rf"x|(\w+ )?(east(ing)?|l?este)( .*)?|est|rechtswert|x ?(c|coo\w*|loc\w*|collar|proj|{_DATUM}\w?)( .*)?"
+    Axis.EAST: rf"xx?|(\w+ )?(east(ing)?|l?este)( .*)?|est|rechtswert|x{_AFTER_AXIS}"
     rf"|{_SYSTEM} ?[xe]|e {_DATUM}.*|[x横东]坐标|坐标 ?x",
-    Axis.NORTH: rf"y|(\w+ )?(north(ing)?|norte|nord|hochwert)( .*)?|y ?(c|coo\w*|loc\w*|collar|proj|{_DATUM}\w?)( .*)?"
+    Axis.NORTH: rf"yy?|(\w+ )?(north(ing)?|norte|nord|hochwert)( .*)?|y{_AFTER_AXIS}"
     rf"|{_SYSTEM} ?[yn]|n {_DATUM}.*|[y纵北]坐标|坐标 ?y",
     Axis.LONGITUDE: r"(\w+ )?longitude?( .*)?|((dd|gps|dec|site|collar) ?)?d?(lon|long|lng)"
     r"( ?(dd|deg\w*|dec\w*|dms|[dew]|wgs.*|gda.*|nad.*))?|(经度|东经)( ?度)?",
@@ -47,7 +49,7 @@ _AXES = {
 _HEIGHT = rf"z|z ?(c|coo\w*|loc\w*|utm|collar)|{_SYSTEM} ?(z|rl)|rl|alt|altitude|elev(ation)?|.*(高程|标高|海拔|坐标).*"
 _INTERVAL = r"(samp|sample|geol|lith|int|interval|hole|m|ft)? ?"
 _TOP = re.compile(rf"(.* )?(tops?|from|start)( .*)?|{_INTERVAL}from|depthfrom|自|从|.*[顶起].*")
-_BASE = re.compile(rf"(.* )?(base|bottom|bot|to|end)( .*)?|{_INTERVAL}to|depthto|至|到|.*[底止].*")
+_BASE = re.compile(rf"(.* )?(base|bottom|bot|to|end|stop)( .*)?|{_INTERVAL}to|depthto|至|到|.*[底止].*")
 _NAMED = {
     Role.WELL: rf"(well|wellbore|hole|drill ?hole|bore ?hole|bh|dh|ddh|site|station|uwi){_NUMBERED}"
     "|井|井号|井名|(钻孔|孔|钻井|工程|站点)(编号|名称|号|名)|钻孔|站点",
@@ -58,7 +60,8 @@ _NAMED = {
     r" ?(wt|wgt|wght|weight|mass)( .*)?"
     r"|wgt|wght|wei ?21|wtkg|.*权重.*|样重|样品重量",
     Role.CODE: r".* (cd|code)|.*(代码|编码|代号)",
-    Role.IDENTIFIER: r"(.* )?(id|uuid)|(case|sample|samp|row|record|object)id|fid|index|no|nr|#|row|code"
+    Role.IDENTIFIER: r"(.* )?(id|uuid)|(case|sample|samp|row|record|object|global)id|(ogc )?fid|[go]id"
+    r"|index|no|nr|#|row|code|(ref|paper|study|deposit|spot|point|analysis|grain|batch|run) ?(no|nr|num|number)"
     rf"|(sample|samp|specimen|record|case|lab|reference|accident|row|serial|document|doc|report){_NUMBERED}"
     r"|.* (doc|serial|ref) no|.*(编号|序号|样号|样品号)",
     Role.DATE: r"(.* )?(date|dt)|date .*|.*日期",
@@ -90,9 +93,12 @@ def names_a_base(name: str) -> bool:
 
 
 def counts_rows(values: pd.Series[Any]) -> bool:
-    """A running number, which names a row's place and not its sample."""
+    """A running number, which names a row's place and not its sample. Some rows may have been deleted since."""
     first = values.dropna().iloc[:VALUES_JUDGED]
-    return first.dtype.kind == "f" and len(first) > 1 and bool(np.all(np.diff(first.to_numpy()) == 1))
+    if first.dtype.kind != "f" or len(first) < 2:
+        return False
+    steps = np.diff(first.to_numpy())
+    return bool(np.all(steps >= 1) and np.mean(steps == 1) >= UNBROKEN_COUNT)
 
 
 def judge_roles(frame: pd.DataFrame, units: Mapping[str, str], numeric: Iterable[str] = ()) -> dict[str, Role]:

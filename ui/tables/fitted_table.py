@@ -11,6 +11,7 @@ from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import button
 
 NARROWEST_TEXT = 130
+NAMES_SHARE = 0.55
 
 
 class FittedTable(FrameTable):
@@ -58,6 +59,10 @@ class FittedTable(FrameTable):
         room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
         names, texts = list(self.frame.columns), [dtype.kind == "O" for dtype in self.frame.dtypes]
         least = [min(width, NARROWEST_TEXT) if text else width for width, text in zip(self._widths, texts, strict=True)]
+        # The first names are what a row is about, so other columns fold before those are cut.
+        if True in texts:
+            first = texts.index(True)
+            least[first] = max(least[first], min(self._widths[first], int(NAMES_SHARE * room)))
         leaving = [*(names.index(name) for name in self.spare if name in names), *range(len(names) - 1, 0, -1)]
         shown, needed = set(range(len(names))[: self.most_shown]), sum(least[: self.most_shown])
         for column in dict.fromkeys(leaving):

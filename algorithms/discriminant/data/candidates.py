@@ -39,6 +39,12 @@ _UNCERTAINTY = re.compile(
     r"(?P<stem>.+?)( pp[mb])? (int|prop)?[12]? ?(se|r?sd|std|stdev|sigma|σ|err|error|unc|uncertainty|lod|mdl)( .*)?"
 )
 _NUMBERING = re.compile(r".* (num|number|no|nr)")
+_OF_THE_ANALYSIS = re.compile(
+    r"((analysis|acquisition|ablation|count(ing)?|live|real|dwell|elapsed|start|end|selection) )?(time|duration)( ?s)?"
+    r"|(spot|beam) (size|diameter|current)|(total|number of) points|fluence|rep(etition)? rate"
+    r"|(pub(lication|lished)? )?year"
+)
+MANY_ANALYTES = 5
 AGREEING = 0.9
 """A column of codes that agrees this often with the class is another opinion on it."""
 
@@ -64,8 +70,12 @@ def class_choices(source: TableSource, progress: Progress = silent) -> list[str]
 
 def likeliest_class(source: TableSource, progress: Progress = silent, named_only: bool = False) -> str | None:
     """With `named_only`, a column counts only if it is named like a class."""
-    ranked = []
-    for position, profile in enumerate(_whole_profiles(source, progress)):
+    ranked, profiles = [], _whole_profiles(source, progress)
+    of_logs = any(profile.role is Role.DEPTH for profile in profiles)
+    for position, profile in enumerate(profiles):
+        if of_logs and profile.name in ("File", "Sheet"):
+            # Stacked logs are a file or a sheet for each well.
+            continue
         words = words_of(profile.name)
         named = (rank for rank, names in enumerate(_CLASS_NAMES) if re.search(rf"(?<![a-z])({names})(?![a-z])", words))
         rank = next(named, None)
@@ -156,8 +166,11 @@ def _judged(
             tainted.add(each.name)
     stems = {plain_name(name) for name in table.columns}
     same = len(labelled) == len(table) and not derived
+    profiles = _whole_profiles(source, progress) if same else profiles_of(table, labelled, progress)
+    profiles = _allowing_for_sparseness(profiles, class_column)
+    of_analyses = sum(map(names_an_analyte, table.columns)) >= MANY_ANALYTES
     judged: list[tuple[Profile, Message | None]] = []
-    for profile in _whole_profiles(source, progress) if same else profiles_of(table, labelled, progress):
+    for profile in profiles:
         if (name := profile.name) == class_column:
             continue
         reason: Message | None = None
@@ -170,12 +183,46 @@ def _judged(
             reason = message("text") if is_text else profile.description
         elif _is_an_uncertainty(name, stems):
             reason = message("an analytical error")
+        elif of_analyses and _OF_THE_ANALYSIS.fullmatch(plain_name(name)):
+            reason = message("about the analysis")
+        elif _numbers_the_names(table, profile, profiles):
+            reason = message("an identifier")
         elif _PREDICTED.search(words_of(name)) and _is_an_answer(table, name, profile):
             reason = message("another model's answer")
         elif profile.distinct <= max(FEW_VALUES, len(classes)) and name not in table.stray_text:
             reason = DESCRIBES_CLASS if _describes(table, name, class_column, labels, profile) else None
         judged.append((profile, reason))
     return judged
+
+
+def _allowing_for_sparseness(profiles: list[Profile], class_column: str) -> list[Profile]:
+    """Papers compiled together measured different things. If no analyte fills half the rows, the fullest is whole."""
+    measured = [each for each in profiles if each.role is Role.MEASUREMENT and each.name != class_column]
+    judged = [each for each in measured if names_an_analyte(each.name)] or measured
+    if not judged or not all(each.mostly_empty for each in judged):
+        return profiles
+    fewest = min(each.missing for each in judged)
+    return [
+        replace(each, rows=each.rows - fewest, missing=each.missing - fewest)
+        if each in measured and each.missing >= fewest
+        else each
+        for each in profiles
+    ]
+
+
+def _numbers_the_names(table: Table, profile: Profile, profiles: list[Profile]) -> bool:
+    """Whole numbers with few skipped, one for each name of a text column, as the numbers of the references are."""
+    if not profile.whole or not FEW_VALUES < profile.distinct <= len(table) / 3 or profile.name in table.units:
+        return False
+    values = table.numbers(profile.name)
+    if np.nanmax(values) - np.nanmin(values) > 2 * profile.distinct:
+        return False
+    for other in profiles:
+        if not other.numeric and AGREEING * profile.distinct <= other.distinct <= profile.distinct / AGREEING:
+            pairs = table.frame[[profile.name, other.name]].dropna().drop_duplicates()
+            if len(pairs) <= profile.distinct / AGREEING:
+                return True
+    return False
 
 
 def _came_with(source: TableSource, class_column: str) -> set[str]:

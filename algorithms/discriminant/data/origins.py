@@ -37,12 +37,14 @@ _NAME = r"s?( ?(id|no|nr|number|name|code|label))?"
 _NAMED = {
     Origin.FILE: "file|sheet",
     Origin.PLACE: r"(ore |sampl(e|ing) )?(deposit|mine|prospect|orebody|localit(y|ie)|location|outcrop|section|profile"
-    rf"|volcano(e)?|eruption|pluton|intrusion|pipe|quarry|pit|trench|core|spring|oil ?field){_NAME}"
+    rf"|volcano(e)?|eruption|pluton|intrusion|pipe|reef|lode|quarry|pit|trench|core|spring|oil ?field){_NAME}"
     "|(矿床|矿区|矿山|矿井|产地|剖面|岩体|火山|采样点|采样地点|取样地点|地点)(名称|名|编号)?",
     Origin.PAPER: r"(references?|refs?|citations?|stud(y|ies)|authors?|publications?|papers?|doi|data sources?)"
     "|(参考)?文献|(数据|资料)来源",
     Origin.SPECIMEN: rf"(sample|samp|specimen|thin section|grain|crystal|mount){_NAME}|样品(编号|号|名称)?|样号",
 }
+_DESCRIPTIVE = re.compile(r"type|class|facies|litho|texture|species|descr|rock name|类型|岩性|岩相|描述")
+"""A finer division of the classes, which new samples will share with those in training."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,9 @@ def _kind_of(profile: Profile) -> Origin | None:
         return None
     words = plain_name(profile.name)
     named = next((kind for kind, pattern in _NAMED.items() if re.fullmatch(pattern, words)), None)
-    return Origin.UNNAMED if named is None and profile.role is not Role.MEASUREMENT else named
+    if named is None and profile.role is not Role.MEASUREMENT and not _DESCRIPTIVE.search(words):
+        return Origin.UNNAMED
+    return named
 
 
 def _grouping(column: str, kind: Origin, codes: Indices, labels: Indices) -> _Grouping | None:
@@ -123,6 +127,8 @@ def _grouping(column: str, kind: Origin, codes: Indices, labels: Indices) -> _Gr
     fewest = 2 if kind is Origin.FILE else FEWEST_ORIGINS
     if count < fewest or shared < LEAST_SHARED or elsewhere < LEAST_ELSEWHERE:
         return None
-    if kind >= Origin.UNNAMED and not (one_class_each and count >= PLENTY_PER_CLASS * classes):
+    # Names that come once do not count, or a few subtypes among sample numbers would pass for many origins.
+    repeated = np.count_nonzero(np.bincount(groups) > 1)
+    if kind >= Origin.UNNAMED and not (one_class_each and repeated >= PLENTY_PER_CLASS * classes):
         return None
     return grouping

@@ -69,7 +69,9 @@ def _excel_marks(archive: zipfile.ZipFile, sheet: str, progress: Progress) -> Ma
     for rows in _whole_rows(pieces_of(archive, member, progress)):
         if b"hidden" in rows:
             marks.hidden_rows += (int(number) - 1 for number in _HIDDEN_ROW.findall(rows))
-        if not (_FORMULA.search(rows) or _ERROR.search(rows) or (percent and percent & set(_STYLE.findall(rows)))):
+        # Most stretches of a sheet of numbers hold no "f" at all, which is far quicker to find out.
+        has_formula = b"f" in rows and _FORMULA.search(rows)
+        if not (has_formula or _ERROR.search(rows) or (percent and percent & set(_STYLE.findall(rows)))):
             continue
         for letters, number, attributes, content in _CELL.findall(rows):
             cell, value = (int(number) - 1, column_number(letters) - 1), _VALUE.findall(content)

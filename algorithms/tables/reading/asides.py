@@ -11,6 +11,7 @@ from algorithms.tables.reading.header import Header, Row
 from algorithms.tables.reading.numbers import parse_number
 
 LAST_ROWS = 20
+MOST_FOOTNOTES = 20_000
 CAPTION_COLUMNS = 4
 _TOTAL = r"(grand )?(totals?|sum|mean|average|summe|gesamt)|合计|总计|平均值?|均值"
 _SUBTOTAL = r"sub-? ?totals?|小计"
@@ -50,7 +51,9 @@ def find_asides(sheet: Sheet, header: Header, body: Indices, filled: Indices) ->
     if width > 1:
         asides.update(_summaries(sheet, header, body))
     footer: list[int] = []
-    last = rows_of(sheet, body[1:][-LAST_ROWS:])
+    # A list of references may be far longer than any other footer.
+    lone = int(np.argmax(filled[body][::-1] > 1)) if len(body) else 0
+    last = rows_of(sheet, body[1:][-LAST_ROWS - min(lone, MOST_FOOTNOTES) :])
     for row in reversed(last):
         text = next(filter(None, row.cells))
         at = row.cells.index(text)
@@ -58,6 +61,7 @@ def find_asides(sheet: Sheet, header: Header, body: Indices, filled: Indices) ->
         is_summary = width > 1 and _closes_the_table(sheet.columns[at], text, last)
         if is_summary or (is_prose and (at in header.numeric or not filled[row.line - 1] or text.count(" ") > 2)):
             asides.update([*footer, row.line])
+            footer.clear()
         elif is_prose or row.line in asides:
             footer.append(row.line)
         else:

@@ -19,7 +19,7 @@ from algorithms.progress import Progress, silent
 from algorithms.tables.analytes import holds_contents
 from algorithms.tables.options import ReadOptions
 from algorithms.tables.reading.dates import look_like_dates, read_dates
-from algorithms.tables.reading.detection import negative_codes, usual_limit, value_below
+from algorithms.tables.reading.detection import NOT_ANALYSED, negative_codes, usual_limit, value_below
 from algorithms.tables.reading.numbers import (
     ERROR_CELLS,
     Numbers,
@@ -34,6 +34,7 @@ from algorithms.tables.units import converted, factor_between
 SAMPLE_CELLS = 60
 NUMERIC_SHARE = 0.6
 MOST_GRADES = 100
+FEW_CODED_COLUMNS = 2
 NATURALLY_SORTED = 5_000
 NO_TEXT = {
     *(cell.upper() for cell in ERROR_CELLS),
@@ -74,9 +75,11 @@ class ReadColumn:
     stray: dict[int, str] = field(default_factory=dict)
     """By position, the cells that are not numbers in a column of numbers."""
     counts: Counter[str] = field(default_factory=Counter)
-    """How many cells were "missing" by a code or word, "below" detection, "above" range, "negative" or "converted"."""
+    """Cells "missing" by a code or word, "below" detection, "above" range, "negative", "averaged" or "converted"."""
     merged: dict[str, str] = field(default_factory=dict)
     remark: Text = ""
+    ragged_negatives: bool = False
+    """Grades below zero that are too varied to pass for detection limits on their own."""
 
 
 def sample_of(cells: Cells, size: int = SAMPLE_CELLS) -> list[str]:
@@ -152,8 +155,9 @@ def _read_measurements(raw: RawColumn, numbers: Numbers, options: ReadOptions) -
     values, below = numbers.values, numbers.below
     null = _null_values(values, options.null_values)
     values[null] = np.nan
-    counts = Counter(below=int(below.sum()), above=int(numbers.above.sum()))
-    if options.negative_codes and holds_contents(raw.name, numbers.unit, raw.among_analytes):
+    counts = Counter(below=int(below.sum()), above=int(numbers.above.sum()), averaged=numbers.averaged)
+    graded = options.negative_codes and holds_contents(raw.name, numbers.unit, raw.among_analytes)
+    if graded:
         limits, absent = negative_codes(values)
         values[limits], values[absent] = -values[limits], np.nan
         below, null, counts["negative"] = below | limits, null | absent, int(limits.sum())
@@ -162,13 +166,31 @@ def _read_measurements(raw: RawColumn, numbers: Numbers, options: ReadOptions) -
     limit = raw.limit or usual_limit(values, below)
     values[below] = value_below(np.where(np.isnan(values[below]), limit or np.nan, values[below]), options)
     if not numbers.unread.any():
-        return ReadColumn(pd.Series(values, copy=False), numbers.unit, limit, counts=+counts)
+        ragged = graded and bool(np.any(values < 0))
+        return ReadColumn(pd.Series(values, copy=False), numbers.unit, limit, counts=+counts, ragged_negatives=ragged)
     unread = pa.array(numbers.unread)
     stray = dict(zip(np.flatnonzero(numbers.unread).tolist(), raw.cells.filter(unread).to_pylist(), strict=True))
     # Marked with a question mark if it would pass for a number when the column is read again.
     strays = pc.replace_substring_regex(raw.cells, r"^(.*[0-9].*)$", r"\1 ?") if numbers.own_units else raw.cells
     held = _categories(pc.if_else(unread, strays, text_cells(values)), merge=False)[0]
     return ReadColumn(values=held, unit=numbers.unit, limit=limit, stray=stray, counts=+counts)
+
+
+def with_limits_by_sample(columns: dict[str, ReadColumn], options: ReadOptions) -> dict[str, ReadColumn]:
+    """Where most columns with negative grades mean minus the limit, so do those in which each sample has its own."""
+    ragged = [name for name, read in columns.items() if read.ragged_negatives]
+    if sum(bool(read.counts["negative"]) for read in columns.values()) <= max(FEW_CODED_COLUMNS, len(ragged)):
+        return columns
+    settled = dict(columns)
+    for name in ragged:
+        read, values = columns[name], columns[name].values.to_numpy(copy=True)
+        absent = np.isin(-values, NOT_ANALYSED)
+        below, values = (values < 0) & ~absent, np.where(absent, np.nan, np.abs(values))
+        limit = read.limit or usual_limit(values, below)
+        values[below] = value_below(values[below], options)
+        counts = read.counts + Counter(negative=int(below.sum()), missing=int(absent.sum()))
+        settled[name] = ReadColumn(pd.Series(values, copy=False), read.unit, limit, counts=counts)
+    return settled
 
 
 def _convert(values: Floats, numbers: Numbers, other_units: Sequence[tuple[slice, str]]) -> int:

@@ -48,6 +48,7 @@ _ANGLE = re.compile(
     r"(?:(?<=\D)[ :-]?|[ :-]|$)(?:(?P<seconds>[0-5]?\d(?:[.,]\d+)?|60) ?(?:[\"”秒]|['′’]{2})?)?)?"
     r" ?(?P<late_side>[nsew])?"
 )
+_REPEATS = re.compile(r"[0-9]{0,9}\.?[0-9]{1,15}( \\ [0-9]{0,9}\.?[0-9]{1,15})+")
 _DIGITS = {
     mark: re.compile(rf"([0-9]*|[1-9][0-9]{{0,2}}([{grouping}' ’])[0-9]{{3}}(\2[0-9]{{3}})*)([{mark}][0-9]*)?")
     for mark, grouping in ((".", ","), (",", "."))
@@ -74,12 +75,14 @@ class Numbers:
     unit: str = ""
     own_units: Mapping[str, Flags] = field(default_factory=dict)
     """The cells that state each unit. Their values are still in it."""
+    averaged: int = 0
 
 
 def simplified(text: str) -> str:
     return unicodedata.normalize("NFKC", text).translate(_DASHES).lower()
 
 
+@lru_cache(maxsize=5_000)
 def means_no_number(text: str) -> bool:
     word = simplified(text)
     return word in NO_NUMBER or word.removesuffix(".") in NO_NUMBER or means_undetected(text)
@@ -104,6 +107,14 @@ def parse_number(text: str) -> Written | None:
     bound = (match["bound"] or "")[:1].replace("≤", "<").replace("≥", ">")
     unit = symbol_of(match["unit"] or match["currency"] or "")
     return Written(values, "<" if match["flag"] else bound, unit) if values else None
+
+
+def parse_repeats(text: str) -> Written | None:
+    """The mean of the analyses that GEOROC puts in one cell, with backslashes between them."""
+    if not _REPEATS.fullmatch(text):
+        return None
+    values = list(map(float, text.split("\\")))
+    return Written({".": math.fsum(values) / len(values)}, "", "")
 
 
 def parse_angle(text: str, marked: bool = False) -> Written | None:
@@ -146,7 +157,7 @@ def read_numbers(
     for done, text in enumerate(texts):
         if done % 5000 == 0:
             progress(done / len(texts), tr("Reading numbers"))
-        parsed.append((parse_angle(text) if angles else None) or parse_number(text))
+        parsed.append((parse_angle(text) if angles else None) or parse_number(text) or parse_repeats(text))
     counts = Counter({"": int(np.isfinite(values).sum())})
     for written, count in zip(parsed, np.bincount(codes).tolist(), strict=True):
         if written and (written.unit or not written.bound):
@@ -187,6 +198,7 @@ def read_numbers(
         blank_words=int(np.sum(blank & ~undetected)),
         unit=unit,
         own_units=own_units,
+        averaged=int(spread([bool(each) and "\\" in text for each, text in zip(kept, texts, strict=True)]).sum()),
     )
 
 

@@ -18,7 +18,7 @@ from algorithms.progress import Progress, cancellable, during, part, silent
 from algorithms.sources import Source
 from algorithms.tables.analytes import names_an_analyte
 from algorithms.tables.options import ReadOptions, Role
-from algorithms.tables.reading.cells import RawColumn, ReadColumn, read_column, sample_of
+from algorithms.tables.reading.cells import RawColumn, ReadColumn, read_column, sample_of, with_limits_by_sample
 from algorithms.tables.reading.layout import find_table
 from algorithms.tables.reading.numbers import decimal_marks
 from algorithms.tables.reading.stacking import naming_column, stacked
@@ -52,6 +52,7 @@ def _read(name: str, files: tuple[Source, ...], options: ReadOptions, progress: 
         return read_column(replace(waiting.pop(column), among_analytes=among_analytes), options, marks[column], typing)
 
     columns = dict(zip(marks, in_parallel(typed, list(marks), typing, ""), strict=True))
+    columns = with_limits_by_sample(columns, options)
     frame = pd.DataFrame({column: read.values for column, read in columns.items()}, copy=False)
     frame.index = pd.RangeIndex(1, len(frame) + 1)
     units = {column: read.unit for column, read in columns.items() if read.unit}
@@ -119,6 +120,16 @@ def column_notices(
             plural(
                 "{count} cell above the measuring range read as the limit: {where}.",
                 "{count:,} cells above the measuring range read as the limit: {where}.",
+                count,
+                where=where,
+            )
+        )
+    count, where = tally("averaged")
+    if count:
+        yield note(
+            plural(
+                "{count} cell with several analyses read as their mean: {where}.",
+                "{count:,} cells with several analyses read as their mean: {where}.",
                 count,
                 where=where,
             )

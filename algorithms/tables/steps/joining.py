@@ -9,10 +9,11 @@ import pandas as pd
 
 from algorithms.arrays import Floats, Indices
 from algorithms.errors import InputError
+from algorithms.io import TABLE_ENDINGS
 from algorithms.messages import Message, message, plural
 from algorithms.names import folded
 from algorithms.notices import Notice, note
-from algorithms.phrases import figure, in_quotes, listed
+from algorithms.phrases import figure, in_quotes, listed, quoted
 from algorithms.tables.options import Role
 from algorithms.tables.roles import counts_rows, judge_roles, names_a_base, names_a_top
 from algorithms.tables.source import Join
@@ -23,6 +24,8 @@ from algorithms.tables.table import Table
 MOST_FLAWED_SHARE = 0.1
 FEW_FLAWS = 10
 """More overlapping or inverted intervals than both of these show a wrong key or column, not slips in logging."""
+
+_FILE_ENDING = re.compile(f"({'|'.join(map(re.escape, TABLE_ENDINGS))})+$", re.IGNORECASE)
 
 Wells = list[tuple[Indices, Indices]]
 """For each well, its rows in this table, and its rows in the other from the top down."""
@@ -46,6 +49,17 @@ def join(table: Table, other: Table, step: Join) -> Table:
             other = in_unit(other, name, table.units.get(str(step.depth), ""), table.name)
         match = _by_depth(table, other, step, keys, other_keys)
     partners, matched = match.partners, int((match.partners >= 0).sum())
+    if not matched and step.key and step.other_key and not np.isin(keys[keys >= 0], other_keys).any():
+        raise InputError(
+            "No row of '{table}' finds a partner in '{other}': '{key}' has {names}, but '{other_key}' has "
+            "{other_names}. Check those columns; if they are garbled, choose the encoding.",
+            table=table.name,
+            other=other.name,
+            key=step.key,
+            names=quoted(table.labels(step.key)[1], 2),
+            other_key=step.other_key,
+            other_names=quoted(other.labels(step.other_key)[1], 2),
+        )
     if not matched:
         raise InputError(
             "No row of '{table}' finds a partner in '{other}' by {how}. Check those columns.",
@@ -130,6 +144,9 @@ def _key_names(table: Table, other: Table, step: Join, by: str) -> tuple[str | N
         shared.sort(key=lambda name: other.frame[name].dropna().duplicated().any())
         return (table.column(shared[0]), shared[0]) if shared else (None, None)
     wells = _first(table.with_role(Role.WELL)), _first(other.with_role(Role.WELL))
+    if any(wells):
+        # Logs with no well column are often a file, or a sheet, for each well.
+        wells = wells[0] or _stacked_by(table), wells[1] or _stacked_by(other)
     for owner, well, lacking in ((table, wells[0], wells[1]), (other, wells[1], wells[0])):
         if well and not lacking and owner.frame[well].nunique() > 1:
             raise InputError(
@@ -139,6 +156,10 @@ def _key_names(table: Table, other: Table, step: Join, by: str) -> tuple[str | N
                 column=well,
             )
     return wells if all(wells) else (None, None)
+
+
+def _stacked_by(table: Table) -> str | None:
+    return table.find("File") or table.find("Sheet")
 
 
 def _first(names: list[str]) -> str | None:
@@ -155,6 +176,8 @@ def _keys(table: Table, other: Table, step: Join) -> tuple[Indices, Indices]:
 
     def coded(owner: Table, column: str) -> Indices:
         codes, names = owner.labels(column)
+        if column == "File":
+            names = tuple(_FILE_ENDING.sub("", name) for name in names)
         spellings = (folded(name).lstrip("0") if strip else folded(name) for name in names)
         return np.array([*(known.setdefault(name, len(known)) for name in spellings), -1], np.intp)[codes]
 

@@ -8,7 +8,7 @@ from algorithms.discriminant import EXAMPLES, Study, analyse
 from algorithms.discriminant.frontend import likeliest_class, with_classes_by_sheet
 from algorithms.discriminant.validation.forest import held_out_votes
 from algorithms.progress import silent
-from algorithms.tables import TableSource, load_table
+from algorithms.tables import Join, TableSource, load_table
 
 ELEMENTS = ["Co", "Ni", "Cu", "Zn", "As", "Mo", "Ag", "Sb", "Te", "Au", "Tl", "Pb", "Bi", "Se", "Sn", "W"]
 
@@ -117,3 +117,44 @@ def test_no_tree_votes_on_a_fold_that_it_has_seen(most_rows):
         )
         > 0.9
     )
+
+
+@pytest.mark.parametrize("name", ["Ref. No.", "Quelle"])
+def test_the_number_of_the_reference_is_no_measurement(name):
+    frame, origin = spots()
+    # The compiler listed the papers of one class first.
+    frame = frame.assign(**{name: 1 + origin // 2 + 12 * (origin % 2), "Reference": [f"Paper {at}" for at in origin]})
+    result = result_of(frame.assign(Age=7 * origin + 100), class_column="Type")
+    assert result.sample.names == (*ELEMENTS, "Age") and result.validated.accuracy < 0.72
+
+
+def test_subtypes_are_no_origins_however_many_names_there_are():
+    frame, origin = spots()
+    names = [f"flow {at % 6}" if row >= 30 else f"X{row}" for row, at in enumerate(origin)]
+    frame = frame.assign(Name=names, Texture=[f"T{at}" for at in origin])
+    assert result_of(frame, class_column="Type").folds.by == "random"
+
+
+def test_what_the_instrument_logged_starts_off():
+    frame, _ = spots()
+    random, kept = np.random.default_rng(0), np.delete(np.arange(363), [5, 70, 200])
+    frame = frame.assign(n=kept, Time=random.random(360), **{"Duration(s)": 30 + random.random(360)})
+    assert result_of(frame).sample.names == tuple(ELEMENTS)
+    assert "Duration(s)" in result_of(frame.drop(columns=ELEMENTS[2:])).sample.names
+
+
+def test_a_compilation_in_which_every_element_is_mostly_empty():
+    frame, _ = spots()
+    for at, name in enumerate(ELEMENTS):
+        frame[name] = frame[name].where(frame.index % (3 if at < 6 else 9) == at % 3)
+    assert result_of(frame).sample.names == tuple(ELEMENTS[:6])
+
+
+def test_a_file_for_each_well_is_no_class_and_joins_the_logged_intervals(tmp_path):
+    for well in ("A-1", "A-2.5"):
+        (tmp_path / f"{well}.csv").write_text("Depth,GR\n10.5,31.5\n11.5,90.2\n12.5,33.1\n")
+    (tmp_path / "rocks.csv").write_text("Well,Start,Stop,Rock\nA-1,10,12,sand\nA-2.5,11,13,shale\n")
+    logs = TableSource.of(tmp_path / "A-1.csv", tmp_path / "A-2.5.csv")
+    assert likeliest_class(logs) is None
+    table = load_table(logs.then(Join(table=TableSource.of(tmp_path / "rocks.csv"))))
+    assert table.labels("Rock")[0].tolist() == [0, 0, -1, -1, 1, 1]

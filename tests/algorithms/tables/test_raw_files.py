@@ -307,3 +307,16 @@ def test_cancelling_does_not_wait_for_a_long_library_call():
 def test_the_header_settles_rows_that_either_mark_could_separate(read):
     table = read("Lithé;Cu\n" + "Grès É°;0,5\n" * 300)
     assert table.columns == ["Lithé", "Cu"] and set(table.numbers("Cu")) == {0.5}
+
+
+def test_a_long_list_of_references_and_repeats_in_one_cell(read, cells):
+    references = "".join(f"[{at}] A paper on some rocks\n" for at in range(60))
+    table = read("Citation,TiO2,CaO\n" + "a,1.5,2\nb,52.5 \\ 51.5,3\nc,4,5\n" * 40 + "\n" + references)
+    assert cells(table, "TiO2") == [1.5, 52, 4] * 40
+    assert "40 cells with several analyses" in table.notices[-1].text
+
+
+def test_each_sample_may_have_its_own_negative_limit(read, cells):
+    rows = "-2,-5,-1,-0.37\n8,9,3,-1.83\n4,7,2,2.5\n"
+    assert cells(read("As,Pb,Mo,Eu\n" + rows), "Eu") == [0.185, 0.915, 2.5]
+    assert cells(read("As,Pb,Mo,Eu\n" + rows.replace("-2,-5", "2,5")), "Eu") == [-0.37, -1.83, 2.5]

@@ -204,7 +204,7 @@ def _with_shares(result: Result, outcome: int, events: Explanation | None, progr
             model.network,
             events,
             shares=avoidable_shares(model, outcome, event, resamples, part(progress, 0.3, 0.7)),
-            events=int(np.isin(model.cases.codes[outcome], event).sum()),
+            events=int(np.isin(model.records.training[outcome], event).sum()),
             tentative=tentative,
         )
         result = replace(result, events=findings.at(study.theta))

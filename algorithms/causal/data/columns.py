@@ -9,6 +9,7 @@ import pandas as pd
 
 from algorithms.arrays import Codes
 from algorithms.cache import stage
+from algorithms.causal.data.accidents import Accidents, accidents_of
 from algorithms.causal.data.grouping import grouped, has_common_labels, rare_labels_pooled
 from algorithms.causal.data.register import Register, register_of
 from algorithms.causal.data.states import MOST_VALUES, Coding, code_column, in_shifts, is_cut
@@ -55,6 +56,8 @@ class CodedColumn:
     gives_away: bool = False
     suspect: bool = False
     """One of its states, or its blanks, all but settles the event."""
+    accidents: Accidents | None = None
+    """Of the outcome, if several rows belong to one accident."""
 
 
 def columns_of(study: Study, progress: Progress = silent) -> dict[str, CodedColumn]:
@@ -191,17 +194,24 @@ def _against_outcome(
     assert outcome.coding is not None
     states, found = outcome.coding.codes, {}
     happened = np.where(states < 0, -1, np.isin(states, event)).astype(np.int16) if event else None
+    accidents = None
+    if happened is not None:
+        accidents = accidents_of(register, happened, seed)
+        happened = np.where(accidents.counted, happened, np.int16(-1)) if accidents else happened
     for done, column in enumerate(columns):
         progress(done / len(columns), tr("Looking for columns that give the outcome away"))
         if column is not outcome and happened is not None:
-            column = _in_groups(register, column, happened, missing, seed)
+            column = _in_groups(register, column, happened, missing, accidents=accidents, seed=seed)
         if column is not outcome and column.used:
             column = _timed_by_values(register.table, column, states, happened)
         found[column.name] = column
-    return found
+    for key in accidents.numbers if accidents else ():
+        if found[key].variable.used is None and found[key].profile.role is Role.MEASUREMENT:
+            found[key] = replace(found[key], used=False, reason=message("an identifier"))
+    return found | {outcome.name: replace(outcome, accidents=accidents)}
 
 
-def _in_groups(register: Register, column: CodedColumn, happened: Codes, missing: Missing, seed: int) -> CodedColumn:
+def _in_groups(register: Register, column: CodedColumn, happened: Codes, missing: Missing, *, accidents: Accidents | None, seed: int) -> CodedColumn:
     table, variable, profile = register.table, column.variable, column.profile
     ordered = getattr(table.frame[column.name].dtype, "ordered", False)
     if (
@@ -220,9 +230,8 @@ def _in_groups(register: Register, column: CodedColumn, happened: Codes, missing
     if pooled := rare_labels_pooled(labels):
         coding = code_column(table, variable.edit(renamed=(*pooled, *variable.renamed)), profile, missing)
         return replace(column, coding=coding)
-    return replace(
-        column, coding=grouped(labels, happened, variable.renamed, register.survey_weights, seed), labels=labels
-    )
+    coding = grouped(labels, happened, variable.renamed, weights=register.survey_weights, accidents=accidents, seed=seed)
+    return replace(column, coding=coding, labels=labels)
 
 
 def _timed_by_values(table: Table, column: CodedColumn, outcome: Codes, happened: Codes | None) -> CodedColumn:
@@ -299,7 +308,9 @@ def _codes_of_labels(register: Register, left_out: set[str | None], outcome: str
             pairs = frame.groupby([code.name, label.name], observed=True).size()
             commonest = pairs.groupby(level=0, observed=True).max()
             repeats, agreeing = pairs.sum() - len(commonest), commonest.sum() - len(commonest)
-            varied = pairs.index.get_level_values(1).nunique() > 1
-            if varied and repeats >= len(commonest) and agreeing >= CODE_AGREEMENT * repeats:
+            # Any column seems to settle a label that fills nearly all rows.
+            by_chance = pairs.groupby(level=1, observed=True).sum().max() / max(pairs.sum(), 1)
+            slips = (1 - CODE_AGREEMENT) * min(1, 4 * (1 - by_chance)) * repeats
+            if by_chance < 1 and repeats >= len(commonest) and repeats - agreeing <= slips:
                 found[code.name] = message("the code of {name}", name=label.name)
     return found

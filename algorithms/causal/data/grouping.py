@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from algorithms.arrays import Codes, Floats, Indices
+from algorithms.causal.data.accidents import Accidents, folds_by_lot
 from algorithms.causal.data.placeholders import says_nothing
 from algorithms.causal.data.states import USUAL, Coding
 from algorithms.causal.study import Assignments
@@ -48,7 +49,9 @@ def rare_labels_pooled(labels: Coding) -> Assignments:
     return tuple((label, other) for label, rare in zip(labels.originals, is_rare, strict=True) if rare)
 
 
-def grouped(labels: Coding, happened: Codes, renamed: Assignments, weights: Floats | None, seed: int) -> Coding:
+def grouped(
+    labels: Coding, happened: Codes, renamed: Assignments, *, weights: Floats | None, accidents: Accidents | None, seed: int
+) -> Coding:
     """Labels by their event rate. `happened` is 1, 0, or -1 for a row that may not be learned from.
 
     A row's own outcome would make any column of many labels look like a cause, so for learning each row takes its
@@ -59,7 +62,7 @@ def grouped(labels: Coding, happened: Codes, renamed: Assignments, weights: Floa
     fixed = np.array([names.index(chosen[label]) if label in chosen else -1 for label in labels.originals])
     codes = labels.codes.astype(np.intp)
     known = np.flatnonzero((codes >= 0) & (happened >= 0))
-    fold = np.random.default_rng(seed).permutation(len(known)) % FOLDS
+    fold = folds_by_lot(accidents.of_row[known] if accidents else known, FOLDS, seed)
     cells = (fold * count + codes[known]) * 2 + happened[known]
     tally = np.bincount(cells, None if weights is None else weights[known], FOLDS * count * 2)
     counts = tally.reshape(FOLDS, count, 2).astype(float)

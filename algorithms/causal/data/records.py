@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from algorithms.arrays import Codes, Floats, Indices
+from algorithms.arrays import Codes, Flags, Floats, Indices
 from algorithms.cache import stage
+from algorithms.causal.data.accidents import Accidents
 from algorithms.causal.data.columns import CodedColumn, columns_of, event_states
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.filling import fill_blanks
@@ -38,8 +39,10 @@ class Records:
     """Each row's number in the file."""
     codes: Codes
     """(variables, rows), with -1 for a blank."""
+    learned: Flags
+    """The rows whose outcome is known, and of an accident that has one outcome, one row."""
     training: Codes
-    """The rows whose outcome is known, with their blanks filled in."""
+    """Those rows, with their blanks filled in."""
     notices: tuple[Notice, ...]
     register: Register
     columns: tuple[CodedColumn, ...]
@@ -60,8 +63,12 @@ class Records:
         Blanks hold no evidence, and filling them in once adds noise. Groups that each fold takes from the others use
         every pair of rows twice, which at most doubles the variance.
         """
-        blank = min(float(np.mean(self.codes[node] < 0)), MOST_BLANK)
+        blank = min(float(np.mean(self.codes[node, self.learned] < 0)), MOST_BLANK)
         return (1 / (1 - blank) + blank / (1 - blank**2)) * (2 if self.codings[node].is_grouped else 1)
+
+    @property
+    def accidents(self) -> Accidents | None:
+        return None if self.outcome is None else self.columns[self.outcome].accidents
 
     @cached_property
     def _counted(self) -> dict[tuple[int, ...], Floats]:
@@ -121,10 +128,16 @@ def _records(
         notices.append(
             note("Left out: {names}.", names=listed((f"{column.name} ({column.reason})" for column in unused), 10))
         )
+    learned = np.ones(len(table), dtype=bool)
     if outcome is not None:
-        if (unknown := codes[outcome] < 0).any():
-            known = np.ascontiguousarray(known[:, ~unknown])
-            weights = None if weights is None else weights[~unknown]
+        unknown, accidents = codes[outcome] < 0, used[outcome].accidents
+        learned = ~unknown & (accidents.counted if accidents else True)
+        if not learned.all():
+            known = np.ascontiguousarray(known[:, learned])
+            weights = None if weights is None else weights[learned]
+        if accidents:
+            notices.append(_accident_notice(accidents))
+        if unknown.any():
             notices.append(
                 note(
                     plural(
@@ -150,6 +163,7 @@ def _records(
         outcome=outcome,
         rows=table.frame.index.to_numpy(),
         codes=codes,
+        learned=learned,
         training=training,
         notices=tuple(notices),
         register=register,
@@ -190,6 +204,21 @@ def _register_notices(register: Register, used: tuple[CodedColumn, ...]) -> list
             note("By the counts in '{name}' there are {rows:,} cases.", name=register.weight, rows=len(register.table))
         )
     return notices
+
+
+def _accident_notice(accidents: Accidents) -> Notice:
+    values = {"rows": len(accidents.of_row), "accidents": int(accidents.of_row.max()) + 1, "keys": quoted(accidents.keys, 3)}
+    if accidents.counted.all():
+        return note(
+            "By {keys}, the {rows:,} rows belong to {accidents:,} accidents. The test holds each out whole; the "
+            "intervals take the rows as separate cases, and may be too narrow.",
+            **values,
+        )
+    return warning(
+        "By {keys}, the {rows:,} rows belong to {accidents:,} accidents, each with one outcome. So each accident counts "
+        "once, through one of its rows drawn by lot.",
+        **values,
+    )
 
 
 def _time_notices(used: tuple[CodedColumn, ...]) -> list[Notice]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ from algorithms.tables.roles import FEW_VALUES, SERIAL_DATES
 MOST_COUNTED_ROWS = 5_000_000
 CLOCK_SHARE = 0.8
 """Of a clock's cells, this share must be times of day; the rest are marks such as 9999."""
+ZONE_HOURS = 2
+"""Midnights that were saved in another time zone differ by no more than this."""
 WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
 SEASONS = ("Dec-Feb", "Mar-May", "Jun-Aug", "Sep-Nov")
 
@@ -29,6 +32,8 @@ _CLOCK_NAME = re.compile(r"\b(time|hhmm|clock)\b|时间|时刻")
 _DURATION_NAME = re.compile(r"\b(lost|response|travel|elapsed|duration|total|since|to|on|in|min\w*|sec\w*|ms)\b")
 _HOUR_NAME = re.compile(r"((accident|incident|event|crash|start|local) )?hour( of (the )?day)?")
 _CLOCK_TEXT = r"(?i)^\s*(\d{1,2})[:：h](\d\d)(?::\d\d)?\s*(?:([ap])\.?m\.?)?\s*$"
+_CODE_NAME = re.compile(r"\b(naics|sic|nace|isic|isco|icd|oiics|fips|zip|postcode|route|highway)\d*( (no|number))?$|邮编")
+_QUANTITY_NAME = re.compile(r"(speed|spd|\bage|temp|weight|tons|length|height|distance|hrs?|hours|min|minutes)$")
 _COUNT_NAME = re.compile(r"\b(n|counts?|freq\w*|number|cases|rows|records|total)\b|频数|次数|数量|起数|人数")
 
 
@@ -69,13 +74,34 @@ def read_register(
     table, blanked = without_placeholders(read, source.options) if as_register else (read, ())
     ticks = tick_boxes(read, profiles) if as_register else {}
     table, clocks = with_calendar(with_unticked(table, ticks)) if as_register else (table, {})
-    changed = {*clocks, *ticks, *(step.column for step in blanked)}
+    table, recast = with_kinds_by_name(table) if as_register else (table, [])
+    changed = {*clocks, *ticks, *recast, *(step.column for step in blanked)}
     profiles = {
         name: profiles[name] if name in profiles and name not in changed else profile_column(table, name)
         for name in table.columns
     }
     register = Register(table, profiles, clocks, blanked, ticks)
     return register if weight is None else _weighted(register, table.column(weight), kind)
+
+
+def with_kinds_by_name(table: Table) -> tuple[Table, list[str]]:
+    """An industry's number is a code, and a speed of 005 a measurement. Gives the columns that changed too."""
+    changed = []
+    for name in table.columns:
+        cells, role, words = table.frame[name], table.role(name), words_of(name)
+        if role is Role.MEASUREMENT and _CODE_NAME.search(words):
+            table = table.with_column(name, cells, role=Role.CODE)
+        elif role in (Role.CODE, Role.CATEGORY) and _QUANTITY_NAME.search(words) and _is_padded(cells):
+            table = table.with_column(name, cells.astype(float), role=Role.MEASUREMENT)
+        else:
+            continue
+        changed.append(name)
+    return table, changed
+
+
+def _is_padded(cells: pd.Series[Any]) -> bool:
+    labels = cells.dropna().unique() if cells.dtype == "category" else ()
+    return len(labels) > FEW_VALUES and all(str(label).isdecimal() for label in labels)
 
 
 def with_calendar(table: Table) -> tuple[Table, dict[str, int]]:
@@ -90,11 +116,16 @@ def with_calendar(table: Table) -> tuple[Table, dict[str, int]]:
                 if (new := f"{name} {ending}") not in table.columns:
                     labels = pd.Categorical.from_codes(codes.fillna(-1).astype(int), pd.Index(states), ordered=True)
                     table = table.with_column(new, pd.Series(labels, index=dates.index), role=Role.CATEGORY)
-            if dates.dt.hour.nunique() > 1 and (new := f"{name} shift") not in table.columns:
+            if _has_times(dates) and (new := f"{name} shift") not in table.columns:
                 table, clocks[new] = table.with_column(new, dates.dt.hour.astype(float), role=Role.MEASUREMENT), 1
         elif clock := _clock(table, name):
             table, clocks[name] = table.with_column(name, clock[0], role=Role.MEASUREMENT), clock[1]
     return table, clocks
+
+
+def _has_times(dates: pd.Series[pd.Timestamp]) -> bool:
+    hours = dates.dt.hour.dropna().unique()
+    return bool(np.any(np.abs((hours - hours[:1] + 12) % 24 - 12) > ZONE_HOURS))
 
 
 def _dates(table: Table, name: str) -> pd.Series[pd.Timestamp] | None:

@@ -86,8 +86,9 @@ class Coding:
             return None
         if self.cuts is not None:
             return self.merged[np.searchsorted(self.cuts, value, side="right")] if np.isfinite(value) else None
+        unpadded = [label.lstrip("0") or "0" if label.isdecimal() else label for label in self.originals]
         label = number_label(value)
-        return self.merged[self.originals.index(label)] if label in self.originals else None
+        return self.merged[unpadded.index(label)] if unpadded.count(label) == 1 else None
 
 
 def is_cut(variable: Variable, profile: Profile) -> bool:

@@ -32,7 +32,8 @@ def _words(english: str, chinese: str) -> re.Pattern[str]:
 
 
 _AFTER = _words(
-    r"injur\w*|inj|fatal\w*|deaths?|died|killed|casualties|body ?part|severity|days? (lost|away|off|restrict\w*|absent)"
+    r"(un)?injur\w*|\w*(inj|kld|dmg)|amputat\w*|parts? of (the )?body|^nature( title)?$"
+    r"|fatal\w*|deaths?|died|killed|casualties|body ?part|severity|days? (lost|away|off|restrict\w*|absent)"
     r"|(lost|restricted) (work ?)?(days?|time|hours)|return(ed)? to work|costs?|claims?|compensation|downtime"
     r"|invest(iga\w*)?|closed|notif\w*|evacuat\w*|repair date|released|hospital\w*|treatment given|disabilit\w*"
     r"|schedule charge|trans term|terminated|corrective|damages?|restart\w*|recovered|remediation|aftermath"
@@ -50,9 +51,9 @@ _EARLIER = _words(
 _BY_NAME = (
     (
         _words(
-            r"(accident|incident|event|crash|collision) (type|class|kind|category)|classification|source|impact"
+            r"(accident|incident|event|crash|collision) ?(type|class|kind|category|title)|^event$|classification|source|impac\w*"
             r"|(types?|kind|manner) of (accident|incident|event|crash|collision)|(vehicles|units) involved"
-            r"|frontal|deploy\w*|mechanism",
+            r"|frontal|deploy\w*|mechanism|tipo (de )?(acc?idente|colis\w+|siniestro)|pessoas|ve[ií]culos|vehículos",
             "事故类型|事故类别|致害|起因物",
         ),
         AT_EVENT,
@@ -62,7 +63,8 @@ _BY_NAME = (
         _words(
             r"age|sex|gender|exper\w*|tenure|occupation|job|role|employer|operator|controller|contractor|company"
             r"|industry|nationality|state|region|countr(y|ies)|education\w*|licen[cs]e|owner"
-            r"|make|model|manufacturer|year|yr|yyyy|coal|road user|casualty class|union",
+            r"|naics|sic|nace|make|model|engines?|built|(vehicle|veh|aircraft) ?type|type of vehicle|manufacturer|year|yr|yyyy|coal|road user|casualty class|union"
+            r"|idade|edad|sexo|uf|año|ano",
             "年龄|性别|工龄|工种|学历|单位|年份|省份",
         ),
         FIXED_TRAIT,
@@ -71,13 +73,14 @@ _BY_NAME = (
     (
         _words(
             r"weather|rain|snow|season|weekday|day|month|qtr|quarter|hour|time|location|area|site|subunit|underground"
-            r"|city|county|district|airport|species|wildlife|phase|intersection",
+            r"|street\d*|neighbou?rhood|zip|postcode|visibility|city|county|district|airport|species|wildlife|phase|intersection"
+            r"|d[ií]a|hora(rio)?|mes|munic[ií]pio|distrito|clima|mete[or]+ol[oó]gic\w+",
             "天气|季节|月份|时间|地点",
         ),
         CONDITION,
         True,
     ),
-    (_words(r"activity|task|movement|manoeuvre|maneuver", "作业|工序"), ACT, True),
+    (_words(r"activity|task|movement|man(oe|e)uv(re|er)|purpose", "作业|工序"), ACT, True),
     (
         _words(
             r"(seat ?)?belt\w*|helmet|ppe|harness|bypass\w*|violation|alcohol|drugs?|speeding|permit|lockout",

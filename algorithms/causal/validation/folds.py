@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from algorithms.arrays import Codes, Flags, Floats, Indices
 from algorithms.cache import stage
+from algorithms.causal.data.accidents import folds_by_lot
 from algorithms.causal.data.counting import tally
 from algorithms.causal.data.filling import fill_blanks
 from algorithms.causal.data.grouping import grouped
@@ -64,7 +65,7 @@ def cross_validate(
     states, random = records.codes[records.outcome], np.random.default_rng(seed)
     weights = records.register.survey_weights
     weights = np.ones(len(states)) if weights is None else weights
-    rows = random.permutation(np.flatnonzero((states >= 0) & (weights > 0)))[:MOST_ROWS]
+    rows = random.permutation(np.flatnonzero(records.learned & (weights > 0)))[:MOST_ROWS]
     rows = rows[np.argsort(np.isin(states[rows], event), kind="stable")]
     happened, weights = np.isin(states[rows], event), weights[rows] / weights[rows].mean()
     if folds < 2 or min(happened.sum(), (~happened).sum()) < max(FEWEST_EVENTS, folds):
@@ -76,9 +77,12 @@ def cross_validate(
     every = list(range(len(nodes)))
     before = [at for at in every if _place(records, nodes[at]) != AT_EVENT]
     chances, describes = np.empty((4, len(rows))), False
+    fold_of = np.arange(len(rows)) % folds
+    if records.accidents and records.accidents.counted.all():
+        fold_of = folds_by_lot(records.accidents.of_row[rows], folds, seed)
     for number in range(folds):
         report = during(progress, number / folds, tr("Testing on held-out rows"))
-        held = np.arange(len(rows)) % folds == number
+        held = fold_of == number
         fold = _Fold(records, nodes, rows, happened, weights, held, seed=seed, progress=report)
         factors = required if given_factors is not None else fold.choose(every, required, learning)
         chances[:2, held] = fold.predict(factors, learning)
@@ -193,7 +197,7 @@ class _Fold:
         column, coding = self.records.columns[node], self.records.codings[node]
         table, weights = self.records.register.table, self.records.register.survey_weights
         if column.labels:
-            return grouped(column.labels, happened, column.variable.renamed, weights, self.seed)
+            return grouped(column.labels, happened, column.variable.renamed, weights=weights, accidents=self.records.accidents, seed=self.seed)
         # States that the user has named belong to the cuts as they stand.
         if coding.cuts is None or column.variable.renamed:
             return coding

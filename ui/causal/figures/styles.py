@@ -1,5 +1,9 @@
 """The digits and the explanation of each column in the causal tables."""
 
+from collections.abc import Collection
+
+import pandas as pd
+
 from algorithms.causal import Result
 from algorithms.causal.frontend import Ranking, chance, state_text
 from algorithms.messages import message
@@ -96,6 +100,12 @@ _SHARE_STYLES = CAUSE_STYLES | {
     "Lowest": ColumnStyle(_SHARE, _RANGE.tip),
     "Highest": ColumnStyle(_SHARE, _RANGE.tip),
 }
+
+
+def with_details_last(frame: pd.DataFrame, details: Collection[str]) -> tuple[pd.DataFrame, int]:
+    """And the number of columns before them."""
+    main = [name for name in frame.columns if name not in details]
+    return frame[[*main, *(name for name in frame.columns if name in details)]], len(main)
 
 
 def factor_styles(ranking: Ranking | None) -> dict[str, ColumnStyle]:

@@ -12,7 +12,7 @@ from algorithms.network.graph import Arc
 from ui.causal.canvas.dialogs import ask_for_arc
 from ui.causal.canvas.editing_view import EditingView
 from ui.causal.figures.styles import STYLES
-from ui.causal.views.fitted_table import FittedTable
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_table import FrameTable
 from ui.widgets.controls import button, column, row
 from ui.widgets.panels import Panel, beside
@@ -46,9 +46,11 @@ class ArcsView(EditingView):
         forbid = button(
             tr("Forbid…"), partial(self._ask, tr("Forbid"), graph_edits.remove_arc), tip=tr("Keep two nodes unlinked.")
         )
-        self._arcs = Panel(tr("Arcs"), self.arcs)
+        self._arcs = Panel(tr("Arcs"), self.arcs, self.arcs.more)
         left = column(row(self._add, *self._on_arcs, None, self._measure), (self._arcs, 1))
-        self._right = column(row(forbid, self._unlock, None), (Panel(tr("Kept when relearning"), self.locks), 1))
+        self._right = column(
+            row(forbid, self._unlock, None), (Panel(tr("Kept when relearning"), self.locks, self.locks.more), 1)
+        )
         column(beside((left, 3), (self._right, 2)), into=self)
         for table in (self.arcs, self.locks):
             table.rows_selected.connect(self._enable)

@@ -17,7 +17,7 @@ from algorithms.causal.frontend import FittedNetwork, case_name, state_text
 from algorithms.causal.variable_edits import type_case
 from algorithms.messages import heading, message, tr
 from ui.causal.canvas.editing_view import EditingView
-from ui.causal.views.fitted_table import FittedTable
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle, Index
 from ui.widgets.controls import Choice, button, column, named
 from ui.widgets.panels import Panel, above, beside
@@ -33,13 +33,15 @@ class CaseView(EditingView):
         self._events_only = QCheckBox(tr("Events only"))
         self._events_only.setChecked(True)
         self._events_only.clicked.connect(self.refresh)
-        self._rows = Panel(tr("Pick a row"), self.rows, self._events_only)
+        self._rows = Panel(tr("Pick a row"), self.rows, self.rows.more, self._events_only)
         self._back = button(
             tr("No case"),
             lambda: self.request(tr("Clear the case"), lambda study, _: study.edit(case=Case())),
             role="link",
         )
-        self._states = Panel(tr("Type a case"), self.states, self._back, tip=tr("Click a state to change it."))
+        self._states = Panel(
+            tr("Type a case"), self.states, self.states.more, self._back, tip=tr("Click a state to change it.")
+        )
         self.recorded = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), tr("As recorded"), key="recorded")
         self._recorded = Panel(tr("As recorded"), self.recorded)
         column(beside((self._rows, 3), (above((self._recorded, 1), (self._states, 1)), 2)), into=self)

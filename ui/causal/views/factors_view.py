@@ -7,9 +7,9 @@ from algorithms.causal import Result
 from algorithms.causal.frontend import case_name, factor_frame, state_frame, what_happened
 from algorithms.messages import tr
 from ui.causal.figures.effect_bars import MediatorBars, chosen_factor, why_no_factors
-from ui.causal.figures.styles import INFLUENCE_TIP, STYLES, factor_styles
+from ui.causal.figures.styles import INFLUENCE_TIP, STYLES, factor_styles, with_details_last
 from ui.causal.figures.theta_plot import ThetaPlot
-from ui.causal.views.fitted_table import FittedTable
+from ui.tables.fitted_table import FittedTable
 from ui.widgets.controls import column
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.view import View
@@ -22,12 +22,16 @@ class FactorsView(View[Result]):
     factor = ""
 
     def build(self) -> None:
-        self.table, self.states = FittedTable(tr("Factors")), FittedTable(tr("Other states"))
+        self.table = FittedTable(tr("Factors"), spare=("Events avoided", "Harmful state"))
+        self.states = FittedTable(tr("Other states"))
         self.mediators, self.curves = MediatorBars(), ThetaPlot()
-        self._table = Panel(tr("Factors"), self.table, tip=INFLUENCE_TIP)
+        self._table = Panel(tr("Factors"), self.table, self.table.more, tip=INFLUENCE_TIP)
         self._mediators = Panel(tr("Mediators"), self.mediators, tip=STYLES["Shift"].tip)
         self._states = Panel(
-            tr("Other states"), self.states, tip=tr("The influence against each state that it might have had.")
+            tr("Other states"),
+            self.states,
+            self.states.more,
+            tip=tr("The influence against each state that it might have had."),
         )
         curves = Panel(
             tr("Influence against theta"), self.curves, tip=tr("The main factor changes at each dashed line.")
@@ -42,8 +46,11 @@ class FactorsView(View[Result]):
         ranking = subject.ranking
         factor = chosen_factor(ranking, self.factor)
         of_shares = ranking is not None and bool(ranking.findings.shares)
-        self.table.hidden = (*SHOWN_ELSEWHERE, "Total", "Main in") if of_shares else SHOWN_ELSEWHERE
-        self.table.show_frame(factor_frame(ranking) if ranking and factor else pd.DataFrame(), factor_styles(ranking))
+        frame, self.table.most_shown = with_details_last(
+            factor_frame(ranking) if ranking and factor else pd.DataFrame(),
+            (*SHOWN_ELSEWHERE, "Total", "Main in") if of_shares else SHOWN_ELSEWHERE,
+        )
+        self.table.show_frame(frame, factor_styles(ranking))
         self.mediators.show_factor(ranking, factor)
         self.curves.show_ranking(ranking)
         self._mediators.title.setText(

@@ -8,14 +8,16 @@ from algorithms.causal.variable_edits import mark_changeable
 from algorithms.messages import tr
 from ui.causal.canvas.editing_view import EditingView
 from ui.causal.figures.effect_bars import InterventionBars
-from ui.causal.figures.styles import CAUSE_STYLES, STYLES
-from ui.causal.views.fitted_table import FittedTable
+from ui.causal.figures.styles import CAUSE_STYLES, STYLES, with_details_last
+from ui.tables.fitted_table import FittedTable
 from ui.widgets.controls import column, row
 from ui.widgets.form import SettingsForm
 from ui.widgets.panels import Panel, above, beside
 from ui.widgets.text import Label
 
 DETAILS = (
+    "95 % from",
+    "95 % to",
     "Direct",
     "Rate if held there",
     "Fall",
@@ -29,18 +31,20 @@ DETAILS = (
 
 class InterventionsView(EditingView):
     def build(self) -> None:
-        self.bars, self.causes = InterventionBars(), FittedTable(tr("Upstream causes"))
-        self.changes, self.omitted = FittedTable(tr("Changes together")), FittedTable(tr("Left out"))
+        self.bars, self.causes = InterventionBars(), FittedTable(tr("Upstream causes"), spare=("Safest state",))
+        self.changes, self.omitted = FittedTable(tr("Changes together"), spare=("Alone",)), FittedTable(tr("Left out"))
         self.advice, self._uptake = Label(wrap=True), SettingsForm(Advice, ("uptake",))
         self._uptake.setMaximumWidth(190)
         self._bars = Panel("", self.bars, tip=tr("Each cause held at its safest state, one at a time."))
         self._omitted = Panel(
-            tr("Not direct factors"), self.omitted, tip=tr("Columns that did not earn an arc into the outcome.")
+            tr("Not direct factors"),
+            self.omitted,
+            self.omitted.more,
+            tip=tr("Columns that did not earn an arc into the outcome."),
         )
-        causes = Panel(tr("Every upstream cause: tick what can be changed"), self.causes)
-        self._changes = Panel(tr("Changes together"), self.changes)
-        self.causes.hidden, self.omitted.hidden = DETAILS, ("BIC if added",)
-        body = beside((above((self._bars, 2), (self._changes, 1)), 1), (above((causes, 6), (self._omitted, 5)), 2))
+        causes = Panel(tr("Every upstream cause: tick what can be changed"), self.causes, self.causes.more)
+        self._changes = Panel(tr("Changes together"), self.changes, self.changes.more)
+        body = beside((above((self._bars, 2), (self._changes, 1)), 2), (above((causes, 6), (self._omitted, 5)), 3))
         column(row((self.advice, 1), self._uptake), (body, 1), into=self)
         self.causes.edited.connect(self._mark)
         self._uptake.edited.connect(
@@ -65,11 +69,13 @@ class InterventionsView(EditingView):
             self.bars.show_causes(interventions, plan)
         if plan is not self._drawn_for:
             self._drawn_for = plan
-            self.causes.show_frame(cause_frame(subject), CAUSE_STYLES)
+            causes, self.causes.most_shown = with_details_last(cause_frame(subject), DETAILS)
+            self.causes.show_frame(causes, CAUSE_STYLES)
             self.changes.show_frame(
                 register_frames.plan_frame(plan) if plan else pd.DataFrame(), {**STYLES, "To": STYLES["State"]}
             )
-            self.omitted.show_frame(omitted_frame(subject), STYLES)
+            omitted, self.omitted.most_shown = with_details_last(omitted_frame(subject), ("BIC if added",))
+            self.omitted.show_frame(omitted, STYLES)
 
     def _mark(self, position: int, _: str, changeable: bool) -> None:
         name = str(self.causes.frame["Cause"].iloc[position])

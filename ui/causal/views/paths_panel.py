@@ -7,7 +7,7 @@ from algorithms.causal import Result
 from algorithms.causal.frontend import path_frame
 from algorithms.messages import plural, tr
 from algorithms.network.graph import Network
-from ui.causal.views.fitted_table import FittedTable
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
 from ui.widgets.controls import column
 from ui.widgets.panels import Panel
@@ -25,7 +25,10 @@ class PathsPanel(QWidget):
         self.table = FittedTable(tr("Paths"))
         self.table.horizontalHeader().hide()
         self.panel = Panel(
-            tr("Paths"), self.table, tip=tr("Every route from the chosen factor to the outcome, shortest first.")
+            tr("Paths"),
+            self.table,
+            self.table.more,
+            tip=tr("Every route from the chosen factor to the outcome, shortest first."),
         )
         column(self.panel, into=self)
         self._shown: tuple[Network, int, int] | None = None

@@ -11,8 +11,7 @@ from algorithms.messages import tr
 from algorithms.tables import TableSource
 from ui.causal.figures.prediction_plots import CalibrationPlot, RocPlot
 from ui.causal.figures.styles import STYLES, prediction_styles
-from ui.causal.views.fitted_table import FittedTable
-from ui.tables.frame_table import FrameTable
+from ui.tables.fitted_table import FittedTable
 from ui.tables.importing import import_table
 from ui.widgets.controls import button, column, row
 from ui.widgets.form import SettingsForm
@@ -28,17 +27,20 @@ class PredictionView(View[Result]):
     def build(self) -> None:
         self.roc, self.calibration = RocPlot(), CalibrationPlot()
         self.models, self.confusion = FittedTable(tr("Models")), FittedTable(tr("Confusion"))
-        self.cases = FrameTable(tr("New cases"))
+        self.cases = FittedTable(tr("New cases"))
         self._forms = [SettingsForm(Prediction, (name,)) for name in ("threshold", "boosting")]
         score = button(tr("Score new cases…"), self._ask_for_cases, key="score cases")
         remove = button(
             tr("Remove"), lambda: self._set(tr("Remove the new cases"), "table", None), role="link", key="remove cases"
         )
         self._models = Panel(
-            "", self.models, tip=tr("Cuts, groups, factors and their table are learned anew in each fold.")
+            "",
+            self.models,
+            self.models.more,
+            tip=tr("Cuts, groups, factors and their table are learned anew in each fold."),
         )
-        self._confusion = Panel("", self.confusion)
-        self._cases = Panel(tr("New cases"), self.cases, remove)
+        self._confusion = Panel("", self.confusion, self.confusion.more)
+        self._cases = Panel(tr("New cases"), self.cases, self.cases.more, remove)
         plots = beside(
             (Panel(tr("ROC curve"), self.roc, tip=tr("The further above the dashed line, the better.")), 4),
             (Panel(tr("Calibration"), self.calibration, tip=tr("On the dashed line, a predicted rate comes true.")), 3),

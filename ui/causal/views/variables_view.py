@@ -12,8 +12,8 @@ from algorithms.causal.frontend import CodedColumn, Inputs, state_text, tier_nam
 from algorithms.causal.variable_edits import name_state, set_variables
 from algorithms.messages import heading, plural, tr
 from algorithms.phrases import listed
-from ui.causal.views.fitted_table import FittedTable
 from ui.plots.histogram import Histogram
+from ui.tables.fitted_table import FittedTable
 from ui.tables.frame_model import ColumnStyle
 from ui.widgets.controls import column
 from ui.widgets.form import SettingsForm
@@ -27,7 +27,8 @@ class VariablesView(View[Inputs]):
     """What the user did, and a function from the study to the next."""
 
     def build(self) -> None:
-        self.table, self.states, self.histogram = FittedTable(tr("Columns")), FittedTable(tr("States")), Histogram()
+        self.table = FittedTable(tr("Columns"), spare=("Blank", "States"))
+        self.states, self.histogram = FittedTable(tr("States"), spare=("Rows",)), Histogram()
         self.form = SettingsForm(Variable, ("cut", "parts", "cuts"))
         self._chosen: list[str] = []
         self._cuts = Panel(
@@ -37,10 +38,19 @@ class VariablesView(View[Inputs]):
             below=[self.form],
         )
         self._states = Panel(
-            tr("States"), self.states, tip=tr("Double-click a name to change it. States with one name are merged.")
+            tr("States"),
+            self.states,
+            self.states.more,
+            tip=tr("Double-click a name to change it. States with one name are merged."),
         )
         column(
-            (beside((Panel(tr("Columns"), self.table), 3), (above((self._cuts, 3), (self._states, 2)), 2)), 1),
+            (
+                beside(
+                    (Panel(tr("Columns"), self.table, self.table.more), 3),
+                    (above((self._cuts, 3), (self._states, 2)), 2),
+                ),
+                1,
+            ),
             into=self,
         )
         self.table.rows_selected.connect(self._choose)
@@ -81,6 +91,7 @@ class VariablesView(View[Inputs]):
         styles = {
             "Use": ColumnStyle(editable=True),
             "Time": ColumnStyle(tip=tr("A column cannot cause one that comes earlier.")),
+            "States": ColumnStyle(","),
             "Blank": ColumnStyle(",", tr("The number of missing cells.")),
             "Note": ColumnStyle(shade=shade),
         }

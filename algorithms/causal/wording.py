@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from algorithms.causal.data.states import BLANK
+from algorithms.causal.data.timing import is_hazard
 from algorithms.causal.effects.analysed import Analysed
 from algorithms.causal.effects.ranking import EQUAL, FEW_ROWS, Ranked, Ranking
 from algorithms.causal.risk.wording import risk_answer
@@ -232,7 +233,7 @@ def _of_shares(result: Analysed, ranking: Ranking) -> str:
             "{events:,} events could be avoided is unclear: {share}.",
             **values,
         )
-    if first.node in result.unplaced:
+    if first.node in result.unplaced or is_hazard(first.name, first.safest or ""):
         return tr(
             "{name} goes with {event} most strongly. The risk is highest for {harmful}; if all cases fared like "
             "{safest}, there would be {avoided:,.0f} fewer of the {events:,} events, or {share}.",
@@ -293,12 +294,17 @@ def advice(result: Analysed) -> str:
         return ""
     if not plan.changes:
         return tr("Nothing can be advised yet. Advice needs a firm cause that is placed in time and can be changed.")
-    together = tr(
-        "With {changes}, taken up in {uptake} of cases, the events would fall by {share}.",
-        changes=listed(_named(change.name, [change.state]) for change in plan.changes),
-        uptake=percent(plan.uptake),
-        share=share_with_doubt(plan.avoidable, plan.interval),
-    )
+    values = {
+        "changes": listed(_named(change.name, [change.state]) for change in plan.changes),
+        "share": share_with_doubt(plan.avoidable, plan.interval),
+    }
+    together = tr("With {changes} in every case, the events would fall by {share}.", **values)
+    if plan.uptake < 1:
+        together = tr(
+            "With {changes}, taken up in {uptake} of cases, the events would fall by {share}.",
+            uptake=percent(plan.uptake),
+            **values,
+        )
     advised = {change.name for change in plan.changes}
     detours = (
         tr(

@@ -211,7 +211,15 @@ def _against_outcome(
     return found | {outcome.name: replace(outcome, accidents=accidents)}
 
 
-def _in_groups(register: Register, column: CodedColumn, happened: Codes, missing: Missing, *, accidents: Accidents | None, seed: int) -> CodedColumn:
+def _in_groups(
+    register: Register,
+    column: CodedColumn,
+    happened: Codes,
+    missing: Missing,
+    *,
+    accidents: Accidents | None,
+    seed: int,
+) -> CodedColumn:
     table, variable, profile = register.table, column.variable, column.profile
     ordered = getattr(table.frame[column.name].dtype, "ordered", False)
     if (
@@ -230,7 +238,9 @@ def _in_groups(register: Register, column: CodedColumn, happened: Codes, missing
     if pooled := rare_labels_pooled(labels):
         coding = code_column(table, variable.edit(renamed=(*pooled, *variable.renamed)), profile, missing)
         return replace(column, coding=coding)
-    coding = grouped(labels, happened, variable.renamed, weights=register.survey_weights, accidents=accidents, seed=seed)
+    coding = grouped(
+        labels, happened, variable.renamed, weights=register.survey_weights, accidents=accidents, seed=seed
+    )
     return replace(column, coding=coding, labels=labels)
 
 

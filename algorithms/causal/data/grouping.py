@@ -50,7 +50,13 @@ def rare_labels_pooled(labels: Coding) -> Assignments:
 
 
 def grouped(
-    labels: Coding, happened: Codes, renamed: Assignments, *, weights: Floats | None, accidents: Accidents | None, seed: int
+    labels: Coding,
+    happened: Codes,
+    renamed: Assignments,
+    *,
+    weights: Floats | None,
+    accidents: Accidents | None,
+    seed: int,
 ) -> Coding:
     """Labels by their event rate. `happened` is 1, 0, or -1 for a row that may not be learned from.
 

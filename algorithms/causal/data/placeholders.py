@@ -37,9 +37,15 @@ def says_nothing(label: str) -> bool:
     return bool(_UNKNOWN.fullmatch(folded(label)) or _LEFT_OVER.fullmatch(folded(label)))
 
 
+def is_tick(label: str) -> bool:
+    return folded(label) in _TICKS
+
+
 def without_placeholders(table: Table, options: ReadOptions) -> tuple[Table, tuple[DeclareMissing, ...]]:
     """The table with those cells blank, and the steps that do the same to new cases."""
     steps: list[DeclareMissing] = []
+    for name in [name for name in table.stray_text if _is_code_list(table, name)]:
+        table = table.with_column(name, table.frame[name], role=Role.CODE)
     blanked = table
     for name in table.columns:
         # A mark among numbers shows only once the words are gone.
@@ -58,7 +64,7 @@ def without_placeholders(table: Table, options: ReadOptions) -> tuple[Table, tup
 def tick_boxes(table: Table, profiles: Mapping[str, Profile]) -> dict[str, str]:
     """The columns that hold a tick or nothing, each with its tick."""
     lone = {name: table.labels(name)[1][0] for name, it in profiles.items() if it.distinct == 1 and it.missing}
-    return {name: label for name, label in lone.items() if folded(label) in _TICKS}
+    return {name: label for name, label in lone.items() if is_tick(label)}
 
 
 def with_unticked(table: Table, ticks: Mapping[str, str]) -> Table:
@@ -76,6 +82,11 @@ def with_unticked(table: Table, ticks: Mapping[str, str]) -> Table:
 
 def _told(steps: list[DeclareMissing]) -> Text:
     return listed((message("{codes} in {name}", codes=quoted(it.codes, 3), name=it.column) for it in steps), 10)
+
+
+def _is_code_list(table: Table, name: str) -> bool:
+    """Digits that go on in letters, as in 1 to 9 and A to E."""
+    return all(len(label) == 1 and label.isalnum() for label in table.labels(name)[1])
 
 
 def _words(table: Table, name: str) -> tuple[str, ...]:

@@ -64,7 +64,8 @@ class Records:
         every pair of rows twice, which at most doubles the variance.
         """
         blank = min(float(np.mean(self.codes[node, self.learned] < 0)), MOST_BLANK)
-        return (1 / (1 - blank) + blank / (1 - blank**2)) * (2 if self.codings[node].is_grouped else 1)
+        filling, grouping = 1 / (1 - blank) + blank / (1 - blank**2), 2 if self.codings[node].is_grouped else 1
+        return filling * grouping * (self.accidents.design_effect if self.accidents else 1)
 
     @property
     def accidents(self) -> Accidents | None:
@@ -136,7 +137,7 @@ def _records(
             known = np.ascontiguousarray(known[:, learned])
             weights = None if weights is None else weights[learned]
         if accidents:
-            notices.append(_accident_notice(accidents))
+            notices.insert(0, _accident_notice(accidents))
         if unknown.any():
             notices.append(
                 note(
@@ -207,16 +208,20 @@ def _register_notices(register: Register, used: tuple[CodedColumn, ...]) -> list
 
 
 def _accident_notice(accidents: Accidents) -> Notice:
-    values = {"rows": len(accidents.of_row), "accidents": int(accidents.of_row.max()) + 1, "keys": quoted(accidents.keys, 3)}
+    values = {
+        "rows": len(accidents.of_row),
+        "accidents": int(accidents.of_row.max()) + 1,
+        "keys": quoted(accidents.keys, 3),
+    }
     if accidents.counted.all():
         return note(
-            "By {keys}, the {rows:,} rows belong to {accidents:,} accidents. The test holds each out whole; the "
-            "intervals take the rows as separate cases, and may be too narrow.",
+            "By {keys}, the {rows:,} rows belong to about {accidents:,} accidents. The test holds each out whole, "
+            "and the factors' intervals are widened.",
             **values,
         )
     return warning(
-        "By {keys}, the {rows:,} rows belong to {accidents:,} accidents, each with one outcome. So each accident counts "
-        "once, through one of its rows drawn by lot.",
+        "By {keys}, the {rows:,} rows belong to about {accidents:,} accidents, each with one outcome. So each "
+        "accident counts once, through one of its rows drawn by lot.",
         **values,
     )
 

@@ -32,7 +32,9 @@ _CLOCK_NAME = re.compile(r"\b(time|hhmm|clock)\b|时间|时刻")
 _DURATION_NAME = re.compile(r"\b(lost|response|travel|elapsed|duration|total|since|to|on|in|min\w*|sec\w*|ms)\b")
 _HOUR_NAME = re.compile(r"((accident|incident|event|crash|start|local) )?hour( of (the )?day)?")
 _CLOCK_TEXT = r"(?i)^\s*(\d{1,2})[:：h](\d\d)(?::\d\d)?\s*(?:([ap])\.?m\.?)?\s*$"
-_CODE_NAME = re.compile(r"\b(naics|sic|nace|isic|isco|icd|oiics|fips|zip|postcode|route|highway)\d*( (no|number))?$|邮编")
+_CODE_NAME = re.compile(
+    r"\b(naics|sic|nace|isic|isco|icd|oiics|fips|zip|postcode|route|highway)\d*( (no|number))?$|邮编"
+)
 _QUANTITY_NAME = re.compile(r"(speed|spd|\bage|temp|weight|tons|length|height|distance|hrs?|hours|min|minutes)$")
 _COUNT_NAME = re.compile(r"\b(n|counts?|freq\w*|number|cases|rows|records|total)\b|频数|次数|数量|起数|人数")
 
@@ -75,7 +77,7 @@ def read_register(
     ticks = tick_boxes(read, profiles) if as_register else {}
     table, clocks = with_calendar(with_unticked(table, ticks)) if as_register else (table, {})
     table, recast = with_kinds_by_name(table) if as_register else (table, [])
-    changed = {*clocks, *ticks, *recast, *(step.column for step in blanked)}
+    changed = {*clocks, *ticks, *recast, *read.stray_text, *(step.column for step in blanked)}
     profiles = {
         name: profiles[name] if name in profiles and name not in changed else profile_column(table, name)
         for name in table.columns
@@ -101,7 +103,7 @@ def with_kinds_by_name(table: Table) -> tuple[Table, list[str]]:
 
 def _is_padded(cells: pd.Series[Any]) -> bool:
     labels = cells.dropna().unique() if cells.dtype == "category" else ()
-    return len(labels) > FEW_VALUES and all(str(label).isdecimal() for label in labels)
+    return len(labels) > 0 and all(str(label).isdecimal() for label in labels)
 
 
 def with_calendar(table: Table) -> tuple[Table, dict[str, int]]:

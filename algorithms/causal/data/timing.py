@@ -7,6 +7,7 @@ import numpy as np
 
 from algorithms.arrays import Codes, Floats
 from algorithms.causal.data.counting import tally
+from algorithms.causal.data.placeholders import is_tick
 from algorithms.causal.data.scores import family_score, log_likelihood
 from algorithms.causal.study import ACT, AFTER_EVENT, AT_EVENT, CONDITION, FIXED_TRAIT
 from algorithms.messages import Message, message
@@ -48,10 +49,15 @@ _EARLIER = _words(
     r"prior|previous|past|pre|history|since|last|source|causes?|risk|training|maintenance|prevention|barriers?",
     "既往|历史|原因|致害|隐患|培训|演练",
 )
+_HAZARD = _words(
+    r"alcohol|drunk|drugs?|drugged|speeding|violation|bypass\w*|fatigue|distract\w*", "违章|饮酒|超速|疲劳"
+)
+_DENIED = _words(r"no|not|non|free|without|test\w*|training|policy|check\w*", "无|未|检测|培训")
 _BY_NAME = (
     (
         _words(
-            r"(accident|incident|event|crash|collision) ?(type|class|kind|category|title)|^event$|classification|source|impac\w*"
+            r"(accident|incident|event|crash|collision) ?(type|class|kind|category|title)|^event$"
+            r"|classification|source|impac\w*"
             r"|(types?|kind|manner) of (accident|incident|event|crash|collision)|(vehicles|units) involved"
             r"|frontal|deploy\w*|mechanism|tipo (de )?(acc?idente|colis\w+|siniestro)|pessoas|ve[ií]culos|vehículos",
             "事故类型|事故类别|致害|起因物",
@@ -63,7 +69,8 @@ _BY_NAME = (
         _words(
             r"age|sex|gender|exper\w*|tenure|occupation|job|role|employer|operator|controller|contractor|company"
             r"|industry|nationality|state|region|countr(y|ies)|education\w*|licen[cs]e|owner"
-            r"|naics|sic|nace|make|model|engines?|built|(vehicle|veh|aircraft) ?type|type of vehicle|manufacturer|year|yr|yyyy|coal|road user|casualty class|union"
+            r"|naics|sic|nace|make|model|engines?|built|(vehicle|veh|aircraft) ?type|type of vehicle"
+            r"|manufacturer|year|yr|yyyy|coal|road user|casualty class|union"
             r"|idade|edad|sexo|uf|año|ano",
             "年龄|性别|工龄|工种|学历|单位|年份|省份",
         ),
@@ -113,6 +120,12 @@ def propose_by_name(name: str, outcome: str | None = None) -> Proposal:
         if found := pattern.search(words):
             return Proposal(tier, message("named '{word}'", word=found[0]), beyond_control)
     return Proposal()
+
+
+def is_hazard(name: str, state: str) -> bool:
+    """Such as 'alcohol = yes'. A register can make one look safe, since it holds only what went wrong."""
+    words = words_of(name)
+    return is_tick(state) and bool(_HAZARD.search(words)) and not _DENIED.search(words)
 
 
 def gives_away(codes: Codes, outcome: Codes) -> bool:

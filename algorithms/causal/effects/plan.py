@@ -9,6 +9,7 @@ import numpy as np
 
 from algorithms.arrays import Floats
 from algorithms.cache import stage
+from algorithms.causal.data.timing import is_hazard
 from algorithms.causal.effects.interventions import Interventions
 from algorithms.causal.effects.ranking import EQUAL
 from algorithms.causal.effects.safest import Range, Resamples, event_rates, poisson_limits, resampled_rates
@@ -27,6 +28,7 @@ class Standing(StrEnum):
     UNPLACED = "unplaced"
     TENTATIVE = "tentative"
     SLIGHT = "slight"
+    HAZARD = "hazard"
 
 
 @dataclass(frozen=True)
@@ -84,6 +86,8 @@ def plan_of(
             standings[cause.name] = Standing.TENTATIVE
         elif not cause.avoidable > WORTHWHILE or (cause.interval and cause.interval[0] <= 0):
             standings[cause.name] = Standing.SLIGHT
+        elif is_hazard(cause.name, cause.safest) and cause.name not in advice.changeable:
+            standings[cause.name] = Standing.HAZARD
         else:
             standings[cause.name] = Standing.ADVICE
     advised = [cause for cause in interventions.causes if standings[cause.name] is Standing.ADVICE]

@@ -19,6 +19,7 @@ STANDINGS = {
     Standing.FIXED: message("where the risk lies"),
     Standing.UNPLACED: message("not placed in time"),
     Standing.TENTATIVE: message("tentative"),
+    Standing.HAZARD: message("a known hazard"),
     Standing.SLIGHT: message("no clear gain"),
 }
 

@@ -36,7 +36,9 @@ class FittedNetwork:
         """The family's counts in the rows that have all its cells."""
         if self.records is None or not self.is_counted(node):
             return None
-        return tally(self.records.codes, self.fits[node].members, self.records.sizes)
+        records = self.records
+        repeated = records.accidents and not records.accidents.counted.all()
+        return tally(records.codes, self.fits[node].members, records.sizes, records.learned if repeated else None)
 
     def redirected(self, parents: Parents) -> Network:
         """The network with some undecided arcs turned round."""

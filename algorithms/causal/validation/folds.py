@@ -197,7 +197,14 @@ class _Fold:
         column, coding = self.records.columns[node], self.records.codings[node]
         table, weights = self.records.register.table, self.records.register.survey_weights
         if column.labels:
-            return grouped(column.labels, happened, column.variable.renamed, weights=weights, accidents=self.records.accidents, seed=self.seed)
+            return grouped(
+                column.labels,
+                happened,
+                column.variable.renamed,
+                weights=weights,
+                accidents=self.records.accidents,
+                seed=self.seed,
+            )
         # States that the user has named belong to the cuts as they stand.
         if coding.cuts is None or column.variable.renamed:
             return coding

@@ -9,7 +9,7 @@ from algorithms.arrays import Floats
 from algorithms.cache import stage
 from algorithms.causal.data.counting import distinct_rows
 from algorithms.causal.data.placeholders import with_unticked
-from algorithms.causal.data.register import with_calendar
+from algorithms.causal.data.register import with_calendar, with_kinds_by_name
 from algorithms.causal.structure.fitted import FittedNetwork
 from algorithms.errors import InputError
 from algorithms.network.elimination import Questions, conditional
@@ -43,7 +43,7 @@ def score_cases(
     records = records.edit(steps=(*records.steps, *model.records.register.blanked))
     network, table = model.network, load_table(prepared_like(records, source, part(progress, 0, 0.5)))
     if as_register:
-        table = with_calendar(with_unticked(table, model.records.register.ticks))[0]
+        table = with_kinds_by_name(with_calendar(with_unticked(table, model.records.register.ticks))[0])[0]
     given, notices = np.full((len(network.names), len(table)), -1, dtype=np.int16), list(load_table(source).notices)
     for node in sorted(nx.ancestors(network.graph, outcome) & set(model.cases.codings)):
         if name := table.find(network.names[node]):

@@ -98,6 +98,10 @@ def test_an_unplaced_factor_goes_with_the_event_until_the_order_is_confirmed():
         ("DAYS_LOST", AFTER_EVENT),
         ("BodyPart", AFTER_EVENT),
         ("直接经济损失", AFTER_EVENT),
+        ("Part of Body Title", AFTER_EVENT),
+        ("TOTKLD", AFTER_EVENT),
+        ("Total.Uninjured", AFTER_EVENT),
+        ("IMPACTYPE", 3),
         ("injury source", 3),
         ("prior injuries", None),
         ("driver_age", 0),
@@ -395,3 +399,71 @@ def test_a_project_of_format_1_keeps_the_mean_and_its_columns(tmp_path):
     rewrite(tmp_path / "old.footwall", lambda manifest: manifest.update(format=1))
     columns = columns_of(open_project(tmp_path / "old.footwall")["causal"])
     assert columns["age"].coding.cuts == pytest.approx((frame.age.mean(),)) and columns["cost"].tier is None
+
+
+def by_person(accidents=900, seed=0):
+    """A row for each of three people. The outcome is the accident's, and its street does not matter."""
+    random, frame = np.random.default_rng(seed), hazards(accidents, seed)
+    frame["street"] = [f"street {it}" for it in random.integers(120, size=accidents)]
+    frame["accnum"] = random.choice(10**6, accidents, replace=False)
+    return frame, frame.loc[frame.index.repeat(3)].reset_index(drop=True)
+
+
+@pytest.mark.parametrize("shuffled", [False, True])
+def test_an_accident_with_a_row_for_each_person_counts_once(shuffled):
+    accidents, people = by_person()
+    people = people.sample(frac=1, random_state=0) if shuffled else people
+    result, serious = analyse(raw(people, outcome="serious")), accidents.serious == "yes"
+    assert [factor.name for factor in result.events.factors if not factor.tentative] == ["guard"]
+    assert f"of the {serious.sum()} events" in result.answer and "accnum" not in result.network.names
+    assert result.validation.network.auc < roc_auc_score(serious, accidents.guard == "removed") + 0.06
+
+
+def test_people_who_fare_alike_are_held_out_together():
+    people = by_person()[1].drop(columns=["guard", "floor"])
+    people["serious"] = people.serious.where(np.random.default_rng(1).random(len(people)) < 0.7, "no")
+    result = analyse(raw(people, outcome="serious"))
+    assert result.model.records.learned.all() and result.validation.network.auc < 0.56
+
+
+def test_a_strong_measurement_with_ties_is_no_accident_number():
+    load = np.sort(np.random.default_rng(0).integers(600, size=2000))
+    frame = pd.DataFrame({"load": load, "serious": yes(load + np.random.default_rng(1).normal(0, 40, 2000) > 450)})
+    assert columns_of(raw(frame, outcome="serious"))["serious"].accidents is None
+
+
+def test_industry_numbers_are_codes_and_padded_speeds_are_measurements(tmp_path):
+    speed = np.random.default_rng(0).integers(80, size=1500)
+    frame = tasks(1500).drop(columns="task").rename(columns={"kind": "Primary NAICS"})
+    frame["TRNSPD"] = [f"{it:03}" for it in speed]
+    frame["serious"] = np.where((frame.serious == "yes") | (speed > 70), "01", "02")
+    frame.to_csv(tmp_path / "rail.csv", index=False)
+    source = TableSource.of(tmp_path / "rail.csv")
+    study = Study(table=source, outcome="serious", event=("1",), resamples=0, prediction=Prediction(table=source))
+    columns, chances = columns_of(study), analyse(study).predictions.chances
+    assert columns["Primary NAICS"].coding.is_grouped and columns["TRNSPD"].coding.cuts[1] == np.sort(speed)[750]
+    assert chances[speed > 70].mean() > chances[speed < 20].mean() + 0.2
+
+
+def test_no_column_is_the_code_of_a_label_that_fills_nearly_all_rows():
+    random = np.random.default_rng(0)
+    country = np.where(np.arange(3000) < 20, [f"land {at}" for at in range(3000)], "home")
+    frame = pd.DataFrame({"country": country, "seats": random.integers(25, size=3000)})
+    assert columns_of(raw(frame))["seats"].used
+
+
+def test_midnights_from_another_time_zone_give_no_shift():
+    days = pd.Series(pd.date_range("2021-01-01", periods=300))
+    frame = pd.DataFrame({"date": days + pd.to_timedelta(5 + days.index % 2, unit="h"), "other": "a"})
+    assert "date shift" not in columns_of(raw(frame))
+
+
+def test_a_known_hazard_that_looks_safe_is_not_advised():
+    frame = hazards(2000).assign(alcohol=lambda it: yes(it.guard == "fitted")).drop(columns="guard")
+    result = analyse(confirm_order(raw(frame, outcome="serious")))
+    assert result.plan.standings["alcohol"] == "hazard" and "cause" not in result.answer
+
+
+def test_a_list_of_codes_may_go_on_in_letters():
+    frame = pd.DataFrame({"equipment": [*"12345"] * 60 + ["A", "B"] * 5, "other": "a"})
+    assert columns_of(raw(frame))["equipment"].coding.states == (*"12345", "A", "B")

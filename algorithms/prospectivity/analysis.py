@@ -50,6 +50,11 @@ from algorithms.threads import one_blas_thread
 def evidence_of(study: Study, progress: Progress = silent) -> tuple[Stack, ChosenGrid]:
     """The layers in use on one grid. This needs no deposits."""
     recipes = tuple((layer.name, study.whole_recipe(layer)) for layer in study.layers if layer.use)
+    if study.layers and not recipes:
+        raise UnfinishedError(
+            "Every layer is switched off, as one made from points at the deposits is at first. Switch one on, or add "
+            "other evidence."
+        )
     if not recipes:
         raise UnfinishedError("There is no evidence yet. Add a layer, such as a geology map or the distance to faults.")
     layout = lay_out(

@@ -4,7 +4,7 @@ from algorithms.prospectivity.evidence.sites import FEWEST_SITES, STATUS_NAMES, 
 from algorithms.prospectivity.grid.cells import Grid, distance_text
 from algorithms.prospectivity.inputs.attributes import Inputs, origins_of, read_inputs
 from algorithms.prospectivity.inputs.catalogue import Origin, is_table, origins_in
-from algorithms.prospectivity.inputs.offers import MULTI_ELEMENT, SKIP, Offer, offers_among, suggested_roles
+from algorithms.prospectivity.inputs.offers import LABELLED, MULTI_ELEMENT, SKIP, Offer, offers_among, suggested_roles
 from algorithms.prospectivity.inputs.uses import PLACES, ROLES, Use, put_to_use
 from algorithms.prospectivity.layer_steps import FILTERS, LayerStep, step_named
 from algorithms.prospectivity.models.fuzzy import curve, ends
@@ -21,6 +21,7 @@ from algorithms.prospectivity.validation.curves import SHARES
 __all__ = [
     "FEWEST_SITES",
     "FILTERS",
+    "LABELLED",
     "MAKES",
     "MOST_LAYERS",
     "MULTI_ELEMENT",

@@ -41,6 +41,7 @@ class Features(Settings):
     layer: str = setting("", "Layer in the file", "Which layer of a GeoPackage, geodatabase, KML or archive to read.")
     x: str = setting("", "X column", "The easting or longitude.", labels={"": message("automatic")})
     y: str = setting("", "Y column", "The northing or latitude.", labels={"": message("automatic")})
+    nodes: bool = setting(False, "The points are a grid's nodes", "Their values are used as a raster's, unsmoothed.")
     keep: str = setting("", "Keep where", 'A rule on the attributes, such as TYPE = "thrust" and LENGTH > 500.')
     crs: str = setting("", "Coordinate system", _CRS)
     shift: str = setting("", "Datum shift", _SHIFT)

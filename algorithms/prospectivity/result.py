@@ -109,9 +109,9 @@ class Result(ScoredMap):
         if self.doubt:
             return self._question(self.doubt)
         if ours.beats_location:
-            verdict = tr("The evidence knows more than where the known deposits are.")
+            verdict = tr("The evidence predicts deposits beyond nearness to known ones.")
         elif ours.interval[0] > 0.5:
-            verdict = tr("It is not shown that the evidence knows more than where the known deposits are.")
+            verdict = tr("The evidence is not shown to predict deposits beyond nearness to known ones.")
         else:
             verdict = tr("This map is not shown to find unseen deposits better than chance, nor than location alone.")
         capture = tr(

@@ -343,9 +343,13 @@ class Study(Settings):
         return self.edit(pinned=self.edit(pinned=None))
 
     def with_layers(self, *layers: Layer) -> Self:
-        """More layers, numbered where a name is taken."""
+        """More layers. Where a name is taken, an attribute's or component's file is added to it, or else a number."""
         every = list(self.layers)
         for layer in layers:
-            names = (layer.name, *(f"{layer.name} {number}" for number in range(2, len(every) + 3)))
+            made, names = layer.recipe.features, [layer.name]
+            namesakes = [old.recipe.features for old in every if old.name == layer.name]
+            if made and made.title not in layer.name and made not in namesakes:
+                names.append(f"{layer.name} ({made.title})")
+            names += [f"{layer.name} {number}" for number in range(2, len(every) + 3)]
             every.append(layer.edit(name=next(name for name in names if all(name != old.name for old in every))))
         return self.edit(layers=tuple(every))

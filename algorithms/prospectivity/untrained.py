@@ -84,9 +84,9 @@ class UntrainedResult(ScoredMap):
         )
         if not (self.validated and self.location):
             return str(sentences(within, tr("That is too few, or too close together, for a fair test.")))
-        verdict = tr("The evidence knows more than where the known deposits are.")
+        verdict = tr("The evidence predicts deposits beyond nearness to known ones.")
         if not self.validated.beats_location:
-            verdict = tr("It is not shown that the evidence knows more than where the known deposits are.")
+            verdict = tr("The evidence is not shown to predict deposits beyond nearness to known ones.")
         ordinary = tr(
             "Validated AUC {auc:.2f}, against {location:.2f} for location alone.",
             auc=self.validated.success_rate.auc,

@@ -62,6 +62,12 @@ def crs_name(crs: str) -> str:
     return unnamed.method_name if unnamed else system.name
 
 
+def registered(crs: str) -> str:
+    """The EPSG code, by which other programs know a system, if it is one under another name and with no own shift."""
+    code = None if parsed(crs).is_bound else parsed(crs).to_epsg()
+    return f"EPSG:{code}" if code else crs
+
+
 def changes_datum(source: str, target: str) -> bool:
     return unbound(parsed(source)).datum != unbound(parsed(target)).datum
 

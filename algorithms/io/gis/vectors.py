@@ -51,7 +51,6 @@ _KML_DISPLAY_FIELDS = ("altitudeMode", "tessellate", "extrude", "visibility", "d
 
 pyogrio.set_gdal_config_options({**OFFLINE, "OGR_GEOJSON_MAX_OBJ_SIZE": "500"})
 warnings.filterwarnings("ignore", module="pyogrio")
-warnings.filterwarnings("ignore", message="'crs' was not provided")
 
 
 @dataclass(frozen=True, eq=False)

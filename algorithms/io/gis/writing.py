@@ -13,12 +13,15 @@ from pyogrio.errors import DataLayerError, DataSourceError
 
 from algorithms.arrays import Array
 from algorithms.io.atomic import replacing
+from algorithms.io.gis.crs import registered
 from algorithms.io.gis.rasters import raised_by_gdal
 from algorithms.messages import tr
 from algorithms.progress import Progress, silent
 
 NODATA = -9999.0
 TILE = 256
+LOCAL_GRID = 'LOCAL_CS["Undefined Cartesian SRS"]'
+"""GeoPackage's own entry for coordinates that are not tied to the Earth."""
 
 
 def write_geotiff(
@@ -62,7 +65,7 @@ def write_polygons(path: Path, layer: str, shapes: Array, attributes: pd.DataFra
         layer=layer,
         driver="GPKG",
         geometry_type="MultiPolygon",
-        crs=crs or None,
+        crs=registered(crs) if crs else LOCAL_GRID,
         promote_to_multi=True,
         dataset_options={"VERSION": "1.2"},
     )

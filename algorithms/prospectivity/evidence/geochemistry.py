@@ -20,16 +20,16 @@ LAGS = 15
 
 
 def logarithms(table: Table, elements: tuple[str, ...]) -> Floats:
-    """(samples, elements). A zero counts as half the least value measured.
+    """(samples, elements). A zero or a negative grade was not detected, and counts as half the least measured.
 
     Readings near zero are mostly noise, which a logarithm magnifies, so none goes below Tukey's lower fence.
     """
     columns = []
     for name in elements:
         values = table.numbers(name)
-        if np.any(values < 0) or not (least := least_measured(values)):
-            raise InputError("'{name}' has negative values or none, so it has no logarithm. Leave it out.", name=name)
-        columns.append(np.log(np.where(values == 0, least / 2, values)))
+        if not (least := least_measured(values)):
+            raise InputError("'{name}' has no value above zero, so it has no logarithm. Leave it out.", name=name)
+        columns.append(np.log(np.where(values <= 0, least / 2, values)))
     logs = np.column_stack(columns)
     low, high = np.nanquantile(logs, [0.25, 0.75], axis=0)
     return np.asarray(np.maximum(logs, low - 1.5 * (high - low)))

@@ -27,6 +27,8 @@ from algorithms.tables import Table
 from algorithms.tables.reading.detection import least_measured
 
 CHIEF_ELEMENTS = 4
+NODE_REACH = 0.8
+"""In spacings: past the corner of a node's own square, short of the next node."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,11 +165,15 @@ def _polygons(recipe: Recipe, features: Features, grid: Grid, progress: Progress
 def _combined(recipe: Recipe, table: Table, owners: Indices, groups: Array | None) -> tuple[Floats, str, list[Notice]]:
     """One value for each sample from several elements, and for a component the ratio that it chiefly stands for."""
     logs = geochemistry.logarithms(table, recipe.elements)[owners]
+    notices = []
+    if negative := [name for name in recipe.elements if np.any(table.numbers(name) < 0)]:
+        notices.append(note("Negative grades of {names} count as not detected.", names=listed(negative)))
     if groups is not None:
         logs = np.column_stack([geochemistry.levelled(column, groups) for column in logs.T])
     if recipe.component is None:
-        return geochemistry.anomaly(logs), "", []
-    kept, notices = geochemistry.mostly_measured(geochemistry.logarithms(table, recipe.elements)), []
+        said = note("An anomaly is the mean standardised logarithm of {names}.", names=listed(recipe.elements, 12))
+        return geochemistry.anomaly(logs), "", [*notices, said]
+    kept = geochemistry.mostly_measured(geochemistry.logarithms(table, recipe.elements))
     names = [name for name, keep in zip(recipe.elements, kept, strict=True) if keep]
     if dropped := [name for name in recipe.elements if name not in names]:
         notices.append(
@@ -190,8 +196,9 @@ def _combined(recipe: Recipe, table: Table, owners: Indices, groups: Array | Non
 
 
 def _element(column: str) -> str:
-    """Cu, of Cu_ppm_511."""
-    return re.split(r"[\W_]", column)[0] or column
+    """Cu, of CU_ppm_511."""
+    symbol = re.split(r"[\W_]", column)[0] or column
+    return symbol.capitalize() if len(symbol) <= 2 else symbol
 
 
 def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | None, progress: Progress) -> Aligned:
@@ -239,6 +246,9 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | No
             attribute=recipe.attribute,
             name=features.name,
         )
+    if features.nodes:
+        # A node with no value is a gap, which its neighbours must not fill.
+        usable, values = np.isfinite(points).all(axis=1), np.where(usable, values, np.nan)
     if lacking := int(np.sum(~usable)):
         notices.append(
             note(
@@ -253,8 +263,9 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | No
     points, values = points[usable], np.log(values[usable]) if logarithm else values[usable]
     if groups is not None and not (names or recipe.elements):
         values = geochemistry.levelled(values, groups[usable])
+    nearest = bool(names) or features.nodes
     variogram = (
-        geochemistry.fitted_variogram(points, values) if recipe.interpolation == "kriging" and not names else None
+        geochemistry.fitted_variogram(points, values) if recipe.interpolation == "kriging" and not nearest else None
     )
     if variogram:
         notices.append(
@@ -266,7 +277,10 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | No
             )
         )
     radius = recipe.radius or round_length(max(3 * surfaces.sample_spacing(points), 1) * grid.cell)
-    if not recipe.radius:
+    if features.nodes:
+        # Smoothed, ground between the nodes would be blander than at the deposits, which often sit on them.
+        radius = recipe.radius or NODE_REACH * surfaces.sample_spacing(points) * grid.cell
+    elif not recipe.radius:
         notices.append(
             note(
                 "A surface from '{name}' reaches {radius} from a sample.",
@@ -274,7 +288,7 @@ def _surface(recipe: Recipe, features: Features, grid: Grid, units: Aligned | No
                 radius=distance_text(radius),
             )
         )
-    between = surfaces.surface(points, values, radius / grid.cell, grid.width, nearest=bool(names), variogram=variogram)
+    between = surfaces.surface(points, values, radius / grid.cell, grid.width, nearest=nearest, variogram=variogram)
     rows_of = (lambda rows: np.exp(between(rows))) if logarithm else between
     phrase, rows = tr("Interpolating {attribute}", attribute=recipe.attribute), max(1, 40_000 // grid.width)
     return Aligned(

@@ -25,7 +25,7 @@ from algorithms.tables import Role, Table
 FEWEST_SITES = 3
 MOST_SITES = 100_000
 ONE_COMMODITY = 0.95
-_NAME = re.compile("name|nom|名", re.IGNORECASE)
+_NAME = re.compile("name|nom|名|^(locality|deposit|prospect|mine|showing)$", re.IGNORECASE)
 
 
 class Status(StrEnum):
@@ -69,11 +69,12 @@ def place(features: Features, grid: Grid) -> Points:
     """Map coordinates. If hardly any fall on the grid, the error says what would put them there."""
     vectors = read_features(features)
     given, crs = points_of(vectors.shapes)[0], grid.crs_of(vectors.crs, features.name)
-    if len(given) > MOST_SITES:
+    count = len(given) - int(any_marked(no_deposits(vectors.table), len(vectors.table)).sum())
+    if count > MOST_SITES:
         raise LimitError(
             "'{name}' has {count:,} sites; the limit is {most:,}. Keep fewer by a rule.",
             name=features.name,
-            count=len(given),
+            count=count,
             most=MOST_SITES,
         )
 

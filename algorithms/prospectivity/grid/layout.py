@@ -18,6 +18,7 @@ from algorithms.phrases import percent, quoted
 from algorithms.progress import Progress, part, silent
 from algorithms.prospectivity.grid.cells import Grid, distance_text
 from algorithms.prospectivity.grid.features import points_of, read_features
+from algorithms.prospectivity.grid.site_kinds import node_spacing, on_a_lattice
 from algorithms.prospectivity.recipes import Features, Raster
 from algorithms.prospectivity.study import Ground
 
@@ -63,13 +64,15 @@ def extent_of(origin: Features | Raster, progress: Progress = silent) -> Extent:
             name=origin.name, crs=systems.shifted(crs, origin.shift), bounds=bounds, cells=cells, guessed=guessed
         )
     vectors = read_features(origin, progress)
-    return Extent(
-        name=origin.name,
-        crs=vectors.crs,
-        bounds=tuple(shapely.total_bounds(vectors.shapes).tolist()),
-        cells=0,
-        guessed=False,
-    )
+    corners, cells = shapely.total_bounds(vectors.shapes).reshape(2, 2), 0
+    if origin.nodes and on_a_lattice(points := points_of(vectors.shapes)[0]):
+        spacing = node_spacing(points)
+        corners += np.outer((-0.5, 0.5), spacing)
+        cells = int(np.round(np.ptp(corners, axis=0) / spacing).prod())
+    bounds = systems.bounds_of(corners)
+    guessed = bool(cells) and not vectors.crs and systems.could_be_degrees(bounds) and float(spacing.prod()) < 0.3
+    crs = systems.placed(systems.DEGREES) if guessed else vectors.crs
+    return Extent(name=origin.name, crs=crs, bounds=bounds, cells=cells, guessed=guessed)
 
 
 @stage
@@ -129,8 +132,12 @@ def _own_system(layers: list[Extent], extents: list[Extent]) -> tuple[str, list[
     in_degrees = systems.could_be_degrees(first.bounds) and (first.guessed or not first.cells)
     fitting = (each.crs for each in extents if each.crs and systems.is_degrees(each.crs) == in_degrees)
     own = first.crs or next(fitting, systems.placed(systems.DEGREES) if in_degrees else "")
+    if systems.is_degrees(own) and any(not (each.crs or systems.could_be_degrees(each.bounds)) for each in extents):
+        # Eastings and northings with no stated system go with the layers that are projected.
+        own = next((each.crs for each in extents if each.crs and not systems.is_degrees(each.crs)), own)
     notices = []
-    if guessed := [each.name for each in extents if each.guessed or (each is first and in_degrees and not each.crs)]:
+    taken = (each.name for each in extents if each.guessed or (each is first and in_degrees and not each.crs))
+    if guessed := dict.fromkeys(taken):
         notices.append(
             warning(
                 "No coordinate system is stated for {guessed}; the numbers were taken as degrees.",
@@ -227,7 +234,7 @@ def _ground_left_out(rasters: list[Extent], own: str, crs: str, bounds: Bounds) 
     text = tr(
         "The map ends where '{name}' ends, though there is more of {wider} beyond. {advice}",
         name=rasters[0].name,
-        wider=quoted(wider),
+        wider=quoted(dict.fromkeys(wider)),
         advice=advice,
     )
     return [warning(text)] if wider else []

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from algorithms.arrays import Flags
+from algorithms.arrays import Flags, Floats
 from algorithms.io.gis.crs import Points
 from algorithms.names import words_of
 from algorithms.tables import Table
@@ -17,7 +17,7 @@ MOST_SITE_TYPES = 60
 FEWEST_OF_A_KIND = 3
 _PRESENCE = re.compile(
     r"(is |has )?(dep|deposits?|ore|mineral[a-z]*|occurrences?)( (present|presence|label|flag|class))?"
-    r"|presen(t|ce)|label|class|target|value|有矿|是否.*矿.*|标签"
+    r"|presen(t|ce)|label|class|target|value|response|(?P<kind>\w+) (n|no|non|not) ?(?P=kind)|有矿|是否.*矿.*|标签"
 )
 _NO_DEPOSIT = re.compile(
     r"infrastructure|(processing )?plant|barren|(non|no|not)[-_ ]?(deposit|occurrence|ore|mineral[a-z]*)s?"
@@ -65,7 +65,15 @@ def rule_for(column: str, kind: str) -> str:
 def subsets(table: Table) -> dict[str, int]:
     """Rules that keep one commodity or one kind of site, with the rows that each keeps."""
     typed = [name for name in _text_columns(table) if _KIND.search(name)]
+    # A column of ones and zeros under an unknown name may mark the deposits too.
+    flags = {name: table.frame[name] for name in table.columns if table.frame[name].dtype.kind == "f"}
+    ones = {name: int((flag == 1).sum()) for name, flag in flags.items() if flag.isin((0, 1)).all()}
+    marked = no_deposits(table)
     return {
+        f"{quote(name)} = 1": count
+        for name, count in ones.items()
+        if FEWEST_OF_A_KIND <= count < len(table) and name not in marked
+    } | {
         rule_for(column, kind): count
         for column in dict.fromkeys(filter(None, (commodity_column(table), *typed[:2])))
         for kind, count in kinds_in(table, column).items()
@@ -77,6 +85,12 @@ def on_a_lattice(points: Points) -> bool:
     """Deposits never lie in rows and columns; the nodes of a grid saved as a table do."""
     columns, rows = (len(np.unique(axis.round(6))) for axis in points.T)
     return len(points) >= FEWEST_NODES and min(columns, rows) > 2 and columns * rows <= 4 * len(points)
+
+
+def node_spacing(points: Points) -> Floats:
+    """The usual step of a lattice along X and along Y."""
+    steps = [np.diff(np.unique(axis.round(6))) for axis in points.T]
+    return np.array([np.median(each) for each in steps])
 
 
 def any_marked(marks: dict[str, Flags], count: int) -> Flags:

@@ -18,11 +18,13 @@ from algorithms.prospectivity.grid.features import points_of, read_features
 from algorithms.prospectivity.grid.site_kinds import commodity_column, no_deposits, on_a_lattice, subsets
 from algorithms.prospectivity.inputs.catalogue import Origin
 from algorithms.prospectivity.recipes import Features, Raster
-from algorithms.tables import Role, load_table
+from algorithms.tables import Role, Table, load_table
 from algorithms.tables.analytes import holds_contents, names_an_analyte
-from algorithms.tables.profiles import profile_column
+from algorithms.tables.profiles import Profile, profile_column
 
 SKIP = "skip"
+LABELLED = "labelled"
+"""The role of a grid saved as a table in which a column marks the deposits."""
 MULTI_ELEMENT = ("elements", "anomaly", "components")
 COMPONENTS = 4
 MOST_BANDS = 24
@@ -40,6 +42,13 @@ _ORES = re.compile(
     r"|vms|iocg|mvt|sedex|porphyr\w+|skarns?|laterites?|epithermal|orogenic|pegmatites?|kimberlites?)\b"
 )
 _SAMPLES = re.compile("till|soil|sediment|geochem|sample|assay|化探", re.IGNORECASE)
+_GEOPHYSICS = re.compile(
+    r"\b(grav\w*|boug\w*|(aero)?mag|magnet[io][cm]\w*|tmi|rtp|mgal|nt|radiometr\w*|resistiv\w*)\b|重力|磁"
+)
+_REDUCED = re.compile(r"anom|boug|resid|\b(tmi|rtp)\b|异常")
+_PATHFINDER = re.compile(r"(au|ag|as|sb|hg|cu|pb|zn|mo|w|bi|te)\b")
+_KEY = re.compile(r"(\w* )?([fgo]|object|global|rec|site|station)?id|(\w+ )?(no|nr|num|number)")
+_SETTLEMENTS = re.compile(r"\b(towns?|city|cities|villages?|capital\w*|settlements?)\b|居民|城镇")
 _AREA = re.compile("area|boundar|aoi|outline|extent|frame|边界|范围|研究区", re.IGNORECASE)
 _BY_DIMENSION = (
     ("deposits", "distance", "density", "surface", "non_deposits", "test_deposits"),
@@ -61,6 +70,10 @@ class Offer:
     others: tuple[str, ...] = ()
     assays: tuple[str, ...] = ()
     """The measurements that are grades."""
+    pathfinders: tuple[str, ...] = ()
+    """Grades of the ore metals and their companions, even where few samples have them."""
+    columns: tuple[tuple[str, bool], ...] = ()
+    """The layers of a grid saved as a table, and whether each holds classes."""
     count: int = 0
     """Of the features that have a place."""
     signs_of_deposits: tuple[bool, ...] = ()
@@ -112,8 +125,13 @@ def _distinct_values(raster: Raster) -> int:
 
 
 def suggested_roles(offers: Sequence[Offer], taken: bool) -> list[str | None]:
-    """Of files added together. Unless deposits are `taken`, the likeliest set of points becomes them."""
+    """Of files added together. Unless deposits are `taken`, the likeliest set of points becomes them.
+
+    Among several sets with no sign of being deposits, none is chosen: a model of the wrong one would look as good.
+    """
     points = [offer for offer in offers if offer.suggested == "deposits"]
+    if sum(offer.count > 0 for offer in points) > 1:
+        points = [offer for offer in points if any(offer.signs_of_deposits)]
     likeliest = max(points, key=lambda offer: (offer.count > 0, offer.signs_of_deposits, offer.count), default=None)
 
     outlines = [offer for offer in offers if offer.suggested == "area"]
@@ -126,6 +144,10 @@ def suggested_roles(offers: Sequence[Offer], taken: bool) -> list[str | None]:
             return "components"
         if offer.suggested == "surface" and len(offer.assays) > 1:
             return "elements"
+        if offer.suggested == "surface" and offer.columns and not offer.assays:
+            return "columns"
+        if LABELLED in offer.roles:
+            return LABELLED if offer is likeliest and not taken else "columns"
         if offer.suggested != "deposits" or (offer is likeliest and not taken and (offer.count or len(offers) == 1)):
             return offer.suggested
         if not offer.count and len(offers) > 1:
@@ -150,7 +172,7 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
     try:
         vectors = read_features(features, progress)
         dimension, crs, count = vectors.dimension, vectors.crs, len(vectors.shapes)
-        gridded = not dimension and on_a_lattice(points_of(vectors.shapes)[0]) and not no_deposits(table)
+        gridded = not dimension and on_a_lattice(points_of(vectors.shapes)[0])
     except InputError:
         # A table's coordinate columns can be named once it is in the study.
         if features.file:
@@ -158,7 +180,10 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
     profiles = [profile_column(table, name) for name in table.columns if table.role(name) is not Role.COORDINATE]
     classes = [each.name for each in profiles if each.informative and each.role is Role.CATEGORY]
     classes.sort(key=lambda name: (not _ROCK_NAME.search(name), not _ROCK.search(name)))
-    measured = [each.name for each in profiles if each.informative and each.role is Role.MEASUREMENT]
+    measured = [each.name for each in profiles if _is_measured(each)]
+    # A station's readings, height and reference field come before the anomaly that was worked out from them.
+    fields = [name for name in measured if _GEOPHYSICS.search(words_of(name))]
+    anomalies = [name for name in measured if _REDUCED.search(words_of(name))]
     among_analytes = sum(map(names_an_analyte, measured)) > 1
     assays = [name for name in measured if holds_contents(name, table.units.get(name, ""), among_analytes)]
     shapes = (
@@ -168,26 +193,54 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
     )
     suggested = _BY_DIMENSION[dimension][0] if dimension < 2 or classes else "distance"
     surveyed = (len(assays) > 1 and len(table) >= FEWEST_SAMPLES) or (measured and _SAMPLES.search(features.title))
-    if dimension == 0 and (surveyed or (gridded and measured)) and not _DEPOSITS.search(features.title):
+    marks = no_deposits(table)
+    signs = (
+        bool(_DEPOSITS.search(features.title)),
+        bool(commodity_column(table) or marks or _ORES.search(words_of(features.title))),
+    )
+    stations = (fields and not signs[1]) or (measured and _GEOPHYSICS.search(words_of(features.title)))
+    if dimension == 0 and (surveyed or stations or (gridded and measured)) and not (signs[0] or marks):
         suggested = "surface"
+    elif dimension == 0 and _SETTLEMENTS.search(words_of(features.title)) and not any(signs):
+        suggested = SKIP
+    codes = [each.name for each in profiles if each.whole and each.distinct <= MOST_CODES and _ROCK.search(each.name)]
+    layers = [name for name in (*measured, *classes) if gridded and name not in marks]
     is_a_map = classes and (len(table) > MOST_OUTLINES or _ROCK.search(f"{features.title} {classes[0]}"))
     if dimension == 2 and _AREA.search(features.title) and not is_a_map:
         suggested = "area"
     return Offer(
         features,
         description=f"{shapes[dimension]}; {crs_name(crs)}" if count else tr("No columns are named as coordinates"),
-        roles=_BY_DIMENSION[dimension] + (MULTI_ELEMENT if dimension == 0 and len(assays) > 1 else ()),
+        roles=(
+            *_BY_DIMENSION[dimension],
+            *(MULTI_ELEMENT if dimension == 0 and len(assays) > 1 else ()),
+            *(("columns",) if layers else ()),
+            *((LABELLED,) if layers and marks else ()),
+        ),
         suggested=suggested,
         classes=tuple(classes),
-        measurements=tuple(dict.fromkeys(assays + measured)),
+        measurements=tuple(dict.fromkeys(assays + anomalies + fields + measured)),
         others=tuple(each.name for each in profiles if each.name not in classes + measured),
         assays=tuple(name for name in assays if name not in table.stray_text),
+        pathfinders=tuple(each.name for each in profiles if _is_pathfinder(each, table)),
+        columns=tuple((name, name in classes or name in codes) for name in layers),
         count=count,
-        signs_of_deposits=(
-            bool(_DEPOSITS.search(features.title)),
-            bool(commodity_column(table) or _ORES.search(words_of(features.title))),
-        ),
+        signs_of_deposits=signs,
         subsets=tuple(subsets(table).items()) if dimension != 1 else (),
+    )
+
+
+def _is_measured(column: Profile) -> bool:
+    numbers_the_rows = column.whole and column.names_each_row and _KEY.fullmatch(words_of(column.name))
+    return column.informative and column.role is Role.MEASUREMENT and not numbers_the_rows
+
+
+def _is_pathfinder(column: Profile, table: Table) -> bool:
+    name, assayed = column.name, column.numeric and column.rows - column.missing >= min(FEWEST_SAMPLES, column.rows / 2)
+    if not (assayed and column.distinct > 2 and _PATHFINDER.match(words_of(name))):
+        return False
+    return holds_contents(name, table.units.get(name, ""), among_analytes=True) and bool(
+        np.any(table.numbers(name) > 0)
     )
 
 

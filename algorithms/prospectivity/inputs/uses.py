@@ -3,6 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import shapely
@@ -10,15 +11,24 @@ import shapely
 from algorithms.errors import InputError
 from algorithms.io.gis.class_names import class_names
 from algorithms.io.gis.crs import moved
-from algorithms.messages import message
+from algorithms.messages import message, tr
 from algorithms.prospectivity.grid.features import points_of, read_features
 from algorithms.prospectivity.inputs.catalogue import Origin, layer, origins_in
-from algorithms.prospectivity.inputs.offers import COMPONENTS, MULTI_ELEMENT, SKIP, offers_among, suggested_roles
+from algorithms.prospectivity.inputs.offers import (
+    COMPONENTS,
+    LABELLED,
+    MULTI_ELEMENT,
+    SKIP,
+    Offer,
+    offers_among,
+    suggested_roles,
+)
 from algorithms.prospectivity.recipes import Features, Raster
 from algorithms.prospectivity.study import Study
 
 ROLES = {
     "deposits": message("Known deposits"),
+    LABELLED: message("Deposits, and a layer of each column"),
     "continuous": message("Evidence: ordered values"),
     "categorical": message("Evidence: classes"),
     "distance": message("Evidence: distance to them"),
@@ -26,6 +36,7 @@ ROLES = {
     "polygons": message("Evidence: polygons by attribute"),
     "surface": message("Evidence: surface from samples"),
     "elements": message("Evidence: a surface of each element"),
+    "columns": message("Evidence: a layer of each column"),
     "anomaly": message("Evidence: multi-element anomaly"),
     "components": message("Evidence: log-ratio components"),
     "area": message("Study area"),
@@ -54,6 +65,20 @@ class Use:
     attribute: str = ""
     categorical: bool = False
     elements: tuple[str, ...] = ()
+    pathfinders: tuple[str, ...] = ()
+    columns: tuple[tuple[str, bool], ...] = ()
+
+    @classmethod
+    def of(cls, offer: Offer, role: str, attribute: str = "", categorical: bool = False) -> Self:
+        return cls(
+            offer.origin,
+            role,
+            attribute=attribute,
+            categorical=categorical,
+            elements=offer.assays,
+            pathfinders=offer.pathfinders,
+            columns=offer.columns,
+        )
 
 
 def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
@@ -71,9 +96,18 @@ def put_to_use(study: Study, uses: tuple[Use, ...]) -> Study:
                     for name in use.elements
                 )
             )
+        elif use.role in ("columns", LABELLED):
+            nodes = use.origin.edit(nodes=True)
+            for name, coded in use.columns:
+                study = study.with_layers(layer(nodes, attribute=name, kind="categorical" if coded else "continuous"))
+            if use.role == LABELLED:
+                study = study.edit(deposits=use.origin)
         elif use.role in MULTI_ELEMENT:
             numbers = range(1, min(COMPONENTS + 1, len(use.elements))) if use.role == "components" else [None]
             study = study.with_layers(*(layer(use.origin, elements=use.elements, component=each) for each in numbers))
+            # Log-ratios lose the level of the grades, and leave out the ore metals, which are often undetected.
+            if use.role == "components" and len(use.pathfinders) > 1:
+                study = study.with_layers(layer(use.origin, tr("Pathfinder anomaly"), elements=use.pathfinders))
         elif isinstance(use.origin, Raster):
             study = study.with_layers(layer(use.origin, kind=use.role))
         else:
@@ -109,7 +143,7 @@ def with_folder(study: Study, folder: Path, kind: str) -> Study:
         if role == SKIP or (role == "area" and study.ground.area):
             continue
         attribute = {"polygons": offer.classes, "surface": offer.measurements}.get(role) or ("",)
-        uses.append(Use(offer.origin, role, attribute[0], categorical=role == "polygons", elements=offer.assays))
+        uses.append(Use.of(offer, role, attribute[0], categorical=role == "polygons"))
     return put_to_use(study, tuple(uses))
 
 
@@ -122,7 +156,7 @@ def _identity(origin: Origin) -> tuple[str, str]:
 def _holds_the_deposits(features: Features, deposits: Features) -> bool:
     """The distance to such points would give the answer away."""
     ours, theirs = read_features(features), read_features(deposits)
-    if ours.dimension:
+    if ours.dimension or features.nodes:
         return False
     points = shapely.points(points_of(ours.shapes)[0])
     sites = moved(points_of(theirs.shapes)[0], theirs.crs, ours.crs)

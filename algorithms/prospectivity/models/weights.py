@@ -174,4 +174,4 @@ def likelihood_ratios(table: Contrasts) -> Floats:
     """G of each cumulative pattern that holds a larger share of the deposits than of the area; else 0."""
     count = table.deposits.max()
     held, share = table.deposits / max(count, 1), np.clip(table.area / max(table.area.max(), 1e-300), 1e-6, 1)
-    return np.where(held > share, count * (rel_entr(held, share) + rel_entr(1 - held, 1 - share)), 0.0)
+    return count * np.where(held > share, rel_entr(held, share) + rel_entr(1 - held, 1 - share), 0.0)

@@ -37,11 +37,11 @@ def test_coordinates_validate_well_but_do_not_pass_the_matched_test(tmp_path):
     result = analyse(camp_study(tmp_path, east=COLUMNS, north=ROWS))
     figures = result.summary()["auc"]
     assert figures["lssvm"]["validated"] > 0.8 and figures["location"]["validated"] > 0.8
-    assert figures["lssvm"]["matched_interval"][0] < 0.5 and result.answer.startswith("It is not shown")
+    assert figures["lssvm"]["matched_interval"][0] < 0.5 and result.answer.startswith("The evidence is not shown")
 
 
 def test_real_evidence_passes_it(district):
-    assert analyse(district.study()).answer.startswith("The evidence knows more")
+    assert analyse(district.study()).answer.startswith("The evidence predicts deposits")
 
 
 def test_peers_are_those_of_the_definition():

@@ -1,13 +1,20 @@
 """Folders and lists of sites as surveys hand them out."""
 
+import sqlite3
+from contextlib import closing
+
 import numpy as np
+import pandas as pd
+import pyproj
 import pytest
 import shapely
 
+from algorithms.io.gis.writing import write_polygons
 from algorithms.prospectivity import Study, analyse, features, layer
 from algorithms.prospectivity.analysis import evidence_of
+from algorithms.prospectivity.evidence.sites import locate
 from algorithms.prospectivity.inputs.uses import with_folder
-from tests.algorithms.prospectivity.district import NORTH, WEST, write_points, write_vectors
+from tests.algorithms.prospectivity.district import CRS, NORTH, WEST, write_points, write_vectors
 
 
 def said(result):
@@ -31,6 +38,7 @@ def units(east):
         ("类型", "矿点", "非矿点"),
         ("deposit_present", 1, 0),
         ("DEP", 1, 0),
+        ("G/NG", 1, 0),
         ("label", 1, -1),
     ],
 )
@@ -95,4 +103,68 @@ def test_a_list_of_ores_becomes_the_deposits_before_a_longer_list_or_a_grid_of_n
     write_points(district.folder / "nodes.csv", nodes, tmi=random.normal(size=len(nodes)))
     study = with_folder(Study(), district.folder, "categorical")
     assert study.deposits.name == "nickel.csv"
-    assert [each.name for each in study.layers[2:]] == ["tmi", "Distance to towns"]
+    assert [each.name for each in study.layers[2:]] == ["tmi"]
+
+
+def scattered(count):
+    return np.random.default_rng(0).uniform((WEST, NORTH - 5e4), (WEST + 4e4, NORTH), (count, 2))
+
+
+def test_a_geophysical_survey_gives_its_anomaly_and_is_never_the_deposits(district):
+    district.deposits_file.unlink()
+    random = np.random.default_rng(1)
+    keys, readings = random.permutation(9000)[:150], random.normal(size=(3, 150))
+    columns = {"gid": keys, "height_m": readings[0], "GRAV_MGAL": readings[1], "BOUG_MGAL": readings[2]}
+    write_points(district.folder / "estaciones.csv", scattered(150), **columns)
+    study = with_folder(Study(), district.folder, "categorical")
+    assert (study.deposits, study.layers[-1].name) == (None, "BOUG_MGAL")
+
+
+def test_none_of_several_nameless_sets_of_points_is_taken_for_the_deposits(district):
+    district.deposits_file.rename(district.folder / "a.csv")
+    write_points(district.folder / "b.csv", scattered(90))
+    assert with_folder(Study(), district.folder, "categorical").deposits is None
+
+
+def test_a_grid_saved_as_a_table_keeps_its_cells_its_gaps_and_its_marked_deposits(tmp_path):
+    random = np.random.default_rng(0)
+    nodes = np.mgrid[500:30_000:1000, -500:-20_000:-1000].reshape(2, -1).T + np.array([WEST, NORTH])
+    slope, rock = random.uniform(1, 2, len(nodes)).round(3), random.integers(1, 5, len(nodes))
+    slope[::7], marked = np.nan, random.random(len(nodes)) < 0.05
+    write_points(tmp_path / "table.csv", nodes, slope=slope, lithology=rock, label=marked.astype(int))
+    study = with_folder(Study(), tmp_path, "continuous")
+    stack = evidence_of(study)[0]
+    assert [(each.name, each.categorical) for each in stack.layers] == [("slope", False), ("lithology", True)]
+    assert (stack.grid.cell, stack.km2) == (1000, 600)
+    found = stack.places(stack.grid.cells_at(stack.grid.to_cells(nodes))).values[:, 0]
+    assert found == pytest.approx(slope, nan_ok=True)
+    assert len(locate(study.deposits, stack, False).used) == marked.sum()
+
+
+def test_a_survey_with_ragged_detection_limits_gives_components_and_its_few_pathfinders(district):
+    random = np.random.default_rng(2)
+    grades = {
+        f"{name}_ppm": random.lognormal(3, 1, 400)
+        for name in ["Ce", "La", "Th", "U", "V", "Ti", "Sc", "Hf", "Mn", "As", "Sb"]
+    }
+    grades["Ce_ppm"][:40] *= -1
+    grades["As_ppm"][150:] = grades["Sb_ppm"][150:] = np.nan
+    write_points(district.folder / "sediments.csv", scattered(400), **grades)
+    study = with_folder(Study(), district.folder, "categorical")
+    assert study.layers[-1].recipe.elements == ("As_ppm", "Sb_ppm")
+    assert [each.name for each in evidence_of(study)[0].layers][-2:] == ["Component 4", "Pathfinder anomaly"]
+
+
+def test_eastings_with_no_system_go_with_the_projected_layer_when_the_first_is_in_degrees(district):
+    towns = np.column_stack(pyproj.Transformer.from_crs(CRS, 4326, always_xy=True).transform(*scattered(30).T))
+    in_degrees = features(write_points(district.folder / "towns.csv", towns), crs="EPSG:4326")
+    study = district.study(layer(in_degrees), layer(district.gravity_file))
+    assert len(locate(study.deposits, evidence_of(study)[0], False).used) == 60
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("crs", "entry"), [(pyproj.CRS(3067).to_wkt("WKT1_ESRI"), 3067), ("", -1)])
+def test_a_geopackage_names_its_system_by_the_standard_entry(tmp_path, crs, entry):
+    write_polygons(tmp_path / "t.gpkg", "t", np.array([shapely.box(0, 0, 1, 1)]), pd.DataFrame({"a": [1]}), crs)
+    with closing(sqlite3.connect(tmp_path / "t.gpkg")) as file:
+        assert file.execute("select srs_id from gpkg_contents").fetchone() == (entry,)

@@ -10,6 +10,7 @@ from algorithms.errors import InputError
 from algorithms.messages import Text, message, tr
 from algorithms.progress import Progress
 from algorithms.prospectivity.frontend import (
+    LABELLED,
     PLACES,
     ROLES,
     SKIP,
@@ -33,6 +34,9 @@ from ui.work.workspace import workspace_of
 WHOLE_NUMBERS = message(
     "Whole numbers may be codes with no order, such as rock units (classes), or grades and ranked classes (ordered "
     "values). Only you can tell which."
+)
+NO_DEPOSITS = message(
+    "No file is marked as the known deposits. If one holds them, say so; without them the map is an untrained overlay."
 )
 Accepted = Callable[[tuple[Use, ...]], object]
 
@@ -110,13 +114,7 @@ class _Entry:
             return Use(self.offer.origin.edit(keep=rule), "deposits")
         chosen = self.attribute.value() if self.role.value() in ("polygons", "surface") else None
         attribute, categorical = chosen or ("", False)
-        return Use(
-            self.offer.origin,
-            self.role.value(),
-            attribute=attribute,
-            categorical=categorical,
-            elements=self.offer.assays,
-        )
+        return Use.of(self.offer, self.role.value(), attribute, categorical)
 
 
 class AddDialog(Dialog):
@@ -126,6 +124,7 @@ class AddDialog(Dialog):
         table = QGridLayout(body)
         table.setContentsMargins(0, 0, 8, 0)
         self._entries: list[_Entry] = []
+        self._wants_deposits = not (taken or role) and any("deposits" in offer.roles[:1] for offer in offers)
         roles = suggested_roles(offers, taken and role != "deposits")
         if role in offers[0].roles and role not in roles:
             roles[0] = role
@@ -157,10 +156,16 @@ class AddDialog(Dialog):
         self._check()
 
     def _check(self) -> None:
-        roles = [entry.role.value() for entry in self._entries]
+        chosen = (entry.role.value() for entry in self._entries)
+        roles = ["deposits" if role == LABELLED else role for role in chosen]
         twice = [
             tr("Only one file can serve as '{role}'.", role=ROLES[role]) for role in PLACES if roles.count(role) > 1
         ]
-        self._note.say(twice[0] if twice else WHOLE_NUMBERS if None in roles else "")
+        if twice:
+            self._note.say(twice[0])
+        elif None in roles:
+            self._note.say(WHOLE_NUMBERS)
+        else:
+            self._note.say(NO_DEPOSITS if self._wants_deposits and "deposits" not in roles else "")
         self._rest.setVisible(roles.count(None) > 1)
         self.go_ahead.setEnabled(None not in roles and not twice and set(roles) != {SKIP})

@@ -66,10 +66,11 @@ class InputDialog(Dialog):
                 form := self._form(
                     path,
                     Features,
-                    [*(["x", "y", "keep"] if origin.table else ["keep", "encoding"]), "crs", "shift"],
+                    [*(["x", "y", "keep"] if origin.table else ["keep", "encoding"]), "nodes", "crs", "shift"],
                     ["x", "y"],
                 )
             )
+            form.show_row("nodes", bool(self._layer) and study.value_at(self._layer).recipe.make == "surface")
             for name in ("x", "y") if origin.table else ():
                 form.offer(name, columns)
             form.hint("keep", f'{columns[0]} = "…"' if columns else "")

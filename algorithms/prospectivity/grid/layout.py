@@ -120,7 +120,10 @@ def lay_out(
     corner = (spans[0][0], spans[0][3]) if spans and np.isfinite(spans[0]).all() else (west, north)
     sides = [math.sqrt(_area(span) / extent.cells) for span, extent in zip(spans, rasters, strict=True)]
     unit = systems.metres_per_unit(crs)
-    finest = min((float(f"{side * unit:.{12 if crs == own else 2}g}") for side in sides if side > 0), default=0.0)
+    # A raster that is reprojected has no cells to keep, so its size is rounded.
+    digits = [12 if systems.acts_alike(extent.crs or own, crs, extent.bounds) else 2 for extent in rasters]
+    sizes = (float(f"{side * unit:.{kept}g}") for side, kept in zip(sides, digits, strict=True) if side > 0)
+    finest = min(sizes, default=0.0)
     proposed = _proposed_cell(_area(bounds) * unit**2, finest, (points - corner) * (unit, -unit), ground.coarse)
     grid = _grid(crs, own, bounds, corner, (ground.cell or proposed) / unit)
     return ChosenGrid(grid=grid, proposed_cell=proposed, finest=finest, notices=tuple(notices))

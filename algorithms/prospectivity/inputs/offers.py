@@ -36,7 +36,7 @@ FEWEST_SAMPLES = 100
 """Fewer points with grades are more likely deposits than a survey."""
 _ROCK = re.compile("rock|lith|geol|岩|地层", re.IGNORECASE)
 _ROCK_NAME = re.compile("rock.?(name|type)|lithology|岩性", re.IGNORECASE)
-_DEPOSITS = re.compile(r"dep(?!th)|occ|mine(?!ralogy)|prosp|showing|train|矿", re.IGNORECASE)
+_DEPOSITS = re.compile(r"dep(?!th)|occ|mine(?!ralogy)|prosp(?!ectiv)|showing|train|矿", re.IGNORECASE)
 _ORES = re.compile(
     r"\b(gold|silver|copper|nickel|cobalt|zinc|lead|iron|tin|tungsten|uranium|lithium|au|ag|cu|ni|zn|pb|sn|ree|pge"
     r"|vms|iocg|mvt|sedex|porphyr\w+|skarns?|laterites?|epithermal|orogenic|pegmatites?|kimberlites?)\b"
@@ -47,7 +47,10 @@ _GEOPHYSICS = re.compile(
 )
 _REDUCED = re.compile(r"anom|boug|resid|\b(tmi|rtp)\b|异常")
 _PATHFINDER = re.compile(r"(au|ag|as|sb|hg|cu|pb|zn|mo|w|bi|te)\b")
-_KEY = re.compile(r"(\w* )?([fgo]|object|global|rec|site|station)?id|(\w+ )?(no|nr|num|number)")
+_BAND = re.compile(r"B\d+A?", re.IGNORECASE)
+"""A satellite's band, which is no boron."""
+_KEY = re.compile(r"(\w* )?([fgo]|object|global|rec|site|station)?id|(\w+ )?(n|no|nr|num|number)")
+_BARREN = re.compile(r"\b(negatives?|barren|background|no[nt]? ?(dep|occ|ore|min)\w*)\b|[非无]矿")
 _SETTLEMENTS = re.compile(r"\b(towns?|city|cities|villages?|capital\w*|settlements?)\b|居民|城镇")
 _AREA = re.compile("area|boundar|aoi|outline|extent|frame|边界|范围|研究区", re.IGNORECASE)
 _BY_DIMENSION = (
@@ -184,8 +187,9 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
     # A station's readings, height and reference field come before the anomaly that was worked out from them.
     fields = [name for name in measured if _GEOPHYSICS.search(words_of(name))]
     anomalies = [name for name in measured if _REDUCED.search(words_of(name))]
-    among_analytes = sum(map(names_an_analyte, measured)) > 1
-    assays = [name for name in measured if holds_contents(name, table.units.get(name, ""), among_analytes)]
+    unbanded = [name for name in measured if not _BAND.fullmatch(name)]
+    among_analytes = sum(map(names_an_analyte, unbanded)) > 1
+    assays = [name for name in unbanded if holds_contents(name, table.units.get(name, ""), among_analytes)]
     shapes = (
         plural("{count} point", "{count:,} points", len(table)),
         plural("{count} line", "{count:,} lines", len(table)),
@@ -193,15 +197,15 @@ def _features_offer(features: Features, progress: Progress) -> Offer:
     )
     suggested = _BY_DIMENSION[dimension][0] if dimension < 2 or classes else "distance"
     surveyed = (len(assays) > 1 and len(table) >= FEWEST_SAMPLES) or (measured and _SAMPLES.search(features.title))
-    marks = no_deposits(table)
+    marks, title = no_deposits(table), words_of(features.title)
     signs = (
         bool(_DEPOSITS.search(features.title)),
-        bool(commodity_column(table) or marks or _ORES.search(words_of(features.title))),
+        bool(commodity_column(table) or marks or _ORES.search(title)),
     )
-    stations = (fields and not signs[1]) or (measured and _GEOPHYSICS.search(words_of(features.title)))
+    stations = (fields and not signs[1]) or (measured and _GEOPHYSICS.search(title))
     if dimension == 0 and (surveyed or stations or (gridded and measured)) and not (signs[0] or marks):
         suggested = "surface"
-    elif dimension == 0 and _SETTLEMENTS.search(words_of(features.title)) and not any(signs):
+    elif dimension == 0 and ((_BARREN.search(title) and not marks) or (_SETTLEMENTS.search(title) and not any(signs))):
         suggested = SKIP
     codes = [each.name for each in profiles if each.whole and each.distinct <= MOST_CODES and _ROCK.search(each.name)]
     layers = [name for name in (*measured, *classes) if gridded and name not in marks]
@@ -237,7 +241,7 @@ def _is_measured(column: Profile) -> bool:
 
 def _is_pathfinder(column: Profile, table: Table) -> bool:
     name, assayed = column.name, column.numeric and column.rows - column.missing >= min(FEWEST_SAMPLES, column.rows / 2)
-    if not (assayed and column.distinct > 2 and _PATHFINDER.match(words_of(name))):
+    if name in table.stray_text or not (assayed and column.distinct > 2 and _PATHFINDER.match(words_of(name))):
         return False
     return holds_contents(name, table.units.get(name, ""), among_analytes=True) and bool(
         np.any(table.numbers(name) > 0)

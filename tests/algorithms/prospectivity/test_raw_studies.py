@@ -126,15 +126,25 @@ def test_none_of_several_nameless_sets_of_points_is_taken_for_the_deposits(distr
     assert with_folder(Study(), district.folder, "categorical").deposits is None
 
 
+@pytest.mark.parametrize("name", ["non_deposits", "NegativeMines", "prospectivity_scores", "非矿点"])
+def test_a_longer_list_that_only_sounds_like_deposits_is_not_taken_for_them(district, name):
+    write_points(district.folder / f"{name}.csv", scattered(90))
+    assert with_folder(Study(), district.folder, "categorical").deposits.name == "deposits.csv"
+
+
 def test_a_grid_saved_as_a_table_keeps_its_cells_its_gaps_and_its_marked_deposits(tmp_path):
     random = np.random.default_rng(0)
     nodes = np.mgrid[500:30_000:1000, -500:-20_000:-1000].reshape(2, -1).T + np.array([WEST, NORTH])
     slope, rock = random.uniform(1, 2, len(nodes)).round(3), random.integers(1, 5, len(nodes))
     slope[::7], marked = np.nan, random.random(len(nodes)) < 0.05
-    write_points(tmp_path / "table.csv", nodes, slope=slope, lithology=rock, label=marked.astype(int))
+    write_points(tmp_path / "table.csv", nodes, B2=slope, B3=-slope, lithology=rock, label=marked.astype(int))
     study = with_folder(Study(), tmp_path, "continuous")
     stack = evidence_of(study)[0]
-    assert [(each.name, each.categorical) for each in stack.layers] == [("slope", False), ("lithology", True)]
+    assert [(each.name, each.categorical) for each in stack.layers] == [
+        ("B2", False),
+        ("B3", False),
+        ("lithology", True),
+    ]
     assert (stack.grid.cell, stack.km2) == (1000, 600)
     found = stack.places(stack.grid.cells_at(stack.grid.to_cells(nodes))).values[:, 0]
     assert found == pytest.approx(slope, nan_ok=True)

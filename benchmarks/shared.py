@@ -121,17 +121,26 @@ def cancelling():
 def workbooks():
     import pandas as pd
 
+    from algorithms.cache import forget_stages
     from algorithms.io.table_writing import write_table
     from algorithms.tables import TableSource, load_table
 
     for rows in SIZES[:2]:
-        frame, path = synthetic_log(rows, 10), scratch() / "log.xlsx"
-        written = timed(lambda frame=frame, path=path: write_table(frame, path), 1)
-        read = timed(lambda path=path: load_table(TableSource.of(path)), 1)
-        peer = timed(lambda path=path: pd.read_excel(path, engine="calamine"), 1)
-        yield Row(f"Read a workbook, {rows:,} × 12", read, "pandas with calamine", peer.seconds, 1)
-        peer = timed(lambda frame=frame, path=path: frame.to_excel(path, engine="xlsxwriter"), 1)
-        yield Row(f"Export a workbook, {rows:,} × 12", written, "pandas with XlsxWriter", peer.seconds)
+        path = scratch() / "log.xlsx"
+        write_table(synthetic_log(rows, 10), path)
+        source = TableSource.of(path)
+        ours = timed(lambda source=source: load_table(source), 3, forget_stages)
+        peer = timed(lambda path=path: pd.read_excel(path, engine="calamine"), 3)
+        agrees = bool((ours.value.numbers("v7") == peer.value["v7"].to_numpy()).all())
+        yield Row(f"Read a workbook, {rows:,} × 12", ours, "pandas with calamine", peer.seconds, 1, agrees=agrees)
+
+
+def exporting():
+    from algorithms.io.table_writing import write_table
+
+    frame, path = synthetic_log(100_000, 10), scratch() / "log.xlsx"
+    ours, peer = timed(lambda: write_table(frame, path), 1), timed(lambda: frame.to_excel(path, engine="xlsxwriter"), 1)
+    yield Row("Export a workbook, 100,000 × 12", ours, "pandas with XlsxWriter", peer.seconds)
 
 
 def preparing_and_saving():
@@ -205,4 +214,7 @@ def demo():
     yield Row("`footwall demo`: every example and its report", timed_command("demo", "--out", scratch(), repeats=1))
 
 
-JOBS = {job.__name__: job for job in (launching, reading, cancelling, workbooks, preparing_and_saving, window, demo)}
+JOBS = {
+    job.__name__: job
+    for job in (launching, reading, cancelling, workbooks, exporting, preparing_and_saving, window, demo)
+}

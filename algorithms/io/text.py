@@ -53,8 +53,10 @@ def decode(name: str, content: bytes, encoding: str | None = None) -> Decoded:
         ) from None
     pieces[0] = pieces[0].removeprefix("\ufeff")
     telling = next((piece for piece in pieces if not piece.isascii()), "")
-    if encoding or used.lower().startswith("utf") or not telling:
+    if encoding or used.lower().startswith("utf"):
         return Decoded(pieces, used, ())
+    if not telling:
+        return Decoded(pieces, "utf-8", ())
     words = dict.fromkeys(word[:20] for word in re.split(r'[\s,;|"]+', telling) if not word.isascii())
     guessed = note(
         "Took '{name}' to be in {encoding}, which gives {words}. If that is garbled, choose the encoding (--encoding).",

@@ -37,6 +37,8 @@ class FittedTable(FrameTable):
         self._widths = []
         for column in range(self.frame.shape[1]):
             self.setColumnHidden(column, False)
+            # Or the last table's long names would keep their room.
+            self.setColumnWidth(column, 1)
         super().show_frame(frame, styles)
         self.horizontalHeader().setStretchLastSection(False)
         self._widths = [(widths or {}).get(column, self.columnWidth(column)) for column in range(frame.shape[1])]

@@ -148,8 +148,7 @@ class FrameTable(QTableView):
         for column in range(model.columnCount()):
             lines = model.headerData(column, Qt.Orientation.Horizontal).split("\n")
             name, most = max(lines, key=metrics.horizontalAdvance), WIDEST_COLUMN if lines[1:] else WIDEST_HEADING
-            texts = sorted((model.text_at(row, column) for row in rows), key=_shown_length)
-            widest = max(map(metrics.horizontalAdvance, texts[-4:]), default=0)
+            widest = max(map(metrics.horizontalAdvance, {model.text_at(row, column) for row in rows}), default=0)
             swatch = 24 if rows and model.index(0, column).data(Qt.ItemDataRole.DecorationRole) else 0
             width = max(widest + swatch + 22, min(metrics.horizontalAdvance(name) + 22, most))
             self.setColumnWidth(column, max(min(width, WIDEST_COLUMN), self.columnWidth(column) if widen_only else 0))
@@ -203,8 +202,3 @@ class FrameTable(QTableView):
             TABLE_FORMATS,
             lambda path, progress: write_table(frame, path, progress),
         )
-
-
-def _shown_length(text: str) -> int:
-    """A Chinese character takes three bytes, and the room of two letters."""
-    return len(text) + len(text.encode(errors="replace"))

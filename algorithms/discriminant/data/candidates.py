@@ -10,6 +10,7 @@ from algorithms.arrays import Floats, Indices
 from algorithms.cache import stage
 from algorithms.discriminant.data.deriving import derived_table, inputs_of
 from algorithms.discriminant.data.labels import class_labels
+from algorithms.discriminant.data.origins import FEWEST_ORIGINS
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.study import Study, Transform, Variables
 from algorithms.errors import UnfinishedError
@@ -23,6 +24,7 @@ from algorithms.tables.profiles import Profile, profile_column
 from algorithms.tables.roles import FEW_VALUES, plain_name
 
 MOST_CLASSES = 200
+MOST_CODES = 30
 DESCRIBES_CLASS = message("describes the class")
 _CLASS_NAMES = (
     "class(es)?|labels?|类别|類別|分类|结论|結論",
@@ -43,6 +45,10 @@ _OF_THE_ANALYSIS = re.compile(
     r"((analysis|acquisition|ablation|count(ing)?|live|real|dwell|elapsed|start|end|selection) )?(time|duration)( ?s)?"
     r"|(spot|beam) (size|diameter|current)|(total|number of) points|fluence|rep(etition)? rate"
     r"|(pub(lication|lished)? )?year"
+)
+_OTHER_LABEL = re.compile(
+    r"(\w+ )?((litho|electro)?facies|litho(logy)?|formation|zone|environment|cluster|label|species)"
+    "|rock type|岩性|岩相|层位"
 )
 MANY_ANALYTES = 5
 AGREEING = 0.9
@@ -191,6 +197,8 @@ def _judged(
             reason = message("another model's answer")
         elif profile.distinct <= max(FEW_VALUES, len(classes)) and name not in table.stray_text:
             reason = DESCRIBES_CLASS if _describes(table, name, class_column, labels, profile) else None
+        if not reason and profile.whole and profile.distinct <= MOST_CODES and _OTHER_LABEL.fullmatch(plain_name(name)):
+            reason = message("a code")
         judged.append((profile, reason))
     return judged
 
@@ -211,14 +219,14 @@ def _allowing_for_sparseness(profiles: list[Profile], class_column: str) -> list
 
 
 def _numbers_the_names(table: Table, profile: Profile, profiles: list[Profile]) -> bool:
-    """Whole numbers with few skipped, one for each name of a text column, as the numbers of the references are."""
-    if not profile.whole or not FEW_VALUES < profile.distinct <= len(table) / 3 or profile.name in table.units:
+    """One whole number for each well or, with few skipped, for each name in a column, as references are numbered."""
+    if not profile.whole or not FEWEST_ORIGINS <= profile.distinct <= len(table) / 3 or profile.name in table.units:
         return False
     values = table.numbers(profile.name)
-    if np.nanmax(values) - np.nanmin(values) > 2 * profile.distinct:
-        return False
+    counting = profile.distinct > FEW_VALUES and np.nanmax(values) - np.nanmin(values) <= 2 * profile.distinct
     for other in profiles:
-        if not other.numeric and AGREEING * profile.distinct <= other.distinct <= profile.distinct / AGREEING:
+        named = other.role is Role.WELL or (counting and not other.numeric)
+        if named and AGREEING * profile.distinct <= other.distinct <= profile.distinct / AGREEING:
             pairs = table.frame[[profile.name, other.name]].dropna().drop_duplicates()
             if len(pairs) <= profile.distinct / AGREEING:
                 return True

@@ -158,3 +158,10 @@ def test_a_file_for_each_well_is_no_class_and_joins_the_logged_intervals(tmp_pat
     assert likeliest_class(logs) is None
     table = load_table(logs.then(Join(table=TableSource.of(tmp_path / "rocks.csv"))))
     assert table.labels("Rock")[0].tolist() == [0, 0, -1, -1, 1, 1]
+
+
+def test_a_wells_number_and_another_label_in_codes_start_off():
+    frame, origin = spots()
+    others = {"Well": [f"W{at}" for at in origin], "ENO": 5885 + 37 * origin, "Environment": frame.index % 4}
+    result = result_of(frame.assign(**others, Weathering=frame.index % 5), class_column="Type")
+    assert result.sample.names == (*ELEMENTS, "Weathering")

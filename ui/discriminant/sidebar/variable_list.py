@@ -14,6 +14,7 @@ from ui.widgets.text import Line, markup
 from ui.widgets.theme import colours
 
 ROWS_SHOWN = 8
+WIDEST_NOTE = 135
 _SHORT = {"auto": "", "none": "", "log": message("log"), "clr": message("log-ratio"), "scale": message("scaled")}
 
 
@@ -103,7 +104,7 @@ class VariableList(QWidget):
                 ),
             )
         tree.blockSignals(False)
-        tree.setColumnWidth(1, min(135, self.fontMetrics().horizontalAdvance(max(notes, key=len)) + 10))
+        tree.setColumnWidth(1, min(WIDEST_NOTE, max(map(self.fontMetrics().horizontalAdvance, set(notes))) + 14))
         tree.setFixedHeight(max(2, min(ROWS_SHOWN, len(items))) * max(16, tree.sizeHintForRow(0)) + 2)
         self._count.setText(
             tr(

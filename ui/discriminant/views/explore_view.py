@@ -60,7 +60,7 @@ class ExploreView(ResultView):
             Panel(tr("Samples"), self.table, self.table.more, self._exclude, self._relabel),
             Panel(tr("Log"), self.log),
         )
-        right = above((Panel(tr("Canonical scatter"), self.scatter), 1), (self._log, 1))
+        right = above((Panel(tr("Canonical scatter"), self.scatter), 4), (self._log, 3))
         body = above((beside((self.plot, 3), (right, 2)), 5), (self._list, 2))
         column(row(self._kind, *self._axes, None, self._overlay), (body, 1), into=self)
 

@@ -82,7 +82,7 @@ class StagesView(ResultView):
         )
         self._own = Panel(tr("Variables"), self.variables, self._criterion)
         right = above((Panel(tr("How each stage does"), self.stages, self.stages.more), 2), (self._own, 4))
-        column(beside((Panel(tr("Tree"), editor), 1), (right, 2)), into=self)
+        column(beside((Panel(tr("Tree"), editor), 2), (right, 5)), into=self)
 
     def draw(self, subject: Result) -> None:
         self._result, self._classes = subject, subject.sample.classes
@@ -127,7 +127,8 @@ class StagesView(ResultView):
         def allow(stage: Stage) -> Stage:
             return stage.edit(off=(*(other for other in stage.off if other != name), *[name] * (not allowed)))
 
-        self._change(f"{'Allow' if allowed else 'Bar'} {name}", lambda tree: edited(tree, path, allow))
+        text = tr("Switch on {name}", name=name) if allowed else tr("Switch off {name}", name=name)
+        self._change(text, lambda tree: edited(tree, path, allow))
 
     def _ask_for_tree(self) -> None:
         study = self._result.study

@@ -17,7 +17,7 @@ from algorithms.tables.roles import FEW_VALUES
 from algorithms.tables.steps.preparing import declare_missing
 
 _UNKNOWN = re.compile(
-    r"unknown( (if|or) .*)?|unk|un(specified|determined|reported|recorded)|(data )?missing( or .*)?|na|[?*.]+|--+"
+    r"unknown( (if|or) .*)?|unk|un(specified|determined|reported|recorded)|(data )?missing( or .*)?|na|[?*.]+|-+"
     r"|not (reported|recorded|known|stated|specified|available|determined|coded|given)"
     r"|no (value|data|info|information)( found| available)?"
     r"|(desconhecid|desconocid|ignorad|indeterminad|não informad)[oa]|sin datos?|se desconoce|inconnue?|non renseignée?"
@@ -98,7 +98,7 @@ def _words(table: Table, name: str) -> tuple[str, ...]:
     if cells.dtype != "category" or len(labels := cells.cat.categories) > MOST_VALUES:
         return ()
     found = [label for label in labels if _UNKNOWN.fullmatch(folded(label))]
-    if not found or len(rest := labels.difference(found)) < 2:
+    if not found or "+" in labels or len(rest := labels.difference(found)) < 2:
         return ()
     # Among labels, one that fills most rows means 'does not apply'.
     is_blank = 2 * cells.isin(found).sum() < len(cells) or all(map(_NUMBER.fullmatch, rest))

@@ -33,7 +33,8 @@ _DURATION_NAME = re.compile(r"\b(lost|response|travel|elapsed|duration|total|sin
 _HOUR_NAME = re.compile(r"((accident|incident|event|crash|start|local) )?hour( of (the )?day)?")
 _CLOCK_TEXT = r"(?i)^\s*(\d{1,2})[:：h](\d\d)(?::\d\d)?\s*(?:([ap])\.?m\.?)?\s*$"
 _CODE_NAME = re.compile(
-    r"\b(naics|sic|nace|isic|isco|icd|oiics|fips|zip|postcode|route|highway)\d*( (no|number))?$|邮编"
+    r"\b(naics|sic|nace|isic|isco|icd|oiics|fips|zip|postcode|route|highway|badge"
+    r"|\w*(cat|category|typ|type|code))\d*( (no|number))?$|邮编"
 )
 _QUANTITY_NAME = re.compile(r"(speed|spd|\bage|temp|weight|tons|length|height|distance|hrs?|hours|min|minutes)$")
 _COUNT_NAME = re.compile(r"\b(n|counts?|freq\w*|number|cases|rows|records|total)\b|频数|次数|数量|起数|人数")
@@ -91,7 +92,7 @@ def with_kinds_by_name(table: Table) -> tuple[Table, list[str]]:
     changed = []
     for name in table.columns:
         cells, role, words = table.frame[name], table.role(name), words_of(name)
-        if role is Role.MEASUREMENT and _CODE_NAME.search(words):
+        if role is Role.MEASUREMENT and _CODE_NAME.search(words) and _is_long_list(cells):
             table = table.with_column(name, cells, role=Role.CODE)
         elif role in (Role.CODE, Role.CATEGORY) and _QUANTITY_NAME.search(words) and _is_padded(cells):
             table = table.with_column(name, cells.astype(float), role=Role.MEASUREMENT)
@@ -99,6 +100,10 @@ def with_kinds_by_name(table: Table) -> tuple[Table, list[str]]:
             continue
         changed.append(name)
     return table, changed
+
+
+def _is_long_list(cells: pd.Series[Any]) -> bool:
+    return cells.dtype.kind == "f" and cells.nunique() > FEW_VALUES and not (cells % 1).any()
 
 
 def _is_padded(cells: pd.Series[Any]) -> bool:

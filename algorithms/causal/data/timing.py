@@ -33,8 +33,9 @@ def _words(english: str, chinese: str) -> re.Pattern[str]:
 
 
 _AFTER = _words(
-    r"(un)?injur\w*|\w*(inj|kld|dmg)|amputat\w*|parts? of (the )?body|^nature( title)?$"
-    r"|fatal\w*|deaths?|died|killed|casualties|body ?part|severity|days? (lost|away|off|restrict\w*|absent)"
+    r"\w*(injur|fatal|(?<!s)kill)\w*|\w*(inj|kld|dmg|deaths?)|victims|hit ?(and )?run|tow(ed| ?away)|arrested"
+    r"|proc(ess(ed|ing))? ?date|amputat\w*|parts? of (the )?body|^nature( title)?$"
+    r"|died|casualties|body ?part|severity|days? (lost|away|off|restrict\w*|absent)"
     r"|(lost|restricted) (work ?)?(days?|time|hours)|return(ed)? to work|costs?|claims?|compensation|downtime"
     r"|invest(iga\w*)?|closed|notif\w*|evacuat\w*|repair date|released|hospital\w*|treatment given|disabilit\w*"
     r"|schedule charge|trans term|terminated|corrective|damages?|restart\w*|recovered|remediation|aftermath"
@@ -56,7 +57,7 @@ _DENIED = _words(r"no|not|non|free|without|test\w*|training|policy|check\w*", "�
 _BY_NAME = (
     (
         _words(
-            r"(accident|incident|event|crash|collision) ?(type|class|kind|category|title)|^event$"
+            r"(accident|incident|event|crash|collision) ?(type?|class|kind|category|title)|^event$"
             r"|classification|source|impac\w*"
             r"|(types?|kind|manner) of (accident|incident|event|crash|collision)|(vehicles|units) involved"
             r"|frontal|deploy\w*|mechanism|tipo (de )?(acc?idente|colis\w+|siniestro)|pessoas|ve[ií]culos|vehículos",
@@ -80,7 +81,8 @@ _BY_NAME = (
     (
         _words(
             r"weather|rain|snow|season|weekday|day|month|qtr|quarter|hour|time|location|area|site|subunit|underground"
-            r"|street\d*|neighbou?rhood|zip|postcode|visibility|city|county|district|airport|species|wildlife|phase|intersection"
+            r"|street|neighbou?rhood|zip|postcode|visibility"
+            r"|city|county|district|airport|species|wildlife|phase|intersection"
             r"|d[ií]a|hora(rio)?|mes|munic[ií]pio|distrito|clima|mete[or]+ol[oó]gic\w+",
             "天气|季节|月份|时间|地点",
         ),
@@ -110,7 +112,7 @@ _BY_NAME = (
 
 
 def propose_by_name(name: str, outcome: str | None = None) -> Proposal:
-    words, of_outcome = words_of(name), words_of(outcome or "")
+    words, of_outcome = re.sub(r"(?<=[a-z])\d+\b", "", words_of(name)), words_of(outcome or "")
     # One word, such as 'accident', is in the names of much that comes before it.
     if " " in of_outcome and f" {of_outcome} " in f" {words} " and not _EARLIER.search(words):
         return Proposal(AFTER_EVENT, message("named '{word}'", word=of_outcome), beyond_control=True)

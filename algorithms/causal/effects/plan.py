@@ -78,12 +78,12 @@ def plan_of(
     standings = {}
     for cause in interventions.causes:
         node = network.numbers[cause.name]
-        if cause.name not in changeable:
+        if node not in firm:
+            standings[cause.name] = Standing.TENTATIVE
+        elif cause.name not in changeable:
             standings[cause.name] = Standing.FIXED
         elif node in unplaced and cause.name not in advice.changeable:
             standings[cause.name] = Standing.UNPLACED
-        elif node not in firm:
-            standings[cause.name] = Standing.TENTATIVE
         elif not cause.avoidable > WORTHWHILE or (cause.interval and cause.interval[0] <= 0):
             standings[cause.name] = Standing.SLIGHT
         elif is_hazard(cause.name, cause.safest) and cause.name not in advice.changeable:

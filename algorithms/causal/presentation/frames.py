@@ -101,7 +101,7 @@ def cause_frame(result: Result) -> pd.DataFrame:
     interventions, plan = result.interventions, result.plan
     if interventions is None or plan is None:
         return pd.DataFrame()
-    causes = interventions.causes
+    causes = sorted(interventions.causes, key=lambda cause: plan.standings[cause.name] is Standing.TENTATIVE)
     lows, highs = _ends([cause.interval for cause in causes])
     frame = pd.DataFrame(
         {

@@ -102,6 +102,10 @@ def test_an_unplaced_factor_goes_with_the_event_until_the_order_is_confirmed():
         ("TOTKLD", AFTER_EVENT),
         ("Total.Uninjured", AFTER_EVENT),
         ("IMPACTYPE", 3),
+        ("PEDKILL", AFTER_EVENT),
+        ("HITRUN", AFTER_EVENT),
+        ("skill", None),
+        ("WEATHER1", 1),
         ("injury source", 3),
         ("prior injuries", None),
         ("driver_age", 0),
@@ -219,7 +223,7 @@ def test_a_state_with_no_events_leaves_the_doubt_of_its_rows():
     assert certain.case.factors[0].interval[0] < 0.99
 
 
-@pytest.mark.parametrize("word", ["Unknown", "NOT REPORTED", "***", "na", "不详"])
+@pytest.mark.parametrize("word", ["Unknown", "NOT REPORTED", "***", "-", "不详"])
 def test_a_word_for_not_known_is_a_blank_in_factors_outcome_and_new_cases(word):
     frame = hazards(2000)
     frame.loc[(frame.serious == "no") & (frame.index % 4 == 0), "guard"] = None

@@ -94,6 +94,7 @@ class InterventionBars(Bars):
             tint(colours().muted, 110),
         )
         advised = {name for name, standing in plan.standings.items() if standing is Standing.ADVICE}
+        tentative = {name for name, standing in plan.standings.items() if standing is Standing.TENTATIVE}
         bars = [
             Bar(
                 name=f"{cause.name}: {state_text(cause.safest)}",
@@ -102,6 +103,6 @@ class InterventionBars(Bars):
                 span=cause.interval,
                 strong=cause.name in advised,
             )
-            for cause in sorted(interventions.causes, key=lambda cause: cause.name not in advised)
+            for cause in sorted(interventions.causes, key=lambda it: (it.name not in advised, it.name in tentative))
         ]
         self.show_bars(bars, (Entry(tr("Advice"), solid), Entry(tr("Not advice"), pale)), empty=NO_CAUSES)

@@ -8,7 +8,7 @@ import pandas as pd
 from PySide6.QtGui import QColor
 
 from algorithms.causal import Result, Study, node_edits
-from algorithms.causal.frontend import FEW_ROWS
+from algorithms.causal.frontend import FEW_ROWS, state_text
 from algorithms.causal.risk.frontend import (
     DraftRow,
     Failure,
@@ -33,7 +33,6 @@ from ui.widgets.theme import colours, tint
 from ui.work.workspace import workspace_of
 
 TABLE, RATE = "table", "rate"
-NARROWEST = 56
 
 
 class TablesView(EditingView):
@@ -183,7 +182,7 @@ class TablesView(EditingView):
                 return tint(colours().error, 45)
             return tint(colours().warning, 40) if counted and not additive and rows[position] < FEW_ROWS else None
 
-        styles = dict.fromkeys(frame.columns[:first], ColumnStyle(verbatim=True))
+        styles = dict.fromkeys(frame.columns[:first], ColumnStyle(state_text, verbatim=True))
         styles |= dict.fromkeys(
             frame.columns[first : first + count], ColumnStyle(".4f" if counted else ".4g", shade=shade, editable=True)
         )
@@ -192,7 +191,6 @@ class TablesView(EditingView):
             ColumnStyle(",", tr("The rows of the table with these states."), shade=shade),
         )
         self.table.show_cells(frame, styles, range(first, first + count))
-        self._narrow(first)
         self._panel.title.setText(tr("Probabilities of {name}", name=self.name))
         self._finishing.setVisible(bool(draft))
         self._unfinished.setText(
@@ -216,15 +214,6 @@ class TablesView(EditingView):
             )
         else:
             self._origin.setText(tr("Type in any order, or paste a block. With two states, the other makes up the 1."))
-
-    def _narrow(self, parents: int) -> None:
-        """The parents' states give way, so that the probabilities stay in sight."""
-        widths = [self.table.columnWidth(at) for at in range(self.table.frame.shape[1])]
-        room = self.table.maximumViewportSize().width() - self.table.verticalScrollBar().sizeHint().width()
-        room -= sum(widths[parents:-1]) + self.table.horizontalHeader().sectionSizeHint(len(widths) - 1)
-        for done, at in enumerate(sorted(range(parents), key=widths.__getitem__)):
-            self.table.setColumnWidth(at, width := min(widths[at], max(room // (parents - done), NARROWEST)))
-            room -= width
 
     def _enter(self, texts: Mapping[tuple[int, int], str]) -> None:
         if (result := self.subject) is None or not self.name or not texts:

@@ -11,8 +11,8 @@ from algorithms.arrays import Array, Floats
 from algorithms.prospectivity.evidence.levels import Levels
 from algorithms.prospectivity.grid.fields import Field
 
-MOST_NODES = 1_100_000
-"""A texture is smooth, so on a larger grid it is worked out at every few cells."""
+MOST_NODES, NODES_PER_RADIUS = 1_100_000, 8
+"""A texture is smooth, so on a larger grid or with a longer reach it is worked out at every few cells."""
 LEVELS = 200
 RADII_ACROSS_VALUES, RADII_ACROSS_CLASSES = 60, 300
 
@@ -43,6 +43,8 @@ def proposed_radius(cells: int, categorical: bool) -> int:
 def texture_of(layer: int, levels: Levels, ranks: Floats | None, radius: int) -> Texture:
     """The local variance of the levels' `ranks` or, for classes, which have none, the local density of contacts."""
     step = math.ceil(math.sqrt(math.prod(levels.codes.shape) / MOST_NODES))
+    if ranks is not None:
+        step = max(step, radius // NODES_PER_RADIUS)
     codes = np.array([levels.codes[row, ::step] for row in range(0, levels.codes.shape[0], step)])
     covered, side = codes < len(levels), 2 * max(1, round(radius / step)) + 1
 

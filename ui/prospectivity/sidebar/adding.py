@@ -144,7 +144,7 @@ class AddDialog(Dialog):
         self._note = Label(role="warning", wrap=True)
         self._rest = button(tr("The rest are ordered values"), self._order_the_rest, key="the rest are ordered values")
         self.fill(Label(tr("What is each file for?"), "answer"), (scroll, 1), self._note, aside=self._rest)
-        self.resize(860, min(660, 150 + 37 * len(offers)))
+        self.resize(940, min(660, 150 + 37 * len(offers)))
         self.accepted.connect(
             lambda: accepted(tuple(entry.use() for entry in self._entries if entry.role.value() != SKIP))
         )

@@ -118,6 +118,13 @@ class Result:
             parts.append(tr("The gain over that guess may be luck."))
         if self.elsewhere is not None:
             parts += self._about_single_runs(self.elsewhere)
+        if self.folds.by == "random" and sample.lone_origin:
+            parts.append(
+                tr(
+                    "Many classes come from a single '{column}', so this is not a forecast for another one.",
+                    column=sample.lone_origin,
+                )
+            )
         if self.uneven:
             parts.append(
                 tr("Counting each class equally, it gets {share}.", share=percent(validated.balanced_accuracy))

@@ -194,5 +194,7 @@ def _unnamed_places(numbers: dict[str, Floats], frame: pd.DataFrame, units: Mapp
 
 def _looks_projected(values: Floats) -> bool:
     """Large numbers that differ by little."""
+    if values.max() <= PROJECTED_RANGE[0]:
+        return False
     low, middle, high = np.quantile(values, (0.05, 0.5, 0.95))
     return bool(PROJECTED_RANGE[0] < low < high < PROJECTED_RANGE[1] and high - low < 0.5 * middle)

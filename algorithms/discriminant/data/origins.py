@@ -52,7 +52,11 @@ class _Grouping:
     column: str
     kind: Origin
     count: int
+    repeated: int
+    """How many of its names have several rows."""
     one_class_each: bool
+    shared: float
+    elsewhere: float
 
 
 def origin_column(
@@ -84,6 +88,19 @@ def origin_column(
     return min(found, key=lambda each: (each.kind, -each.count)).column if found else None
 
 
+def lone_origin_column(table: Table, rows: Indices, labels: Indices, profiles: Sequence[Profile]) -> str | None:
+    """A specimen, paper or place that cannot be held out, since many classes have only one."""
+    classes = int(labels.max()) + 1
+    for kind in (Origin.SPECIMEN, Origin.PAPER, Origin.PLACE):
+        for name in (profile.name for profile in profiles if _kind_of(profile) is kind):
+            grouping = _described(name, kind, table.labels(name)[0][rows], labels)
+            # One place for each class is the class by another name.
+            telling = kind is not Origin.PLACE or grouping.count > classes
+            if telling and grouping.one_class_each and grouping.shared >= LEAST_SHARED:
+                return name if grouping.elsewhere < LEAST_ELSEWHERE else None
+    return None
+
+
 def runs_down_a_hole(depths: Floats, labels: Indices) -> bool:
     """The rows are in depth order, or, once put in it, neighbours mostly share a class."""
     steps = np.diff(depths[~np.isnan(depths)])
@@ -111,24 +128,32 @@ def _kind_of(profile: Profile) -> Origin | None:
 
 
 def _grouping(column: str, kind: Origin, codes: Indices, labels: Indices) -> _Grouping | None:
+    """None if it is not worth holding out."""
+    grouping = _described(column, kind, codes, labels)
+    if kind is Origin.WELL:
+        return grouping
+    fewest = 2 if kind is Origin.FILE else FEWEST_ORIGINS
+    if grouping.count < fewest or grouping.shared < LEAST_SHARED or grouping.elsewhere < LEAST_ELSEWHERE:
+        return None
+    # Names that come once do not count, or a few subtypes among sample numbers would pass for many origins.
+    plenty = grouping.repeated >= PLENTY_PER_CLASS * (labels.max() + 1)
+    return grouping if kind < Origin.UNNAMED or (grouping.one_class_each and plenty) else None
+
+
+def _described(column: str, kind: Origin, codes: Indices, labels: Indices) -> _Grouping:
     classes = int(labels.max()) + 1
-    groups = np.unique(codes, return_inverse=True)[1]
-    count = int(groups.max()) + 1
+    _, groups, group_sizes = np.unique(codes, return_inverse=True, return_counts=True)
+    count = len(group_sizes)
     cells, sizes = np.unique(groups * classes + labels, return_counts=True)
     commonest = np.zeros(count, dtype=np.intp)
     np.maximum.at(commonest, cells // classes, sizes)
-    # Counted on the second and later rows of a group, since a group of one always has one class.
-    one_class_each = bool(commonest.sum() - count >= ONE_CLASS_EACH * (len(labels) - count))
-    grouping = _Grouping(column, kind, count, one_class_each)
-    if kind is Origin.WELL:
-        return grouping
-    shared = np.mean((np.bincount(groups)[groups] > 1) & (codes >= 0))
-    elsewhere = np.mean(np.bincount(cells % classes, minlength=classes)[labels] > 1)
-    fewest = 2 if kind is Origin.FILE else FEWEST_ORIGINS
-    if count < fewest or shared < LEAST_SHARED or elsewhere < LEAST_ELSEWHERE:
-        return None
-    # Names that come once do not count, or a few subtypes among sample numbers would pass for many origins.
-    repeated = np.count_nonzero(np.bincount(groups) > 1)
-    if kind >= Origin.UNNAMED and not (one_class_each and repeated >= PLENTY_PER_CLASS * classes):
-        return None
-    return grouping
+    return _Grouping(
+        column=column,
+        kind=kind,
+        count=count,
+        repeated=int(np.count_nonzero(group_sizes > 1)),
+        # Counted on the second and later rows of a group, since a group of one always has one class.
+        one_class_each=bool(commonest.sum() - count >= ONE_CLASS_EACH * (len(labels) - count)),
+        shared=float(np.mean((group_sizes[groups] > 1) & (codes >= 0))),
+        elsewhere=float(np.mean(np.bincount(cells % classes, minlength=classes)[labels] > 1)),
+    )

@@ -10,7 +10,7 @@ from algorithms.discriminant.data.candidates import MOST_CLASSES, Candidate, can
 from algorithms.discriminant.data.deriving import derived_table
 from algorithms.discriminant.data.gaps import Completion, complete
 from algorithms.discriminant.data.labels import class_labels
-from algorithms.discriminant.data.origins import origin_column, runs_down_a_hole
+from algorithms.discriminant.data.origins import lone_origin_column, origin_column, runs_down_a_hole
 from algorithms.discriminant.data.rows import thinned
 from algorithms.discriminant.data.scatter import Scatter
 from algorithms.discriminant.data.screening import class_quantiles
@@ -54,6 +54,8 @@ class Sample:
     """The well, hole or site."""
     origin_column: str | None
     """What is held out whole: that, or a deposit, paper or specimen."""
+    lone_origin: str | None
+    """One that should be, but of which many classes have only one."""
     depth_column: str | None
     classical: bool
     notices: tuple[Notice, ...]
@@ -128,11 +130,12 @@ def _sample(
     placing = [each.profile for each in candidates if each.profile.informative]
     group = next((each.name for each in placing if each.role is Role.WELL and not each.names_each_row), None)
     depth = next((each.name for each in placing if each.role is Role.DEPTH), None)
-    origin = group
+    origin, lone = group, None
     if not classical:
         down_a_hole = depth is not None and runs_down_a_hole(table.numbers(depth)[rows], own)
         others = [each.profile for each in candidates if not each.used]
         origin = origin_column(table, rows, own, others, down_a_hole) or group
+        lone = None if origin else lone_origin_column(table, rows, own, others)
     return Sample(
         class_column=class_column,
         classes=classes,
@@ -148,6 +151,7 @@ def _sample(
         candidates=candidates,
         group_column=group,
         origin_column=origin,
+        lone_origin=lone,
         classical=classical,
         depth_column=depth,
         notices=(*notices, *cautions),

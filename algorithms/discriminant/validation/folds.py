@@ -31,7 +31,7 @@ FINE_VARIABLES = 3
 _PLACES = {
     "well|uwi|井(号|名)?$": message("wells"),
     "hole|钻孔|孔号": message("holes"),
-    "site|站点|采样点": message("sites"),
+    "site|站点|采样点|地点": message("sites"),
     "station": message("stations"),
     "^(ore )?deposits?( name)?$|^矿床(名称)?$": message("deposits"),
     "^(localit|location|产地)": message("localities"),

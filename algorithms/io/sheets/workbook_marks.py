@@ -19,6 +19,7 @@ Cell = tuple[int, int]
 _BUILT_IN_PERCENT = {"9": "0%", "10": "0.00%"}
 _HIDDEN_ROW = re.compile(rb"""<(?:\w+:)?row\b(?=[^>]* hidden=["'](?:1|true))[^>]* r=["'](\d+)""")
 _CELL = re.compile(rb"""<(?:\w+:)?c(?=[^>]* r=["']([A-Z]+)(\d+))( [^>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)""", re.DOTALL)
+_MERGE = re.compile(rb"""mergeCell\s[^>]*?ref=["']([A-Z]{1,3})(\d{1,7}):([A-Z]{1,3})(\d{1,7})""")
 _STYLE = re.compile(rb""" s=["'](\d+)""")
 _FORMULA = re.compile(rb"<(?:\w+:)?f[ >/]")
 _ERROR = re.compile(rb""" t=["']e["']""")
@@ -35,7 +36,7 @@ class Marks:
     uncalculated: list[Cell] = field(default_factory=list)
     """Formulas with no stored result."""
     merges: list[tuple[Cell, Cell]] = field(default_factory=list)
-    """First and last cell. Those of Excel files come from the cell reader."""
+    """First and last cell."""
 
 
 def marks_of(path: Path, sheet: str, progress: Progress) -> Marks:
@@ -69,12 +70,14 @@ def _excel_marks(archive: zipfile.ZipFile, sheet: str, progress: Progress) -> Ma
     for rows in _whole_rows(pieces_of(archive, member, progress)):
         if b"hidden" in rows:
             marks.hidden_rows += (int(number) - 1 for number in _HIDDEN_ROW.findall(rows))
+        if b"mergeCell" in rows:
+            marks.merges += ((_cell(*ends[:2]), _cell(*ends[2:])) for ends in _MERGE.findall(rows))
         # Most stretches of a sheet of numbers hold no "f" at all, which is far quicker to find out.
         has_formula = b"f" in rows and _FORMULA.search(rows)
         if not (has_formula or _ERROR.search(rows) or (percent and percent & set(_STYLE.findall(rows)))):
             continue
         for letters, number, attributes, content in _CELL.findall(rows):
-            cell, value = (int(number) - 1, column_number(letters) - 1), _VALUE.findall(content)
+            cell, value = _cell(letters, number), _VALUE.findall(content)
             if value and percent.intersection(_STYLE.findall(attributes)):
                 marks.percentages.append(cell)
             if _ERROR.search(attributes):
@@ -90,6 +93,10 @@ def _excel_marks(archive: zipfile.ZipFile, sheet: str, progress: Progress) -> Ma
     if not calculated and book.find(".//{*}calcPr[@fullCalcOnLoad='1']") is not None:
         marks.uncalculated += zeros
     return marks
+
+
+def _cell(letters: bytes, number: bytes) -> Cell:
+    return int(number) - 1, column_number(letters) - 1
 
 
 def _percent_styles(content: bytes) -> set[bytes]:
@@ -119,6 +126,7 @@ def _old_excel_marks(path: Path, name: str) -> Marks:
         formats = {key: each.format_str for key, each in book.format_map.items()}
         percent = {at for at, style in enumerate(book.xf_list) if _shows_percent(formats.get(style.format_key) or "")}
         marks = Marks(hidden_rows=sorted(row for row, info in sheet.rowinfo_map.items() if info.hidden))
+        marks.merges = [((top, left), (below - 1, past - 1)) for top, below, left, past in sheet.merged_cells]
         for row in range(sheet.nrows):
             for column, kind in enumerate(sheet.row_types(row)):
                 if kind == xlrd.XL_CELL_ERROR:

@@ -66,7 +66,8 @@ def read_workbook(path: Path, wanted: str | None, progress: Progress) -> Sheet:
 
 
 def _cells_of(path: Path, sheet: CalamineSheet, marks: Marks, progress: Progress) -> Sheet:
-    marks.merges += () if _is_open_document(path) else sheet.merged_cell_ranges or ()
+    if _is_binary(path):
+        marks.merges += sheet.merged_cell_ranges or ()
     return Sheet(
         _as_shown(_columns(sheet, path.name, progress), sheet.start[1] if sheet.start else 0, marks),
         hidden=marks.hidden_rows,
@@ -116,11 +117,12 @@ def _sheet_notices(
         )
 
 
-def _is_open_document(path: Path) -> bool:
+def _is_binary(path: Path) -> bool:
+    """The cell reader goes through a sheet twice to find its merged cells, so only .xlsb asks it to."""
     if not zipfile.is_zipfile(path):
         return False
     with zipfile.ZipFile(path) as archive:
-        return "content.xml" in archive.namelist()
+        return "xl/workbook.bin" in archive.namelist()
 
 
 def _sheets(
@@ -136,7 +138,7 @@ def _sheets(
         with ThreadPoolExecutor(1, thread_name_prefix="marks") as beside:
             # The first sheet is usually the one, and its marks are found while the cell reader works.
             marks = {name: beside.submit(marks_of, path, name, progress) for name in chosen[:1]}
-            sheets = [book.get_sheet_by_name(name, load_merged_cells=not _is_open_document(path)) for name in chosen]
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=_is_binary(path)) for name in chosen]
     if filled := [sheet for sheet in sheets if sheet.height]:
         return names, filled, marks
     if wanted:

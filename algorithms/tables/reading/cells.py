@@ -127,6 +127,8 @@ def _are_codes(raw: RawColumn, numbers: Numbers) -> bool:
     """Digits that are names: 001, a 17-digit reference, or a few classes such as 1, 2 and 3+."""
     if any(np.any(np.abs(values - np.round(values)) > 0) for values in (numbers.values[:100], numbers.values)):
         return False
+    if pc.max(pc.binary_length(raw.cells)).as_py() == 1:
+        return False
     distinct = raw.cells.unique()
     if pc.any(pc.match_substring_regex(distinct, r"^[0-9]{16,}$")).as_py():
         return True
@@ -143,7 +145,8 @@ def _are_grades(raw: RawColumn, numbers: Numbers) -> bool:
     """Classes numbered like chapters, among which 1.1 and 1.10 both come again and again."""
     if raw.typed or raw.unit or holds_contents(raw.name, "", raw.among_analytes):
         return False
-    if len(np.unique(numbers.values[: 10 * MOST_GRADES])) > MOST_GRADES or not np.any(numbers.values % 1 > 0):
+    values = numbers.values
+    if len(np.unique(values[: 10 * MOST_GRADES])) > MOST_GRADES or not np.any(values > np.floor(values)):
         return False
     counts = {each["values"]: each["counts"] for each in raw.cells.drop_null().value_counts()[:MOST_GRADES].to_pylist()}
     numbered = all(re.fullmatch(r"[1-9]\d?(\.[1-9]\d?)?", text) for text in counts)

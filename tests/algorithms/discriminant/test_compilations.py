@@ -165,3 +165,9 @@ def test_a_wells_number_and_another_label_in_codes_start_off():
     others = {"Well": [f"W{at}" for at in origin], "ENO": 5885 + 37 * origin, "Environment": frame.index % 4}
     result = result_of(frame.assign(**others, Weathering=frame.index % 5), class_column="Type")
     assert result.sample.names == (*ELEMENTS, "Weathering")
+
+
+def test_the_answer_says_when_each_class_is_one_specimen():
+    frame, origin = spots(origins=2)
+    answer = result_of(frame.assign(Sample=[f"S{at}" for at in origin])).answer
+    assert "come from a single 'Sample'" in answer and "single" not in result_of(frame).answer

@@ -114,6 +114,15 @@ def moved(points: Points, source: str, target: str) -> Points:
     return np.column_stack([x, y])
 
 
+def roughly_moved(points: Points, source: str, target: str) -> Points:
+    """For trials and extents, which may stray to where no datum shift is published; there, none is made."""
+    try:
+        return moved(points, source, target)
+    except InputError:
+        longitudes, latitudes = _to_own_degrees(source).transform(points[:, 0].tolist(), points[:, 1].tolist())
+        return np.column_stack(_to_own_degrees(target).transform(longitudes, latitudes, direction="INVERSE"))
+
+
 def in_degrees(points: Points, crs: str) -> tuple[Points, bool]:
     """Longitudes and latitudes, and whether they are on WGS 84. With no shift to it, they are on their own datum."""
     try:

@@ -11,7 +11,7 @@ import pandas as pd
 from algorithms.arrays import Flags, Floats, Indices
 from algorithms.cache import stage
 from algorithms.errors import InputError, LimitError
-from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved
+from algorithms.io.gis.crs import Points, bounds_of, could_be_degrees, is_degrees, moved, roughly_moved
 from algorithms.messages import heading, message, plural, tr
 from algorithms.notices import Notice, note, warning
 from algorithms.phrases import alternatives, in_quotes, listed
@@ -79,10 +79,10 @@ def place(features: Features, grid: Grid) -> Points:
         )
 
     def on_grid(points: Points) -> int:
-        return int((grid.cells_at(grid.to_cells(moved(points, crs, grid.crs))) >= 0).sum())
+        return int((grid.cells_at(grid.to_cells(roughly_moved(points, crs, grid.crs))) >= 0).sum())
 
-    found, swapped = on_grid(given), on_grid(given[:, ::-1])
-    if found < len(given) / 2 and swapped > 2 * found:
+    found = on_grid(given)
+    if found < len(given) / 2 and (swapped := on_grid(given[:, ::-1])) > 2 * found:
         raise InputError(
             "The coordinates of '{name}' look swapped: {found} of its {count:,} sites fall in the study area, "
             "and {swapped} would with X and Y exchanged. Swap the X and Y columns.",
@@ -207,7 +207,7 @@ def _notice(status: Status, rows: list[int], barren: bool) -> Notice:
     sites = plural("{count} deposit", "{count:,} deposits", len(rows))
     if barren:
         sites = plural("{count} non-deposit site", "{count:,} non-deposit sites", len(rows))
-    values = {"sites": sites, "rows": plural("row {rows}", "rows {rows}", len(rows), rows=listed(rows))}
+    values = {"sites": sites, "rows": plural("row {numbers}", "rows {numbers}", len(rows), numbers=listed(rows))}
     match status:
         case Status.OUTSIDE:
             return warning("{sites} outside the study area, left out ({rows}).", **values)

@@ -1,6 +1,7 @@
 """Choosing the grid: its coordinate system, its extent and its cell size."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -97,7 +98,7 @@ def lay_out(
     notices += _unshifted_datums(extents, crs)
     points = np.empty((0, 2))
     if deposits:
-        points = systems.moved(points_of(read_features(deposits).shapes)[0], extents[-1].crs or own, crs)
+        points = systems.roughly_moved(points_of(read_features(deposits).shapes)[0], extents[-1].crs or own, crs)
     if framing is layers:
         bounds = _taking_in(bounds, points)
     elif not (ground.area or ground.bounds):
@@ -185,6 +186,12 @@ def _true_system(own: str, bounds: Bounds, notices: list[Notice]) -> str:
 
 
 def _unshifted_datums(extents: list[Extent], crs: str) -> list[Notice]:
+    def unshifted(extent: Extent) -> bool:
+        # One wild point can drag an extent abroad. Data that do lack a shift are refused when they are moved.
+        with suppress(InputError):
+            return systems.route_for(systems.lattice(extent.bounds, 3), extent.crs, crs).unshifted
+        return False
+
     return [
         note(
             "No shift is published between '{source}' and '{target}'. Their ellipsoids agree, so none was made.",
@@ -192,13 +199,18 @@ def _unshifted_datums(extents: list[Extent], crs: str) -> list[Notice]:
             target=systems.crs_name(crs),
         )
         for extent in {each.crs: each for each in extents if each.crs and crs and each.crs != crs}.values()
-        if systems.route_for(systems.lattice(extent.bounds, 3), extent.crs, crs).unshifted
+        if unshifted(extent)
     ]
 
 
 def _span(extents: list[Extent], own: str, crs: str) -> Bounds:
-    corners = [systems.moved_bounds(extent.bounds, extent.crs or own, crs) for extent in extents]
-    return systems.bounds_of(np.array(corners).reshape(-1, 2))
+    def corners(extent: Extent) -> Bounds:
+        try:
+            return systems.moved_bounds(extent.bounds, extent.crs or own, crs)
+        except InputError:
+            return systems.bounds_of(systems.roughly_moved(systems.lattice(extent.bounds), extent.crs or own, crs))
+
+    return systems.bounds_of(np.array(list(map(corners, extents))).reshape(-1, 2))
 
 
 def _area(bounds: Bounds) -> float:

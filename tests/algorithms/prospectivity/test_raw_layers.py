@@ -15,7 +15,7 @@ import shapely
 from algorithms.errors import InputError
 from algorithms.io.gis.class_names import class_names
 from algorithms.io.gis.crs import moved, placed, shifted
-from algorithms.prospectivity import Ground, features, layer, raster
+from algorithms.prospectivity import Ground, Study, analyse, features, layer, raster
 from algorithms.prospectivity.evidence.layers import align
 from algorithms.prospectivity.grid.features import read_features
 from algorithms.prospectivity.grid.layout import lay_out
@@ -47,6 +47,21 @@ def test_deposits_on_an_old_datum_land_on_the_reef(gis, reef):
     points = moved(pd.read_csv(deposits).iloc[:, :2].to_numpy(), placed("EPSG:20255"), grid.crs)
     values, counts = np.unique(aligned.values[:], return_counts=True)
     assert at_points(aligned, grid, points).tolist() == [values[counts.argmin()]] * 20
+
+
+def test_a_study_takes_deposits_on_an_old_datum_though_one_is_astray_and_knows_them_swapped(gis, tmp_path):
+    points = np.array([*pd.read_csv(gis / "datum/dep_agd66.csv").iloc[:, :2].to_numpy(), [0, 0]])
+
+    def study(given):
+        deposits = features(write_points(tmp_path / f"{given[0, 0]}.csv", given), crs="EPSG:20255")
+        reef = layer(gis / "datum/reef_gda2020.tif", kind="categorical")
+        return Study(deposits=deposits, layers=(reef,), ground=Ground(cell=40)).edit_at("validation.repeats", 1)
+
+    result = analyse(study(points))
+    values, counts = np.unique(result.stack.layers[0].aligned.values[:], return_counts=True)
+    assert result.deposits.used.values[:, 0].tolist() == [values[counts.argmin()]] * 20
+    with pytest.raises(InputError, match="look swapped"):
+        analyse(study(points[:, ::-1]))
 
 
 def test_a_raster_on_an_old_datum_is_shifted_too(tmp_path):

@@ -200,7 +200,7 @@ def _names(table: Table, rows: list[int]) -> tuple[str, ...]:
     named = sorted((column for column in counts if counts[column] >= min(2, len(table))), key=lambda at: -counts[at])
     columns = named or [column for column in table.columns if table.role(column) is Role.IDENTIFIER]
     given = table.frame[columns[0]].dropna().astype(str).str.removesuffix(".0").to_dict() if columns else {}
-    return tuple(given.get(row) or tr("row {rows}", rows=row) for row in rows)
+    return tuple(given.get(row) or tr("row {number}", number=row) for row in rows)
 
 
 def _notice(status: Status, rows: list[int], barren: bool) -> Notice:

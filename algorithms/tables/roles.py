@@ -46,7 +46,12 @@ _AXES = {
     Axis.LATITUDE: r"(\w+ )?latitude?( .*)?|((dd|gps|dec|site|collar) ?)?d?lat"
     r"( ?(dd|deg\w*|dec\w*|dms|[dns]|wgs.*|gda.*|nad.*))?|(纬度|北纬)( ?度)?",
 }
-_HEIGHT = rf"z|z ?(c|coo\w*|loc\w*|utm|collar)|{_SYSTEM} ?(z|rl)|rl|alt|altitude|elev(ation)?|.*(高程|标高|海拔|坐标).*"
+_BOUND = "(min|max|mean|avg|r|round(ed)?)"
+_HEIGHT = (
+    rf"z|z ?(c|coo\w*|loc\w*|utm|collar)|{_SYSTEM} ?(z|rl)|rl|alt|({_BOUND} )?(altitude|elev(ation)?)( {_BOUND})?"
+    "|.*(高程|标高|海拔|坐标).*"
+)
+_BOUNDS = rf"{_BOUND} (lat|long?)|(lat|long?) {_BOUND}"
 _INTERVAL = r"(samp|sample|geol|lith|int|interval|hole|m|ft)? ?"
 _TOP = re.compile(rf"(.* )?(tops?|from|start)( .*)?|{_INTERVAL}from|depthfrom|自|从|.*[顶起].*")
 _BASE = re.compile(rf"(.* )?(base|bottom|bot|to|end|stop)( .*)?|{_INTERVAL}to|depthto|至|到|.*[底止].*")
@@ -55,7 +60,7 @@ _NAMED = {
     "|井|井号|井名|(钻孔|孔|钻井|工程|站点)(编号|名称|号|名)|钻孔|站点",
     Role.DEPTH: rf"(.* )?(depth|dept)( .*)?|(md|tvd|tvdss|top|base|bottom|{_INTERVAL}(from|to)|depth(from|to))"
     r"( (m|ft|md|tvd|mrt|mkb|rkb))?|自|至|从|到|起|止|.*(深度|井深|孔深|顶深|底深|顶界|底界).*",
-    Role.COORDINATE: "|".join([*_AXES.values(), _HEIGHT]),
+    Role.COORDINATE: "|".join([*_AXES.values(), _HEIGHT, _BOUNDS]),
     Role.WEIGHT: r"(recvd|recd|rcvd|received|sample|samp|survey|sampling|case|declustering)"
     r" ?(wt|wgt|wght|weight|mass)( .*)?"
     r"|wgt|wght|wei ?21|wtkg|.*权重.*|样重|样品重量",

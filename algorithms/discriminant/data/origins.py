@@ -96,8 +96,8 @@ def lone_origin_column(table: Table, rows: Indices, labels: Indices, profiles: S
             grouping = _described(name, kind, table.labels(name)[0][rows], labels)
             # One place for each class is the class by another name.
             telling = kind is not Origin.PLACE or grouping.count > classes
-            if telling and grouping.one_class_each and grouping.shared >= LEAST_SHARED:
-                return name if grouping.elsewhere < LEAST_ELSEWHERE else None
+            if telling and grouping.shared >= LEAST_SHARED and grouping.elsewhere < LEAST_ELSEWHERE:
+                return name
     return None
 
 

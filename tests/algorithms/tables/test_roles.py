@@ -20,7 +20,7 @@ def roles_of(**columns):
         (Role.WELL, NAMES, ["HoleID", "BHID", "井号", "钻孔编号", "井名 (字符型)", "井名（字符型）"]),
         (Role.DEPTH, VARIED, ["Depth (m)", "SAMPFROM", "SAMPTO", "mFrom", "to_depth", "自", "至", "井深(米)"]),
         (Role.COORDINATE, VARIED, ["Easting", "XCOO", "YCOO", "X_UTM", "Xlocation", "YC", "ALT", "Lat_DD", "高程"]),
-        (Role.COORDINATE, VARIED, ["centroid_x", "Y_centre", "XX"]),
+        (Role.COORDINATE, VARIED, ["centroid_x", "Y_centre", "XX", "Min elevation", "Lat.R", "lon_max"]),
         (Role.WEIGHT, VARIED, ["Recvd Wt.", "Sample weight (kg)", "权重"]),
         (Role.CODE, WHOLE, ["OCCUPATION_CD", "rock code", "岩性代码"]),
         (Role.IDENTIFIER, VARIED, ["sample_no", "DOCUMENT_NO", "样品编号", "gid", "ogc_fid", "Spot no."]),

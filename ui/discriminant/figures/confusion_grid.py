@@ -18,6 +18,7 @@ from ui.widgets.theme import class_colour, colours, tint
 
 LOWEST_ROW, TALLEST_ROW = 11, 46
 SCORE_WIDTH = 64
+NARROWEST_NAMES = 70
 _MIDDLE = Qt.AlignmentFlag.AlignVCenter
 
 
@@ -61,13 +62,14 @@ class ConfusionGrid(FrameTable):
             return
         widest = max(map(self.fontMetrics().horizontalAdvance, self.names))
         side = min(widest + (16 if count < 5 else 34), self.width() // (3 if count < 5 else 4))
-        width = (self.width() - side - 2 * SCORE_WIDTH * self._scores - 11) // count
+        across = self.width() - 2 * SCORE_WIDTH * self._scores - 11
+        width = (across - side) // count
         room = self.height() - self.horizontalHeader().sizeHint().height() - 2
         height = int(np.clip(room // count, LOWEST_ROW, TALLEST_ROW))
         self.numbered, self.digits = count >= 5 and width < min(widest, 48), self.font()
         self.digits.setPixelSize(min(self.fontInfo().pixelSize(), height - 2))
         width = max(width, QFontMetrics(self.digits).horizontalAdvance(self._longest) + 4)
-        self.verticalHeader().setFixedWidth(side)
+        self.verticalHeader().setFixedWidth(min(side, max(NARROWEST_NAMES, across - width * count)))
         self.verticalHeader().setDefaultSectionSize(height)
         for column in range(self.frame_model.columnCount()):
             self.setColumnWidth(column, width if column < count else SCORE_WIDTH)

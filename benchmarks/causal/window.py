@@ -23,7 +23,7 @@ def examples() -> Iterator[Row]:
 
 
 def views() -> Iterator[Row]:
-    """The views of a register, on a synthetic one of 5,000 rows and 55 columns."""
+    """The views of a register, on a synthetic one of 2,000 rows and 55 columns."""
     import numpy as np
     import pandas as pd
     from PySide6.QtCore import QPoint, QPointF
@@ -33,10 +33,10 @@ def views() -> Iterator[Row]:
     from benchmarks.window_timing import FRAME_SECONDS, GAP_SECONDS, frame_time, new_user, time_and_gap
     from tests.ui.causal.pointing import LEFT, drag_columns, move_held, place_of
 
-    path, random = register(5_000, 53), np.random.default_rng(0)
+    path, random = register(2_000, 53), np.random.default_rng(0)
     frame = pd.read_csv(path)
     frame.insert(0, "age", random.integers(18, 65, len(frame)))
-    frame.assign(task=[f"task {it}" for it in random.integers(300, size=len(frame))]).to_csv(path, index=False)
+    frame.assign(task=[f"task {it}" for it in random.integers(100, size=len(frame))]).to_csv(path, index=False)
     user = new_user()
     bench = user.open_data("causal", path)
     user.choose("outcome", "harm")

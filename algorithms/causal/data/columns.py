@@ -139,7 +139,8 @@ def _columns(
             coding, problem = code_column(table, variable, profile, missing, weights=register.survey_weights), ""
         except InputError as error:
             coding, problem = None, str(error)
-        proposal = propose_by_name(name, outcome) if as_register and name != outcome else Proposal()
+        measured = profile.numeric and not profile.whole
+        proposal = propose_by_name(name, outcome, measured=measured) if as_register and name != outcome else Proposal()
         column = CodedColumn(
             name=name,
             profile=profile,

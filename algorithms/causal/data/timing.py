@@ -111,8 +111,10 @@ _BY_NAME = (
 )
 
 
-def propose_by_name(name: str, outcome: str | None = None) -> Proposal:
+def propose_by_name(name: str, outcome: str | None = None, *, measured: bool = False) -> Proposal:
     words, of_outcome = re.sub(r"(?<=[a-z])\d+\b", "", words_of(name)), words_of(outcome or "")
+    # A measured area is no place.
+    words = re.sub(r"\barea\b", "", words) if measured else words
     # One word, such as 'accident', is in the names of much that comes before it.
     if " " in of_outcome and f" {of_outcome} " in f" {words} " and not _EARLIER.search(words):
         return Proposal(AFTER_EVENT, message("named '{word}'", word=of_outcome), beyond_control=True)

@@ -78,7 +78,7 @@ class Avoidable:
             joint=float(shares[safest]),
             total=float(self.joint[safest, 0]),
             interval=interval,
-            direction_range=None if ends is None else (float(ends.min()), float(ends.max())),
+            direction_range=None if ends is None else (float(ends.min()), min(float(ends.max()), 1.0)),
         )
 
     def curve(self) -> Floats:
@@ -111,7 +111,8 @@ def avoidable_shares(
             free_errors = evidence.spread(1 - total / mean_rate, again)
             free_errors = free_errors - free_errors.mean(axis=0)
         question = _Question(model, node, outcome, event, report)
-        joint = independent[:, None] + question.mediated(network, MOST_ROWS) / mean_rate
+        # Freed mediators follow the network and not the rows, so the fall can pass the events that there were.
+        joint = np.minimum(independent[:, None] + question.mediated(network, MOST_ROWS) / mean_rate, 1)
         turned = [change / mean_rate for change in question.turned(joint * mean_rate)]
         found[node] = Avoidable(
             independent=independent,

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.stats import binomtest
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix, log_loss, roc_auc_score
 
@@ -471,3 +472,9 @@ def test_a_known_hazard_that_looks_safe_is_not_advised():
 def test_a_list_of_codes_may_go_on_in_letters():
     frame = pd.DataFrame({"equipment": [*"12345"] * 60 + ["A", "B"] * 5, "other": "a"})
     assert columns_of(raw(frame))["equipment"].coding.states == (*"12345", "A", "B")
+
+
+def test_no_more_events_are_avoided_than_there_were():
+    digits = load_digits(as_frame=True).frame
+    study = raw(digits, outcome="target", event=("8",), resamples=0, prediction=Prediction(folds=0))
+    assert 0.9 < max(factor.avoidable for factor in analyse(study).events.factors) <= 1

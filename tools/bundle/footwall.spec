@@ -21,6 +21,8 @@ WITH_DATA = ("pyogrio", "chardet", "lark", "docx")
 UNUSED_MODULES = (
     *LEFT_OUT,
     *"IPython PIL babel hypothesis matplotlib mypy polars pyagrum pygments pytest setuptools tkinter torch".split(),
+    # `platform` does without it, and Wine cannot run it.
+    "_wmi",
     *"_sqlite3 _ssl pydoc_data sqlite3 ssl".split(),
     *"lxml.html lxml.objectify numba.tests pydantic.v1 pyogrio.tests pyqtgraph.examples".split(),
     *"scipy.io._fast_matrix_market._fmm_core scipy.signal sklearn.cluster sklearn.gaussian_process sklearn.manifold".split(),

@@ -26,6 +26,9 @@ from ui.widgets.theme import apply_theme, colours, icon
 from ui.work.files import export, preferences
 from ui.work.workspace import Workspace
 
+FRAME = QSize(16, 40)
+"""Room for the title bar and the borders, which the size of a window leaves out."""
+
 
 class BaseWindow(QMainWindow):
     def __init__(self) -> None:
@@ -55,7 +58,7 @@ class BaseWindow(QMainWindow):
         self.document.opened.connect(self._show_project)
         application().styleHints().colorSchemeChanged.connect(self._follow_theme)
         self._show_title()
-        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 900)))
+        self.resize((self.screen().availableSize() - FRAME).boundedTo(QSize(1500, 900)))
         self.restoreGeometry(cast(QByteArray, preferences().value("geometry", QByteArray())))
         self.switch_to(str(preferences().value("workbench", METHODS[0])))
 

@@ -2,8 +2,12 @@
 ; The build defines BUNDLE, ICON, OUTPUT, VERSION and KILOBYTES.
 
 Unicode true
+; Wine is often installed for 64 bits alone. NSIS for Windows makes only 32-bit installers, which Windows runs.
+!if /FileExists "${NSISDIR}/Stubs/lzma_solid-amd64-unicode"
+  Target amd64-unicode
+!endif
 SetCompressor /SOLID lzma
-SetCompressorDictSize 64
+SetCompressorDictSize 16
 RequestExecutionLevel user
 ManifestDPIAware true
 
@@ -68,9 +72,9 @@ LangString LongPath ${LANG_SIMPCHINESE} "PATH 过长，无法安全修改，因�
 !macroend
 
 ; $1 becomes the user's PATH without this folder, and $2 says whether it can be written back with the folder.
-; NSIS cuts a long string short, which would lose the rest of the PATH.
+; -2147483647 is HKCU. NSIS cuts a long string short, which would lose the rest of the PATH.
 !macro ReadPath
-  System::Call 'advapi32::RegGetValueW(p 0x80000001, w "Environment", w "Path", i 0x1000FFFF, p 0, p 0, *i 0 r2)'
+  System::Call 'advapi32::RegGetValueW(p -2147483647, w "Environment", w "Path", i 0x1000FFFF, p 0, p 0, *i 0 r2)'
   StrLen $3 "$INSTDIR"
   IntOp $2 $2 / 2
   IntOp $2 $2 + $3

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QPoint, QRect, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem
 
 from algorithms.causal import Study
@@ -26,6 +26,7 @@ TIER_TIPS = (
     message("How it happened, such as the speed at impact."),
     message("Recorded afterwards, such as days lost. Never a cause."),
 )
+TEXT_MARGINS = 10
 _NAME = Qt.ItemDataRole.UserRole
 
 
@@ -67,8 +68,21 @@ class Band(QListWidget):
                 item.setText(f"{name}\n  {tier_name(it.tier)}")
             item.setToolTip(markup(item.text()))
             self.addItem(item)
+        self._measure()
         self.doItemsLayout()
         self.verticalScrollBar().setValue(scrolled)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._measure()
+        super().resizeEvent(event)
+
+    def _measure(self) -> None:
+        """Qt measures wrapped text at another width than it paints it, and so drops lines."""
+        width = self.viewport().width() - 2 * self.spacing()
+        room = QRect(0, 0, width - TEXT_MARGINS, 0)
+        for item in map(self.item, range(self.count())):
+            text = self.fontMetrics().boundingRect(room, Qt.TextFlag.TextWordWrap, item.text())
+            item.setSizeHint(QSize(width, text.height() + 4))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         super().mousePressEvent(event)

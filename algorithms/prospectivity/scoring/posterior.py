@@ -77,8 +77,9 @@ def score_cells(stack: Stack, fitted: Fitted, progress: Progress) -> tuple[Field
         strip[0, within], strip[1, within] = scores, np.sqrt(variance)
         logit[rows], uncertainty[rows] = strip
 
+    # Cancel waits for the pieces in hand, so they are small.
     load = len(fitted.training.landmarks) // 32 + len(stack.columns) // 10
-    pieces = strips(shape, max(1, min(STRIP_CELLS // max(load, 1) // shape[1], shape[0] // 4)))
+    pieces = strips(shape, max(1, min(STRIP_CELLS // max(load, 4) // shape[1], shape[0] // 4)))
     list(in_parallel(score, pieces, progress, tr("Scoring the cells")))
     return logit, uncertainty
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pandas as pd
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtWidgets import QHeaderView, QWidget
 
 from algorithms.messages import message, plural, tr
 from algorithms.prospectivity import Result, maps_of
@@ -95,7 +95,7 @@ class ValidationView(TrainedView):
             SuccessPlot(self.threshold),
             PredictionAreaPlot(self.threshold),
         )
-        self.folds, self.table, self.bar = MapCanvas(tr("Folds")), FrameTable(tr("Test")), ThresholdBar(self.threshold)
+        self.table, self.bar = FrameTable(tr("Test")), ThresholdBar(self.threshold)
         self.design, self.showing = (
             Line(role="muted"),
             Choice(
@@ -122,10 +122,7 @@ class ValidationView(TrainedView):
                 1,
             ),
         )
-        self.deposits = FrameTable(tr("Deposits"))
-        self.deposits.rows_selected.connect(self._zoom)
-        self._deposits, self._map = Panel(tr("Deposits"), self.deposits), Panel(tr("Folds"), self.folds)
-        self._folds = beside((self._deposits, 1), (self._map, 1))
+        self._folds = QWidget()
         self._folds.hide()
         self._models = Panel(tr("Models"), self.table)
         split = above((column((self._curves, 1), (self._folds, 1)), 14), (self._models, 10))
@@ -133,10 +130,19 @@ class ValidationView(TrainedView):
         heading.setContentsMargins(8, 0, 0, 0)
         column(heading, (split, 1), self.bar, spacing=4, into=self)
 
+    def _build_map(self) -> None:
+        """Only when it is asked for, so that the curves open without a stall."""
+        self.folds, self.deposits = MapCanvas(tr("Folds")), FrameTable(tr("Deposits"))
+        self.deposits.rows_selected.connect(self._zoom)
+        self._deposits, self._map = Panel(tr("Deposits"), self.deposits), Panel(tr("Folds"), self.folds)
+        column((beside((self._deposits, 1), (self._map, 1)), 1), into=self._folds)
+
     def draw(self, result: Result) -> None:
         curves = self.showing.value() == "curves"
+        if not (curves or self._folds.layout()):
+            self._build_map()
         self._curves.setVisible(curves)
-        self._models.setVisible(self.showing.value() != "deposits")
+        self._models.setVisible(curves)
         self._folds.setVisible(not curves)
         if curves:
             for plot in (self.roc, self.success, self.crossing):

@@ -58,7 +58,9 @@ def main() -> None:
     )
     for english, context in templates():
         known = old.get(english, context)
-        new.add(english, known.string if known else "", context=context).flags.clear()
+        # A plural and a plain message with the same English share an entry, but not a translation.
+        fits = known is not None and known.pluralizable == isinstance(english, tuple)
+        new.add(english, known.string if fits else "", context=context).flags.clear()
     with CHINESE.open("wb") as file:
         write_po(file, new, width=0)
     with CHINESE.with_suffix(".mo").open("wb") as file:

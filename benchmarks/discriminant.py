@@ -10,6 +10,7 @@ import numpy as np
 from benchmarks.harness import Row, Timing, run_r, timed, timed_command
 
 CLASSES = 5
+SELECTION_JOB = "Stepwise selection and leave-one-out, 20,000 × 50"
 _scratch = tempfile.TemporaryDirectory()
 
 
@@ -57,16 +58,13 @@ def selector(values, labels, size):
     return timed(lambda: chosen.fit(values, labels), 1)
 
 
-def stepwise():
-    import pandas as pd
-
+def _selection(values, labels):
     from algorithms.discriminant import Classification, Selection, Staging
     from algorithms.discriminant.data.scatter import scatter_of
     from algorithms.discriminant.rules.model import Procedure, fit
     from algorithms.threads import one_blas_thread
 
-    values, labels = assays(20_000, 50)
-    names = [f"v{at}" for at in range(50)]
+    names = [f"v{at}" for at in range(values.shape[1])]
 
     @one_blas_thread()
     def work():
@@ -75,25 +73,33 @@ def stepwise():
         model.leave_one_out(values, labels)
         return [names[variable] for variable in model.variables]
 
-    ours = timed(work, 7)
+    return timed(work, 7)
+
+
+def stepwise():
+    values, labels = assays(20_000, 50)
+    ours = _selection(values, labels)
     process = timed_command("discriminant", written(values, labels), "--class", "class", "--classical", "--json")
-    size = len(json.loads(process.value)["selected"])
-    job, peers = "Stepwise selection and leave-one-out, 20,000 × 50", {}
+    name, peer = "scikit-learn's selector", selector(values, labels, len(json.loads(process.value)["selected"])).seconds
+    yield Row(SELECTION_JOB, ours, name, peer, 100, note="The peer's time is for selection only.")
+    yield Row("`footwall discriminant --classical`, whole process, 20,000 × 50", process, name, peer, 25)
+
+
+def beside_discrimintools():
+    import pandas as pd
+
+    values, labels = assays(20_000, 50)
+    ours = _selection(values, labels)
     try:
         from discrimintools import DISCRIM, STEPDISC
     except ImportError:
-        agrees = None
-    else:
-        frame, classes = pd.DataFrame(values, columns=names), pd.Series(labels, name="kind").astype(str)
-        stepper = STEPDISC(method="forward", alpha=0.01, verbose=False)
-        peers["discrimintools"] = timed(lambda: stepper.fit(DISCRIM(warn_message=False).fit(frame, classes)), 1).seconds
-        agrees = set(stepper.summary_.selected) == set(ours.value)
-    peers["scikit-learn's selector"] = alone = selector(values, labels, size).seconds
-    fastest = min(peers, key=peers.get)
-    yield Row(job, ours, fastest, peers[fastest], 100, agrees=agrees, note="The peer's time is for selection only.")
-    yield Row(
-        "`footwall discriminant --classical`, whole process, 20,000 × 50", process, "scikit-learn's selector", alone, 25
-    )
+        yield Row(SELECTION_JOB, ours, "discrimintools")
+        return
+    frame, classes = pd.DataFrame(values).add_prefix("v"), pd.Series(labels, name="kind").astype(str)
+    stepper = STEPDISC(method="forward", alpha=0.01, verbose=False)
+    peer = timed(lambda: stepper.fit(DISCRIM(warn_message=False).fit(frame, classes)), 1)
+    agrees = set(stepper.summary_.selected) == set(ours.value)
+    yield Row(SELECTION_JOB, ours, "discrimintools", peer.seconds, 100, agrees=agrees)
 
 
 def default_analysis():
@@ -291,4 +297,7 @@ def cancelling(user):
     return Timing(worst)
 
 
-JOBS = {job.__name__: job for job in (stepwise, default_analysis, nested, features, command_line, window, exploring)}
+JOBS = {
+    job.__name__: job
+    for job in (stepwise, beside_discrimintools, default_analysis, nested, features, command_line, window, exploring)
+}

@@ -72,6 +72,8 @@ found = Analysis(
         # Each library's licence is in its metadata.
         *(folder for line in dependencies for folder in copy_metadata(Requirement(line).name, recursive=True)),
     ],
+    # python-docx finds its templates by way of its own folders, which must then exist.
+    module_collection_mode={"docx.parts": "pyc"},
     excludes=list(UNUSED_MODULES),
     runtime_hooks=[str(Path(SPECPATH, "stand_ins.py"))],
     # The libraries' docstrings are over a third of their code.

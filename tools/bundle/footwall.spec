@@ -52,6 +52,13 @@ def used(entries):
     return [entry for entry in entries if not re.search("|".join(UNUSED_FILES), Path(entry[0]).as_posix())]
 
 
+def pythons_own(entry):
+    """Where the system and Python each have a library, such as expat, Python's modules need Python's."""
+    name, _, kind = entry
+    own = Path(sys.base_prefix, "lib", name)
+    return (name, str(own), kind) if os.name != "nt" and kind == "BINARY" and own.is_file() else entry
+
+
 def is_wanted(module):
     return not module.startswith("rasterio.rio") and not any(module == name or module.startswith(f"{name}.") for name in UNUSED_MODULES)
 
@@ -95,4 +102,4 @@ if os.name == "nt":
     programs = [window, [("footwall.com", command.name, "EXECUTABLE")]]
 else:
     programs = [program("footwall")]
-COLLECT(*programs, used(found.binaries), used(found.datas), name="footwall", upx=False)
+COLLECT(*programs, used(map(pythons_own, found.binaries)), used(found.datas), name="footwall", upx=False)

@@ -57,11 +57,12 @@ class Analyst(Monkey):
 
     def tick(self):
         bench = self.user.bench
-        view, table = self.dice.choice(
-            [("variables", bench.variables_view.table), ("what to change", bench.interventions_view.causes)]
+        key, view, table = self.dice.choice(
+            [("variables", bench.variables_view, "table"), ("what to change", bench.interventions_view, "causes")]
         )
-        self.user.view(view)
-        self._click_in(table, 0)
+        self.user.view(key)
+        if view.built:
+            self._click_in(getattr(view, table), 0)
 
     def _click_in(self, table, column, double=False):
         if len(table.frame) and table.isEnabled():

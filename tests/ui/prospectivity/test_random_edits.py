@@ -58,9 +58,12 @@ def test_random_edits_leave_no_stale_view_and_can_be_undone(user, bench, tmp_pat
     user.view(view)
     before, monkey = user.findings(), Prospector(user, tmp_path, 3, getattr(bench, f"{view}_view"), *own)
     changed = False
-    for _ in range(12):
+    # Where a random click lands depends on the fonts, so the edit may come later on another system.
+    for rounds in range(1, 60):
         monkey.run(4)
         changed |= bool(edited(bench.study))
+        if changed and rounds >= 12:
+            break
     while user.dialog:
         monkey.dismiss()
     while user.window.workspace.undo_stack.index() > 1:

@@ -113,8 +113,9 @@ def test_the_second_map_follows_the_first(user, bench):
         user.press(key, first)
     assert first.box.viewRect().width() == pytest.approx(0.49 * whole.width(), 0.01)
     drag(user, second, (WEST + 20_000, NORTH - 25_000), (WEST + 24_000, NORTH - 25_000))
-    pixel = 1.01 * first.box.viewPixelSize()[0]
-    assert first.box.viewRect().getRect() == pytest.approx(second.box.viewRect().getRect(), abs=pixel)
+    # Under some fonts one map is a few pixels taller, so its top and height may differ.
+    ours, theirs = ((*each.center().toTuple(), each.width()) for each in (first.box.viewRect(), second.box.viewRect()))
+    assert ours == pytest.approx(theirs, abs=100)
     user.press("Home", first)
     assert second.box.viewRect().width() == pytest.approx(whole.width(), 0.01)
 

@@ -108,7 +108,7 @@ def test_the_map_draws_each_cell_in_its_place_and_a_click_gives_its_evidence(use
 def test_the_second_map_follows_the_first(user, bench):
     user.choose("second map", "Weights of evidence")
     first, second = bench.map_view.canvases
-    whole = first.box.viewRect()
+    whole, whole_second = first.box.viewRect(), second.box.viewRect()
     for key in ("+", "+", "Right"):
         user.press(key, first)
     assert first.box.viewRect().width() == pytest.approx(0.49 * whole.width(), 0.01)
@@ -117,7 +117,7 @@ def test_the_second_map_follows_the_first(user, bench):
     ours, theirs = ((*each.center().toTuple(), each.width()) for each in (first.box.viewRect(), second.box.viewRect()))
     assert ours == pytest.approx(theirs, abs=100)
     user.press("Home", first)
-    assert second.box.viewRect().width() == pytest.approx(whole.width(), 0.01)
+    assert second.box.viewRect().width() == pytest.approx(whole_second.width(), 0.01)
 
 
 def test_one_threshold_moves_the_curves_the_map_and_the_targets(user, bench):
